@@ -1,0 +1,132 @@
+import { relationKey } from './check-mapping';
+import { distinct, own } from './collections';
+import { type Column, type MappedNode, type Mapping, nodeWithId, type Relation, type Values } from './mapping';
+import type { MappingEdit } from './mapping-edit';
+import { findColumn } from './names';
+import { namesOf } from './ontology';
+import { Refusal } from './refusal';
+import { didYouMean, quoted } from './wording';
+
+function columnOf(mapping: Mapping, reference: string): Column {
+  const column = findColumn(mapping.columns, reference);
+  if (column) return column;
+  throw new Refusal(`There is no column ${quoted(reference)}.${didYouMean(reference, namesOf(mapping.columns))}`);
+}
+
+function nodeOf(mapping: Mapping, id: string): MappedNode {
+  const node = nodeWithId(mapping, id);
+  if (node) return node;
+  const ids = mapping.nodes.map((known) => known.id);
+  throw new Refusal(`The mapping has no node ${quoted(id)}.${didYouMean(id, ids)}`);
+}
+
+function relationOf(mapping: Mapping, link: Omit<Relation, 'properties'>): Relation {
+  const relation = mapping.relations.find((candidate) => relationKey(candidate) === relationKey(link));
+  if (relation) return relation;
+  throw new Refusal(`The mapping has no ${link.relationship} from ${quoted(link.from)} to ${quoted(link.to)}.`);
+}
+
+/** Copies the fields that an edit gives: `undefined` leaves one alone and `null` clears it. */
+export function assignFields<T extends object>(target: T, fields: { [K in keyof T]?: T[K] | null }): void {
+  for (const [field, value] of Object.entries(fields)) {
+    if (value === null) Reflect.deleteProperty(target, field);
+    else if (value !== undefined) Reflect.set(target, field, value);
+  }
+}
+
+function unmap(values: Values, property: string): void {
+  if (!own(values, property)) throw new Refusal(`${quoted(property)} is not mapped.`);
+  delete values[property];
+}
+
+/** The old name is kept as a former one, so that older files still load. */
+function renameColumn(mapping: Mapping, column: Column, name: string, displayName = name): void {
+  const isIt = (reference: string): boolean => findColumn(mapping.columns, reference) === column;
+  for (const { properties } of [...mapping.nodes, ...mapping.relations]) {
+    for (const value of Object.values(properties)) if (isIt(value.column)) value.column = name;
+  }
+  if (mapping.recordIdColumn !== undefined && isIt(mapping.recordIdColumn)) mapping.recordIdColumn = name;
+  const formerNames = distinct([column.name, ...(column.formerNames ?? [])]).filter((former) => former !== name);
+  assignFields(column, { name, displayName, formerNames: formerNames.length ? formerNames : null });
+}
+
+function removeColumn(mapping: Mapping, column: Column): void {
+  const isIt = (reference: string): boolean => findColumn(mapping.columns, reference) === column;
+  for (const { properties } of [...mapping.nodes, ...mapping.relations]) {
+    for (const [property, value] of Object.entries(properties)) if (isIt(value.column)) delete properties[property];
+  }
+  if (mapping.recordIdColumn !== undefined && isIt(mapping.recordIdColumn)) delete mapping.recordIdColumn;
+  mapping.columns.splice(mapping.columns.indexOf(column), 1);
+}
+
+function applyEdit(mapping: Mapping, edit: MappingEdit): void {
+  switch (edit.op) {
+    case 'set': {
+      const { op: _, recordIdColumn: id, enabled, ...fields } = edit;
+      assignFields(mapping, {
+        ...fields,
+        enabled: enabled ? null : enabled,
+        recordIdColumn: id && columnOf(mapping, id).name,
+      });
+      break;
+    }
+    case 'add_column':
+      mapping.columns.push({ ...edit.column });
+      break;
+    case 'update_column':
+      assignFields(columnOf(mapping, edit.column), {
+        type: edit.type,
+        optional: edit.optional === false ? null : edit.optional,
+      });
+      break;
+    case 'rename_column':
+      renameColumn(mapping, columnOf(mapping, edit.column), edit.name, edit.displayName);
+      break;
+    case 'remove_column':
+      removeColumn(mapping, columnOf(mapping, edit.column));
+      break;
+    case 'add_node':
+      mapping.nodes.push({ id: edit.node, entity: edit.entity, properties: {} });
+      applyEdit(mapping, { ...edit, op: 'update_node' });
+      break;
+    case 'update_node':
+      assignFields(nodeOf(mapping, edit.node), {
+        entity: edit.entity,
+        action: edit.action === 'merge' ? null : edit.action,
+        match: edit.match,
+      });
+      break;
+    case 'make_subject':
+      mapping.nodes.unshift(...mapping.nodes.splice(mapping.nodes.indexOf(nodeOf(mapping, edit.node)), 1));
+      break;
+    case 'remove_node':
+      mapping.nodes.splice(mapping.nodes.indexOf(nodeOf(mapping, edit.node)), 1);
+      mapping.relations = mapping.relations.filter(({ from, to }) => from !== edit.node && to !== edit.node);
+      break;
+    case 'map_property':
+      nodeOf(mapping, edit.node).properties[edit.property] = { column: columnOf(mapping, edit.column).name };
+      break;
+    case 'unmap_property':
+      unmap(nodeOf(mapping, edit.node).properties, edit.property);
+      break;
+    case 'add_relation':
+      mapping.relations.push({ relationship: edit.relationship, from: edit.from, to: edit.to, properties: {} });
+      break;
+    case 'remove_relation':
+      mapping.relations.splice(mapping.relations.indexOf(relationOf(mapping, edit)), 1);
+      break;
+    case 'map_relation_property':
+      relationOf(mapping, edit).properties[edit.property] = { column: columnOf(mapping, edit.column).name };
+      break;
+    case 'unmap_relation_property':
+      unmap(relationOf(mapping, edit).properties, edit.property);
+      break;
+  }
+}
+
+/** The mapping after the edits, in order. Refuses an edit that refers to something that is not there. */
+export function applyEdits(mapping: Mapping, edits: readonly MappingEdit[]): Mapping {
+  const edited = structuredClone(mapping);
+  for (const edit of edits) applyEdit(edited, edit);
+  return edited;
+}

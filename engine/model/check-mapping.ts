@@ -1,0 +1,127 @@
+import { own, repeatedAt } from './collections';
+import { errorAt, type Issue, warningAt } from './issue';
+import { actionOf, columnUses, type MappedNode, type Mapping, nodeWithId, type Relation, type Values } from './mapping';
+import { findColumn } from './names';
+import { type Entity, named, namesOf, type Ontology, type Relationship } from './ontology';
+import { didYouMean, listed, quoted } from './wording';
+
+export const relationKey = ({ relationship, from, to }: Pick<Relation, 'relationship' | 'from' | 'to'>): string =>
+  JSON.stringify([relationship, from, to]);
+
+/** What is wrong with a mapping whatever the ontology says. Save refuses any of it. */
+export function checkForm(mapping: Mapping): Issue[] {
+  const issues: Issue[] = [];
+  const report = (path: string, code: string, message: string): number => issues.push(errorAt(path, code, message));
+  const columns = namesOf(mapping.columns);
+  const ids = mapping.nodes.map(({ id }) => id);
+
+  if (!mapping.name.trim()) report('name', 'no_name', 'The mapping needs a name.');
+  if (!mapping.source.trim()) report('source', 'no_source', 'The mapping needs a source.');
+  if (columns.includes('')) report(`columns.${columns.indexOf('')}`, 'no_name', 'Every column needs a name.');
+  if (ids.includes('')) report(`nodes.${ids.indexOf('')}`, 'no_name', 'Every node needs an id.');
+  for (const index of repeatedAt(columns)) {
+    report(`columns.${index}`, 'duplicate_column', `Two columns are named ${quoted(`${columns[index]}`)}.`);
+  }
+  for (const index of repeatedAt(ids)) {
+    report(`nodes.${index}`, 'duplicate_node', `Two nodes have the id ${quoted(`${ids[index]}`)}.`);
+  }
+  for (const index of repeatedAt(mapping.relations.map(relationKey))) {
+    const name = mapping.relations[index]?.relationship;
+    report(`relations.${index}`, 'duplicate_relation', `${name} links the same two nodes twice.`);
+  }
+  for (const [index, relation] of mapping.relations.entries()) {
+    for (const end of ['from', 'to'] as const) {
+      if (ids.includes(relation[end])) continue;
+      const message = `${relation.relationship} refers to the node ${quoted(relation[end])}, which the mapping does not have.`;
+      report(`relations.${index}.${end}`, 'unknown_node', message + didYouMean(relation[end], ids));
+    }
+  }
+  for (const { column, path, target } of columnUses(mapping)) {
+    if (findColumn(mapping.columns, column)) continue;
+    const message = `There is no column ${quoted(column)} for ${target}.`;
+    report(path, 'unknown_column', message + didYouMean(column, columns));
+  }
+  return issues;
+}
+
+function checkProperties(values: Values, owner: Entity | Relationship, path: string): Issue[] {
+  const known = namesOf(owner.properties);
+  return Object.keys(values)
+    .filter((name) => !known.includes(name))
+    .map((name) =>
+      errorAt(
+        `${path}.properties.${name}`,
+        'unknown_property',
+        `${owner.name} has no property ${quoted(name)}.${didYouMean(name, known)}`,
+      ),
+    );
+}
+
+function checkMapped(values: Values, needed: readonly string[], path: string, whose: string): Issue[] {
+  const unmapped = needed.filter((name) => !own(values, name)).map(quoted);
+  return unmapped.length ? [errorAt(path, 'unmapped_key', `${whose} needs a column for ${listed(unmapped)}.`)] : [];
+}
+
+function checkIdentity(node: MappedNode, entity: Entity, path: string): Issue[] {
+  const key = entity.key ?? [];
+  const action = actionOf(node);
+  const whose = `The node ${quoted(node.id)}`;
+  const wrongAction = (reason: string): Issue[] => [errorAt(`${path}.action`, 'wrong_action', `${whose} ${reason}`)];
+
+  if (action === 'create') return key.length ? wrongAction(`must merge or match, since ${entity.name} has a key.`) : [];
+  if (action === 'match' && node.match) {
+    const property = named(entity.properties, node.match.property);
+    if (!property || property.type === 'list') {
+      const message = `${whose} cannot match on ${quoted(node.match.property)}: ${property ? 'it is a list' : `${entity.name} has no such property`}.`;
+      return [errorAt(`${path}.match`, 'bad_match', message)];
+    }
+    return checkMapped(node.properties, [property.name], path, whose);
+  }
+  if (key.length) return checkMapped(node.properties, key, path, whose);
+  return wrongAction(`must create, or match on a property, since ${entity.name} has no key.`);
+}
+
+function checkNode(node: MappedNode, ontology: Ontology, path: string): Issue[] {
+  const entity = named(ontology.entities, node.entity);
+  if (!entity) {
+    const hint = didYouMean(node.entity, namesOf(ontology.entities));
+    return [errorAt(`${path}.entity`, 'unknown_entity', `The ontology has no entity ${quoted(node.entity)}.${hint}`)];
+  }
+  return [...checkProperties(node.properties, entity, path), ...checkIdentity(node, entity, path)];
+}
+
+function checkRelation(relation: Relation, mapping: Mapping, ontology: Ontology, path: string): Issue[] {
+  const relationship = named(ontology.relationships, relation.relationship);
+  if (!relationship) {
+    const hint = didYouMean(relation.relationship, namesOf(ontology.relationships));
+    const message = `The ontology has no relationship ${quoted(relation.relationship)}.${hint}`;
+    return [errorAt(`${path}.relationship`, 'unknown_relationship', message)];
+  }
+  const wrongEnds = (['from', 'to'] as const).flatMap((end) => {
+    const node = nodeWithId(mapping, relation[end]);
+    if (!node || node.entity === relationship[end]) return [];
+    const message = `${relationship.name} goes ${end} ${relationship[end]}, but the node ${quoted(node.id)} is ${node.entity}.`;
+    return [errorAt(`${path}.${end}`, 'wrong_end', message)];
+  });
+  return [
+    ...wrongEnds,
+    ...checkProperties(relation.properties, relationship, path),
+    ...checkMapped(relation.properties, relationship.key ?? [], path, `The relation ${relationship.name}`),
+  ];
+}
+
+/** Where a mapping does not fit an ontology. It can be saved with such errors, but not loaded. */
+export function checkFit(mapping: Mapping, ontology: Ontology): Issue[] {
+  return [
+    ...(mapping.nodes.length
+      ? []
+      : [warningAt('nodes', 'no_nodes', 'The mapping has no nodes yet, so it loads nothing.')]),
+    ...mapping.nodes.flatMap((node, index) => checkNode(node, ontology, `nodes.${index}`)),
+    ...mapping.relations.flatMap((relation, index) => checkRelation(relation, mapping, ontology, `relations.${index}`)),
+  ];
+}
+
+export const checkMapping = (mapping: Mapping, ontology: Ontology): Issue[] => [
+  ...checkForm(mapping),
+  ...checkFit(mapping, ontology),
+];

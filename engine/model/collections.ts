@@ -1,0 +1,26 @@
+export const distinct = <T>(items: Iterable<T>): T[] => [...new Set(items)];
+
+export const sum = (numbers: readonly number[]): number => numbers.reduce((total, next) => total + next, 0);
+
+/** The positions of items that an earlier item equals. */
+export function repeatedAt(items: readonly string[]): number[] {
+  const seen = new Set<string>();
+  return items.flatMap((item, index) => (seen.size === seen.add(item).size ? [index] : []));
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}
+
+/** Reads a record whose keys are people's names for things, "constructor" included. */
+export const own = <T>(record: Record<string, T> | undefined, key: string): T | undefined =>
+  record && Object.hasOwn(record, key) ? record[key] : undefined;
+
+/** By code unit, so that an order never depends on the machine's locale. */
+export const compareText = (a: string, b: string): number => Number(a > b) - Number(a < b);

@@ -1,0 +1,136 @@
+import { relationKey } from './check-mapping';
+import { distinct, own } from './collections';
+import { sameDocument } from './document';
+import {
+  actionOf,
+  type Column,
+  isEnabled,
+  type MappedNode,
+  type Mapping,
+  nodeWithId,
+  type Relation,
+  type Values,
+} from './mapping';
+import { findColumn } from './names';
+import { named } from './ontology';
+import { counted, listed, quoted } from './wording';
+
+const FIELD_NAMES = {
+  name: 'name',
+  source: 'source',
+  description: 'description',
+  category: 'category',
+  recordIdColumn: 'record id column',
+} as const;
+
+const was = (before: string | undefined): string => (before ? ` (was ${quoted(before)})` : '');
+
+function diffFields(before: Mapping, after: Mapping): string[] {
+  const fields = (Object.keys(FIELD_NAMES) as (keyof typeof FIELD_NAMES)[]).flatMap((field) => {
+    const [then, now] = [before[field] || undefined, after[field] || undefined];
+    if (then === now) return [];
+    return [
+      now
+        ? `Set the ${FIELD_NAMES[field]} to ${quoted(now)}${was(then)}.`
+        : `Clear the ${FIELD_NAMES[field]}${was(then)}.`,
+    ];
+  });
+  return isEnabled(before) === isEnabled(after)
+    ? fields
+    : [...fields, `${isEnabled(after) ? 'Enable' : 'Disable'} the mapping.`];
+}
+
+function diffColumns(before: readonly Column[], after: readonly Column[]): string[] {
+  const earlierOf = (column: Column): Column | undefined =>
+    [column.name, ...(column.formerNames ?? [])].map((name) => named(before, name)).find(Boolean);
+  const kept = new Set(after.map(earlierOf));
+  const inOne = (verb: string, columns: Column[]): string[] => {
+    const names = listed(columns.map(({ name }) => quoted(name)));
+    return columns.length
+      ? [`${verb} ${columns.length === 1 ? 'the column' : `${counted(columns.length, 'column')}:`} ${names}.`]
+      : [];
+  };
+  return [
+    ...inOne(
+      'Add',
+      after.filter((column) => !earlierOf(column)),
+    ),
+    ...inOne(
+      'Remove',
+      before.filter((column) => !kept.has(column)),
+    ),
+    ...after.flatMap((column) => {
+      const earlier = earlierOf(column) ?? column;
+      const name = quoted(column.name);
+      return [
+        earlier.name !== column.name &&
+          `Rename the column ${quoted(earlier.name)} to ${name}; older files keep loading.`,
+        !earlier.optional !== !column.optional &&
+          `Make the column ${name} ${column.optional ? 'optional' : 'required in every file'}.`,
+        earlier.type !== column.type &&
+          `Set the type of the column ${name} to ${column.type ?? 'none'}${was(earlier.type)}.`,
+      ].filter((sentence) => sentence !== false);
+    }),
+  ];
+}
+
+function describeAction(node: MappedNode): string {
+  const action = actionOf(node);
+  if (action !== 'match') return action === 'merge' ? 'found by key or created' : 'new for each record';
+  if (!node.match) return 'matched by key';
+  return `matched by ${node.match.property}${node.match.rule === 'ignore-case' ? ', ignoring case' : ''}`;
+}
+
+/** What changed from one state of a mapping to another, as sentences. */
+export function diffMappings(before: Mapping, after: Mapping): string[] {
+  const diffValues = (owner: string, then: Values = {}, now: Values = {}): string[] =>
+    distinct([...Object.keys(now), ...Object.keys(then)]).flatMap((property) => {
+      const [old, current] = [own(then, property)?.column, own(now, property)?.column];
+      if (current === undefined) return [`Unmap ${owner}.${property}${was(old)}.`];
+      const column = findColumn(after.columns, current);
+      const oldName = old && (findColumn(before.columns, old)?.name ?? old);
+      const isSame = oldName === (column?.name ?? current) || column?.formerNames?.includes(oldName ?? '');
+      return isSame ? [] : [`Map ${quoted(current)} to ${owner}.${property}${was(old)}.`];
+    });
+
+  const diffNode = (node: MappedNode): string[] => {
+    const earlier = nodeWithId(before, node.id);
+    const isOnlyOne = after.nodes.find(({ entity }) => entity === node.entity) === node;
+    const values = diffValues(isOnlyOne ? node.entity : node.id, earlier?.properties, node.properties);
+    const summary = (one: MappedNode): string => `${one.entity}, ${describeAction(one)}`;
+    if (!earlier) return [`Add the node ${quoted(node.id)}: ${summary(node)}.`, ...values];
+    const isSame = summary(earlier) === summary(node);
+    return isSame
+      ? values
+      : [`Change the node ${quoted(node.id)} to ${summary(node)} (was ${summary(earlier)}).`, ...values];
+  };
+
+  const ends = ({ from, to, relationship }: Relation): string =>
+    `${quoted(from)} to ${quoted(to)} with ${relationship}`;
+  const relationIn = (mapping: Mapping, relation: Relation): Relation | undefined =>
+    mapping.relations.find((other) => relationKey(other) === relationKey(relation));
+  const [oldSubject, subject] = [before.nodes[0]?.id, after.nodes[0]?.id];
+
+  const changes = [
+    ...diffFields(before, after),
+    ...diffColumns(before.columns, after.columns),
+    ...after.nodes.flatMap(diffNode),
+    ...before.nodes
+      .filter(({ id }) => !nodeWithId(after, id))
+      .map(({ id, entity }) => `Remove the node ${quoted(id)} (${entity}).`),
+    ...(oldSubject && subject && oldSubject !== subject
+      ? [`Make ${quoted(subject)} the subject${was(oldSubject)}.`]
+      : []),
+    ...after.relations.flatMap((relation) => {
+      const earlier = relationIn(before, relation);
+      return [
+        ...(earlier ? [] : [`Link ${ends(relation)}.`]),
+        ...diffValues(relation.relationship, earlier?.properties, relation.properties),
+      ];
+    }),
+    ...before.relations
+      .filter((relation) => !relationIn(after, relation))
+      .map((relation) => `Remove the link from ${ends(relation)}.`),
+  ];
+  return changes.length || sameDocument(before.columns, after.columns) ? changes : ['Update the columns’ details.'];
+}

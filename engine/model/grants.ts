@@ -1,0 +1,21 @@
+import { z } from 'zod';
+
+export const ACCESS_LEVELS = ['none', 'read', 'write'] as const;
+
+const access = z.enum(ACCESS_LEVELS);
+
+export const grantsSchema = z.object({ ontology: access, sources: access, data: access });
+
+export type Access = z.infer<typeof access>;
+export type Grants = z.infer<typeof grantsSchema>;
+export type Grant = keyof Grants;
+
+export const ALL_GRANTS: Grants = { ontology: 'write', sources: 'write', data: 'write' };
+
+export const GRANT_NAMES: Record<Grant, string> = { ontology: 'ontology', sources: 'data sources', data: 'data' };
+
+export const allows = (grants: Grants, grant: Grant, level: Access): boolean =>
+  ACCESS_LEVELS.indexOf(grants[grant]) >= ACCESS_LEVELS.indexOf(level);
+
+export const lacksGrant = (grant: Grant, level: Access): string =>
+  `You need ${level} access to ${GRANT_NAMES[grant]} for that. An administrator can grant it.`;

@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { documentObject } from './document';
+import type { StagedTable } from './table';
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return /^[a-z]/i.test(new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone);
+  } catch {
+    return false;
+  }
+}
+
+export const sourceSettingsSchema = documentObject({
+  keepNames: z.boolean().optional(),
+  encoding: z.string().optional(),
+  delimiter: z
+    .string()
+    .regex(/^[^"\r\n\0]$/u, 'A delimiter is one character, and not a quote or a line end')
+    .optional(),
+  headerRow: z.int().min(0).optional(),
+  dateOrder: z.enum(['dmy', 'mdy']).optional(),
+  decimal: z.enum(['.', ',']).optional(),
+  timeZone: z.string().refine(isTimeZone, 'Name a time zone such as Europe/Lisbon').optional(),
+  nullValues: z.array(z.string()).optional(),
+});
+
+export type SourceSettings = z.infer<typeof sourceSettingsSchema>;
+
+export interface SourceFile {
+  name: string;
+  /** ISO 8601, in UTC. A source's files with one snapshot time are a batch. */
+  snapshotTime: string;
+  table: StagedTable;
+}
+
+export interface Source {
+  name: string;
+  settings: SourceSettings;
+  files: SourceFile[];
+}
+
+/** The time in a name that starts `YYYY-MM-DD` or `YYYY-MM-DDTHHMMSS`; `null` if that is no real time. */
+export function snapshotTimeInName(fileName: string): string | null | undefined {
+  const parts = /^(\d{4}-\d\d-\d\d)(?:T(\d\d)(\d\d)(\d\d))?/.exec(fileName);
+  if (!parts) return undefined;
+  const [, day, hour = '00', minute = '00', second = '00'] = parts;
+  const time = `${day}T${hour}:${minute}:${second}.000Z`;
+  return new Date(time).toJSON() === time ? time : null;
+}

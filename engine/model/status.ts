@@ -1,0 +1,51 @@
+import { checkFit } from './check-mapping';
+import { own } from './collections';
+import type { OntologyChange } from './diff-ontology';
+import { errorsOf, messagesOf } from './issue';
+import type { Mapping } from './mapping';
+import type { Ontology } from './ontology';
+
+/** From best to worst. */
+export const STATUSES = ['valid', 'stale', 'pending_review', 'invalid'] as const;
+export type Status = (typeof STATUSES)[number];
+
+export const STATUS_NAMES: Record<Status, string> = {
+  valid: 'Valid',
+  stale: 'Stale',
+  pending_review: 'Pending review',
+  invalid: 'Invalid',
+};
+
+export const statusWord = (status: Status): string => STATUS_NAMES[status].toLowerCase();
+
+export interface Verdict {
+  status: Status;
+  reasons: string[];
+}
+
+export const worseOf = (a: Status, b: Status): Status => (STATUSES.indexOf(a) >= STATUSES.indexOf(b) ? a : b);
+
+export const isReviewable = (status: Status): boolean => status === 'stale' || status === 'pending_review';
+
+export function touches({ kind, owner, property }: OntologyChange, { nodes, relations }: Mapping): boolean {
+  const users =
+    kind === 'entities'
+      ? nodes.filter(({ entity }) => entity === owner)
+      : relations.filter(({ relationship }) => kind === 'relationships' && relationship === owner);
+  return users.some(({ properties }) => property === undefined || own(properties, property));
+}
+
+/** `changes` lead from the revision that the mapping was last reviewed on to `ontology`. */
+export function judge(mapping: Mapping, ontology: Ontology, changes: readonly OntologyChange[]): Verdict {
+  const errors = errorsOf(checkFit(mapping, ontology));
+  if (errors.length) return { status: 'invalid', reasons: messagesOf(errors) };
+  const felt = changes.filter((change) => ['renamed', 'reshaped'].includes(change.effect) && touches(change, mapping));
+  const status = felt.some(({ effect }) => effect === 'reshaped') ? 'pending_review' : felt.length ? 'stale' : 'valid';
+  return { status, reasons: felt.map(({ text }) => text) };
+}
+
+export interface Impact extends Verdict {
+  mappingId: string;
+  name: string;
+  before: Status;
+}

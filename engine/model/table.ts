@@ -1,0 +1,77 @@
+import type { Column, ColumnType } from './mapping';
+import { findColumn } from './names';
+import { namesOf, type PropertyType } from './ontology';
+
+export interface TableColumn {
+  header: string;
+  name: string;
+}
+
+export interface Layout {
+  encoding: string;
+  delimiter: string;
+  /** As a spreadsheet numbers it; 0 when the file has no header. */
+  headerRow: number;
+}
+
+export interface StagedColumn extends TableColumn {
+  /** Whether any cell has white space around it. Trimming is dear, so other columns skip it. */
+  padded: boolean;
+  /** Whether any cell is `NULL` or `\N`. */
+  hasNullWords: boolean;
+}
+
+/** A file parsed into a Parquet table of text, with a row for each spreadsheet row under the header. */
+export interface StagedTable {
+  id: string;
+  layout: Layout;
+  columns: StagedColumn[];
+  rowCount: number;
+  rejectedRows: number;
+  /** The last row that belongs to the table; any below it are notes. */
+  lastRow: number;
+  /** Whether empty, repeated-header or malformed rows lie among the records. */
+  hasGaps: boolean;
+  warnings: string[];
+}
+
+export interface ColumnSummary extends TableColumn {
+  type: ColumnType;
+  samples: string[];
+}
+
+export interface ColumnProfile extends ColumnSummary {
+  /** The narrowest property type that reads the sampled cells. */
+  valueType: PropertyType;
+  /** Counted among the sampled rows. */
+  filled: number;
+  distinct: number;
+}
+
+export interface TableProfile {
+  rowCount: number;
+  sampledRows: number;
+  columns: ColumnProfile[];
+}
+
+/** Facts about whole columns that decide keys and references. Dearer than a profile, so asked for by name. */
+export interface KeyFacts {
+  /** Distinct filled combinations of the columns, as a share of all records. */
+  uniqueness(columns: string[]): Promise<number>;
+  /** The share of a column's values that another column also holds. */
+  overlap(column: string, within: string): Promise<number>;
+}
+
+/** The file's column that a mapping's column stands for. */
+export const fileColumnFor = <T extends TableColumn>(columns: readonly T[], column: Column): T | undefined =>
+  [column.name, ...(column.formerNames ?? [])].map((name) => findColumn(columns, name)).find(Boolean);
+
+export const asMappingColumn = ({ name, header, type, samples }: ColumnSummary): Column => ({
+  name,
+  displayName: header.trim() || name,
+  type,
+  samples,
+});
+
+export const haveSameColumns = (a: readonly TableColumn[], b: readonly TableColumn[]): boolean =>
+  a.length === b.length && namesOf(a).sort().join('\0') === namesOf(b).sort().join('\0');

@@ -1,0 +1,47 @@
+import { checkMapping } from '../model/check-mapping';
+import { checkOntology } from '../model/check-ontology';
+import { repeatedAt } from '../model/collections';
+import { errorAt, type Issue, warningAt } from '../model/issue';
+import { isEnabled, type Mapping } from '../model/mapping';
+import { named, namesOf } from '../model/ontology';
+import type { Project } from '../model/project';
+import { didYouMean, quoted } from '../model/wording';
+import { feedsOfMapping, missingColumns } from './feeds';
+
+export interface ProjectIssue extends Issue {
+  /** Null for an issue with the ontology. */
+  mapping: string | null;
+}
+
+function checkSource(mapping: Mapping, { sources }: Project): Issue[] {
+  const source = named(sources, mapping.source);
+  if (!source) {
+    const hint = didYouMean(mapping.source, namesOf(sources));
+    return [errorAt('source', 'unknown_source', `There is no source ${quoted(mapping.source)}.${hint}`)];
+  }
+  if (source.files.length === 0)
+    return [warningAt('source', 'no_files', `The source ${quoted(source.name)} has no files.`)];
+  return feedsOfMapping(mapping, sources)
+    .flatMap(missingColumns)
+    .map(({ path, message }) => errorAt(path, 'missing_column', message));
+}
+
+/** All that can be known to stop a load without reading a cell. A disabled mapping stops nothing. */
+export function checkProject(project: Project): ProjectIssue[] {
+  const { ontology, mappings } = project;
+  const ontologyIssues = checkOntology(ontology).map((issue) => ({ mapping: null, ...issue }));
+  if (ontologyIssues.length) return ontologyIssues;
+  const repeated = new Set(repeatedAt(namesOf(mappings)));
+  return mappings.flatMap((mapping, index) =>
+    [
+      ...(repeated.has(index)
+        ? [errorAt('name', 'name_in_use', `Another mapping is named ${quoted(mapping.name)}.`)]
+        : []),
+      ...checkMapping(mapping, ontology),
+      ...checkSource(mapping, project),
+    ].map((issue) => ({ mapping: mapping.name, ...issue, severity: isEnabled(mapping) ? issue.severity : 'warning' })),
+  );
+}
+
+export const describeIssue = ({ mapping, message }: ProjectIssue): string =>
+  `${mapping === null ? 'Ontology' : `Mapping ${quoted(mapping)}`}: ${message}`;

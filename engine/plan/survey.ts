@@ -1,0 +1,90 @@
+// Queries that learn how a file spells its values, before any is read.
+import type { Ontology, PropertyType } from '../model/ontology';
+import type { StagedColumn } from '../model/table';
+import { castNumber, isPlainNumber, readNumber } from '../sql/read-number';
+import { isPlainDate, readDate } from '../sql/read-time';
+import { isJsonArray, readBoolean } from '../sql/read-value';
+import { FALSE, join, known, literal, type Sql, sql, unionAll } from '../sql/sql';
+import { cellText, stagedRecords } from '../sql/staged';
+import { stored, type Table } from '../sql/step';
+import { type Feed, fieldsOf } from './feeds';
+
+export type Family = 'number' | 'date' | 'boolean' | 'list';
+
+export interface Surveyed {
+  column: StagedColumn;
+  family: Family;
+}
+
+export const LIST_SEPARATORS = [';', '|', ','] as const;
+
+export function familyOf(type: PropertyType): Family | undefined {
+  if (type === 'text' || type === 'enum') return undefined;
+  return type === 'datetime' ? 'date' : type;
+}
+
+export function surveyedColumns(feed: Feed, ontology: Ontology): Surveyed[] {
+  const found = new Map<string, Surveyed>();
+  for (const { column, property } of fieldsOf(feed, ontology)) {
+    const family = familyOf(property.type);
+    if (family) found.set(`${family} ${column.name}`, { column, family });
+  }
+  return [...found.values()];
+}
+
+export interface Glance {
+  /** Every cell is in the one spelling that a cast reads. */
+  isPlain: boolean;
+  /** The first of the marks that the column uses: a decimal point, or a list separator. */
+  mark: string | null;
+}
+
+const textOf = ({ file, source }: Feed, column: StagedColumn): Sql => cellText(file.table, column, source.settings);
+
+function glanceAt(text: Sql, family: Family): Sql {
+  const glance = (isPlain: Sql, marks: readonly string[], among = sql`TRUE`): Sql => {
+    const used = marks.map(
+      (mark) => sql`WHEN bool_or(contains(${text}, ${literal(mark)}) AND ${among}) THEN ${literal(mark)}`,
+    );
+    const mark = used.length ? sql`CASE ${join(used, sql` `)} END` : sql`CAST(NULL AS VARCHAR)`;
+    return sql`{'isPlain': coalesce(bool_and(${text} IS NULL OR ${isPlain}), TRUE), 'mark': ${mark}}`;
+  };
+  if (family === 'number') return glance(isPlainNumber(text), ['.']);
+  if (family === 'list') return glance(FALSE, LIST_SEPARATORS, sql`NOT ${isJsonArray(text)}`);
+  return glance(family === 'date' ? isPlainDate(text) : known(readBoolean(text)), []);
+}
+
+/** One cheap pass over all typed columns. Gives one row, whose `glances` follow the columns' order. */
+export const glanceQuery = (feed: Feed, columns: readonly Surveyed[]): Table =>
+  stored(sql`SELECT [${join(columns.map(({ column, family }) => glanceAt(textOf(feed, column), family)))}] AS glances
+    FROM ${stagedRecords(feed.file.table)}`);
+
+export interface Proof {
+  position: number;
+  /** Which reading alone fits: day first or decimal point is `first`. `either` cells fit both, and differ. */
+  reading: 'first' | 'second' | 'either';
+  examples: string[];
+}
+
+/** Reads each distinct cell both ways. `position` indexes `columns`, which are all of one family. */
+export function proofQuery(feed: Feed, columns: readonly StagedColumn[], family: 'number' | 'date'): Table {
+  const cell = sql`cell`;
+  const [first, second] =
+    family === 'date' ? [readDate(cell, 'dmy'), readDate(cell, 'mdy')] : [readNumber(cell, '.'), readNumber(cell, ',')];
+  // Only these cells can differ between the readings, and a plain decimal needs no second look.
+  const couldDiffer = family === 'date' ? String.raw`^\d\d?[-/]\d\d?[-/]` : '[.,]';
+  const isSettled = family === 'date' ? FALSE : isPlainNumber(cell);
+  const cells = columns.map(
+    (column, position) => sql`SELECT DISTINCT ${position} AS position, ${textOf(feed, column)} AS cell
+      FROM ${stagedRecords(feed.file.table)} WHERE regexp_matches(${textOf(feed, column)}, ${literal(couldDiffer)})`,
+  );
+  const asPlain = family === 'date' ? sql`NULL` : castNumber(cell);
+  return stored(sql`SELECT position, reading, min(cell, 3) AS examples FROM (
+      SELECT position, cell,
+        CASE WHEN first IS NOT DISTINCT FROM second THEN NULL
+          WHEN second IS NULL THEN 'first' WHEN first IS NULL THEN 'second' ELSE 'either' END AS reading
+      FROM (SELECT position, cell, CASE WHEN ${isSettled} THEN ${asPlain} ELSE ${first} END AS first,
+          CASE WHEN ${isSettled} THEN NULL ELSE ${second} END AS second
+        FROM (${unionAll(cells)})))
+    WHERE reading IS NOT NULL GROUP BY position, reading`);
+}

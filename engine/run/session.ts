@@ -1,0 +1,92 @@
+import { rm } from 'node:fs/promises';
+import type { DuckDBConnection } from '@duckdb/node-api';
+import { literal, type Sql, sql } from '../sql/sql';
+import { type Choice, type Step, stepName } from '../sql/step';
+import type { Store } from './store';
+
+// Giving up early on dictionaries and leaving out Bloom filters saves a quarter of the time to write a table.
+const PARQUET = sql`FORMAT parquet, DICTIONARY_SIZE_LIMIT 2000, WRITE_BLOOM_FILTER false`;
+
+/** A path as DuckDB's readers take it: they would expand `*`, `?` and `[` as a pattern. */
+export const readablePath = (path: string): Sql => literal(path.replace(/[*?[]/g, '[$&]'));
+
+/** Runs SQL on one DuckDB connection, first making the steps that it needs. Use it for one thing at a time. */
+export class Session {
+  private readonly ready = new Set<string>();
+  private readonly verdicts = new Map<string, boolean>();
+
+  constructor(
+    private readonly connection: DuckDBConnection,
+    readonly store: Store,
+    /** False for a dry run, whose `stored` steps vanish with the session. */
+    private readonly keepsTables: boolean,
+  ) {}
+
+  async run(statement: Sql): Promise<void> {
+    await this.prepare(statement);
+    await this.connection.run(statement.text);
+  }
+
+  /** Rows as plain objects. Counts come back as numbers. */
+  async rows<Row>(query: Sql): Promise<Row[]> {
+    await this.prepare(query);
+    const result = await this.connection.runAndReadAll(query.text);
+    return result
+      .getRowObjectsJS()
+      .map((row) =>
+        Object.fromEntries(
+          Object.entries(row).map(([name, cell]) => [name, typeof cell === 'bigint' ? Number(cell) : cell]),
+        ),
+      ) as Row[];
+  }
+
+  async row<Row>(query: Sql): Promise<Row> {
+    const [row] = await this.rows<Row>(query);
+    if (row === undefined) throw new Error('A query that must give a row gave none');
+    return row;
+  }
+
+  async value<Value>(query: Sql): Promise<Value> {
+    return Object.values(await this.row<Record<string, Value>>(query))[0] as Value;
+  }
+
+  async writeTable(id: string, query: Sql, compresses = true): Promise<void> {
+    const path = this.store.scratchPath();
+    try {
+      await this.run(
+        sql`COPY (${query}) TO ${literal(path)} (${PARQUET}, COMPRESSION ${literal(compresses ? 'snappy' : 'uncompressed')})`,
+      );
+      await this.store.keep(path, this.store.tablePath(id));
+    } finally {
+      await rm(path, { force: true });
+    }
+  }
+
+  async prepare({ needs }: Sql): Promise<void> {
+    for (const step of needs) {
+      if (this.ready.has(step.id)) continue;
+      await this.make(step);
+      this.ready.add(step.id);
+    }
+  }
+
+  private async make(step: Step): Promise<void> {
+    const name = stepName(step);
+    if (step.kind !== 'given' && !(step.kind === 'stored' && this.store.hasTable(step.id))) {
+      const query = await this.choose(step.query);
+      if (step.kind === 'view') return this.run(sql`CREATE TEMP VIEW ${name} AS ${query}`);
+      if (step.kind === 'table' || !this.keepsTables) return this.run(sql`CREATE TEMP TABLE ${name} AS ${query}`);
+      await this.writeTable(step.id, query);
+    }
+    const rowNumbers = literal(step.kind === 'given');
+    await this.run(sql`CREATE TEMP VIEW ${name} AS FROM read_parquet(${readablePath(this.store.tablePath(step.id))},
+      file_row_number = ${rowNumbers}, hive_partitioning = false)`);
+  }
+
+  private async choose(query: Sql | Choice): Promise<Sql> {
+    if (!('test' in query)) return query;
+    const verdict = this.verdicts.get(query.test.text) ?? (await this.value<boolean>(query.test));
+    this.verdicts.set(query.test.text, verdict);
+    return verdict ? query.shortcut : query.otherwise;
+  }
+}

@@ -1,0 +1,23 @@
+// Pieces for reading one cell. These run on DuckDB only, a batch at a time.
+import { any, identifier, literal, literals, type Sql, sql } from './sql';
+
+export const SPACES = [' ', '\t', '\u00a0', '\n', '\r'];
+
+export const trimmed = (cell: Sql): Sql => sql`trim(${cell}, ${literal(SPACES.join(''))})`;
+
+/** True for every cell that starts or ends with one of the spaces. Far cheaper than trimming or a pattern. */
+export const isPadded = (cell: Sql, spaces: readonly string[]): Sql =>
+  any(spaces.flatMap((space) => [sql`prefix(${cell}, ${literal(space)})`, sql`suffix(${cell}, ${literal(space)})`]));
+
+export const matches = (text: Sql, pattern: string): Sql => sql`regexp_full_match(${text}, ${literal(pattern)})`;
+
+export const replaced = (text: Sql, pattern: string, replacement: string): Sql =>
+  sql`regexp_replace(${text}, ${literal(pattern)}, ${literal(replacement)}, 'g')`;
+
+export const isOneOf = (text: Sql, words: readonly string[]): Sql =>
+  words.length ? sql`(${text} IN (${literals(words)}))` : any([]);
+
+/** Names a value, so that it is computed once however often `body` uses it. */
+export function letting(name: string, value: Sql, body: (bound: Sql) => Sql): Sql {
+  return sql`list_transform([${value}], lambda ${identifier(name)}: ${body(identifier(name))})[1]`;
+}

@@ -1,0 +1,32 @@
+// What DuckDB spells in its own way, for the steps that see all batches. Those use standard SQL otherwise.
+import type { PropertyType } from '../model/ontology';
+import { join, type Sql, sql } from './sql';
+
+const TYPES: Record<PropertyType, Sql> = {
+  text: sql`VARCHAR`,
+  enum: sql`VARCHAR`,
+  number: sql`DOUBLE`,
+  date: sql`DATE`,
+  datetime: sql`TIMESTAMP`,
+  boolean: sql`BOOLEAN`,
+  list: sql`VARCHAR[]`,
+};
+
+export const nullOf = (type: PropertyType): Sql => sql`CAST(NULL AS ${TYPES[type]})`;
+
+export const NO_ORIGINS = sql`CAST(NULL AS BIGINT[])`;
+
+export const originList = (origins: readonly Sql[]): Sql => sql`CAST([${join(origins)}] AS BIGINT[])`;
+
+export const hashOf = (values: readonly Sql[]): Sql => sql`hash(${join(values)})`;
+
+/** The value of the row with the highest rank, among rows that have a value. */
+export const lastKnownBy = (value: Sql, rank: Sql): Sql => sql`arg_max(${value}, ${rank})`;
+
+export const pair = (first: Sql, second: Sql): Sql => sql`{'first': ${first}, 'second': ${second}}`;
+export const firstOf = (value: Sql): Sql => sql`(${value}).first`;
+export const secondOf = (value: Sql): Sql => sql`(${value}).second`;
+
+export const carriedForward = (value: Sql, window: Sql): Sql => sql`last_value(${value} IGNORE NULLS) OVER ${window}`;
+
+export const quotient = (dividend: Sql, divisor: number): Sql => sql`(${dividend} // ${divisor})`;

@@ -1,0 +1,80 @@
+// The columns of a version's tables. They are also what `build` writes as Parquet, so they are public.
+import { distinctNames, ignoringCase } from '../model/names';
+import {
+  type Entity,
+  keyProperties,
+  mustFind,
+  type Ontology,
+  otherProperties,
+  type Property,
+  type Relationship,
+} from '../model/ontology';
+import { identifier, type Sql } from './sql';
+
+export interface GraphColumn {
+  sql: Sql;
+  name: string;
+  property: Property;
+}
+
+export interface GraphColumns {
+  /** What tells one node or edge from another: for an edge, its two ends and then its own key. */
+  identity: GraphColumn[];
+  values: GraphColumn[];
+  /** The ontology's properties, in its order. */
+  properties: GraphColumn[];
+}
+
+export interface EdgeColumns extends GraphColumns {
+  from: GraphColumn[];
+  to: GraphColumn[];
+}
+
+const BOOKKEEPING = ['_valid_from', '_valid_to', '_feed', '_row', '_origins', 'file_row_number'];
+const GENERATED_KEY: Property = { name: '_key', type: 'text' };
+
+/** An origin is `feed × ROWS_PER_FEED + row`. */
+export const ROWS_PER_FEED = 2 ** 32;
+
+/** An entity without a key is identified by one generated text. */
+export const identityOf = (entity: Entity): Property[] =>
+  entity.key?.length ? keyProperties(entity) : [GENERATED_KEY];
+
+function columnsFor(owner: Entity | Relationship, structural: readonly Property[]): GraphColumns {
+  const everyProperty = [...structural, ...owner.properties];
+  // SQL names ignore case, and the ontology's do not.
+  const names = distinctNames([...BOOKKEEPING, ...everyProperty.map(({ name }) => name)], ignoringCase);
+  const columns = new Map(
+    everyProperty.map((property, index): [Property, GraphColumn] => {
+      const name = names[BOOKKEEPING.length + index] as string;
+      return [property, { sql: identifier(name), name, property }];
+    }),
+  );
+  const pick = (properties: readonly Property[]): GraphColumn[] =>
+    properties.map((property) => columns.get(property) as GraphColumn);
+  return {
+    identity: pick([...structural, ...keyProperties(owner)]),
+    values: pick(otherProperties(owner)),
+    properties: pick(owner.properties),
+  };
+}
+
+export const nodeColumns = (entity: Entity): GraphColumns =>
+  columnsFor(entity, entity.key?.length ? [] : [GENERATED_KEY]);
+
+export function edgeColumns(relationship: Relationship, ontology: Ontology): EdgeColumns {
+  const end = (side: 'from' | 'to'): Property[] =>
+    identityOf(mustFind(ontology.entities, relationship[side])).map((part) => ({
+      ...part,
+      name: part === GENERATED_KEY ? `_${side}_key` : `_${side}_${part.name}`,
+    }));
+  const [from, to] = [end('from'), end('to')];
+  const columns = columnsFor(relationship, [...from, ...to]);
+  return {
+    ...columns,
+    from: columns.identity.slice(0, from.length),
+    to: columns.identity.slice(from.length, from.length + to.length),
+  };
+}
+
+export const sqlOf = (columns: readonly GraphColumn[]): Sql[] => columns.map((column) => column.sql);

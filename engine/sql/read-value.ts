@@ -1,0 +1,75 @@
+import { groupBy } from '../model/collections';
+import type { Property } from '../model/ontology';
+import { isOneOf, matches, trimmed } from './cell';
+import { type DecimalMark, readNumber } from './read-number';
+import { type DateOrder, readDate, readDateTime } from './read-time';
+import { all, FALSE, literal, literals, not, type Sql, sql } from './sql';
+
+/** How one column of one file spells its values. */
+export interface Conventions {
+  dateOrder: DateOrder;
+  decimal: DecimalMark;
+  listSeparator: string;
+  timeZone: string;
+}
+
+const TRUE_WORDS = ['true', 'yes', 'y', 't', '1'];
+const FALSE_WORDS = ['false', 'no', 'n', 'f', '0'];
+const UNKNOWN_WORDS = ['null', 'na', 'n/a', '#n/a', '-'];
+
+export const readBoolean = (text: Sql): Sql =>
+  sql`CASE WHEN ${isOneOf(sql`lower(${text})`, TRUE_WORDS)} THEN TRUE WHEN ${isOneOf(sql`lower(${text})`, FALSE_WORDS)} THEN FALSE END`;
+
+function lookUp(text: Sql, entries: readonly [spelling: string, value: string][]): Sql {
+  const [spellings, values] = [entries.map(([spelling]) => spelling), entries.map(([, value]) => value)];
+  return sql`CAST([${literals(values)}] AS VARCHAR[])[list_position(CAST([${literals(spellings)}] AS VARCHAR[]), ${text})]`;
+}
+
+function readEnum(text: Sql, { values = [], synonyms = {} }: Property): Sql {
+  const spellings: [string, string][] = [
+    ...values.map((value): [string, string] => [value, value]),
+    ...Object.entries(synonyms).flatMap(([value, words]) => words.map((word): [string, string] => [word, value])),
+  ];
+  // `mw` is neither `mW` nor `MW`: a spelling that fits two values once its case is ignored fits none.
+  const folded = [...groupBy(spellings, ([spelling]) => spelling.toLowerCase())].flatMap(([word, group]) => {
+    const [value, ...others] = new Set(group.map(([, meant]) => meant));
+    return value === undefined || others.length ? [] : [[word, value] as [string, string]];
+  });
+  return sql`coalesce(${lookUp(text, spellings)}, ${lookUp(sql`lower(${text})`, folded)})`;
+}
+
+export const isJsonArray = (text: Sql): Sql => all([matches(text, String.raw`(?s)\[.*\]`), sql`json_valid(${text})`]);
+
+function readList(text: Sql, separator: string): Sql {
+  const items = sql`CASE WHEN ${isJsonArray(text)} THEN json_extract_string(${text}, '$[*]')
+    ELSE string_split(${text}, ${literal(separator)}) END`;
+  return sql`list_filter(list_transform(${items}, lambda item: ${trimmed(sql`item`)}), lambda item: item <> '')`;
+}
+
+/** A trimmed cell as a value of the property's type; NULL when it is unknown or cannot be read. */
+export function readValue(text: Sql, property: Property, conventions: Conventions): Sql {
+  switch (property.type) {
+    case 'text':
+      return text;
+    case 'number':
+      return readNumber(text, conventions.decimal);
+    case 'date':
+      return readDate(text, conventions.dateOrder);
+    case 'datetime':
+      return readDateTime(text, conventions.dateOrder, conventions.timeZone);
+    case 'boolean':
+      return readBoolean(text);
+    case 'enum':
+      return readEnum(text, property);
+    case 'list':
+      return readList(text, conventions.listSeparator);
+  }
+}
+
+/** `N/A` and its like, which mean unknown in any column that is not text. */
+export const isUnknownWord = (text: Sql): Sql => isOneOf(sql`lower(${text})`, UNKNOWN_WORDS);
+
+export const isUnreadable = (text: Sql, value: Sql, { type }: Property): Sql =>
+  type === 'text' || type === 'list'
+    ? FALSE
+    : all([sql`${value} IS NULL`, sql`${text} IS NOT NULL`, not(isUnknownWord(text))]);

@@ -1,0 +1,95 @@
+import type { Step } from './step';
+
+/** SQL text that is safe by construction, with the steps that must exist before it runs. */
+export interface Sql {
+  readonly text: string;
+  readonly needs: readonly Step[];
+}
+
+function wholeNumber(value: number): Sql {
+  if (!Number.isSafeInteger(value)) throw new Error(`${value} cannot be written into SQL`);
+  return { text: String(value), needs: [] };
+}
+
+/** Strings are not accepted as parts: they go through `literal` or `identifier`. */
+export function sql(strings: TemplateStringsArray, ...parts: (Sql | number)[]): Sql {
+  const fragments = parts.map((part) => (typeof part === 'number' ? wholeNumber(part) : part));
+  return {
+    text: strings.reduce((text, string, index) => text + fragments[index - 1]?.text + string),
+    needs: needsOf(fragments),
+  };
+}
+
+const needsOf = (fragments: readonly Sql[]): Step[] => [...new Set(fragments.flatMap(({ needs }) => needs))];
+
+export function join(fragments: readonly Sql[], separator: Sql = sql`, `): Sql {
+  return { text: fragments.map(({ text }) => text).join(separator.text), needs: needsOf(fragments) };
+}
+
+export function identifier(name: string): Sql {
+  if (!name || name.includes('\0')) throw new Error('An SQL name cannot be empty or hold a NUL');
+  return { text: `"${name.replaceAll('"', '""')}"`, needs: [] };
+}
+
+export function literal(value: string | boolean | null): Sql {
+  if (typeof value !== 'string') return { text: String(value).toUpperCase(), needs: [] };
+  // A NUL would end the statement where it crosses into C.
+  const pieces = value.split('\0').map((piece) => `'${piece.replaceAll("'", "''")}'`);
+  return { text: pieces.length > 1 ? `(${pieces.join(' || chr(0) || ')})` : `${pieces[0]}`, needs: [] };
+}
+
+export const literals = (values: readonly string[]): Sql => join(values.map(literal));
+
+export const timestamp = (isoTime: string): Sql =>
+  sql`TIMESTAMP ${literal(isoTime.replace('T', ' ').replace('Z', ''))}`;
+
+/** Column names such as `k0`, `k1`. */
+export const numbered = (prefix: string, count: number): Sql[] =>
+  Array.from({ length: count }, (_, index) => identifier(`${prefix}${index}`));
+
+export const aliased = (values: readonly Sql[], prefix: string): Sql[] =>
+  values.map((value, index) => sql`${value} AS ${identifier(`${prefix}${index}`)}`);
+
+export const NOTHING = sql``;
+export const NULL = literal(null);
+export const TRUE = literal(true);
+export const FALSE = literal(false);
+
+/** `all` and `any` fold constants, so that a planner can tell by identity that a test is not needed. */
+export function all(tests: readonly Sql[]): Sql {
+  const open = tests.filter((test) => test !== TRUE);
+  if (open.includes(FALSE)) return FALSE;
+  return open.length ? sql`(${join(open, sql` AND `)})` : TRUE;
+}
+
+export function any(tests: readonly Sql[]): Sql {
+  const open = tests.filter((test) => test !== FALSE);
+  if (open.includes(TRUE)) return TRUE;
+  return open.length ? sql`(${join(open, sql` OR `)})` : FALSE;
+}
+
+export function not(test: Sql): Sql {
+  if (test === TRUE) return FALSE;
+  return test === FALSE ? TRUE : sql`(NOT ${test})`;
+}
+
+export const known = (value: Sql): Sql => sql`(${value} IS NOT NULL)`;
+
+export const unknown = (value: Sql): Sql => sql`(${value} IS NULL)`;
+
+export const onlyIf = (test: Sql, value: Sql): Sql =>
+  test === TRUE ? value : sql`CASE WHEN ${test} THEN ${value} END`;
+
+export const equalPairs = (left: readonly Sql[], right: readonly Sql[]): Sql =>
+  all(left.map((value, index) => sql`${value} = ${right[index] ?? NULL}`));
+
+/** Balanced, because a parser's depth limit would refuse a chain of a thousand. */
+export function unionAll(queries: readonly Sql[]): Sql {
+  if (queries.length <= 2)
+    return join(
+      queries.map((query) => sql`(${query})`),
+      sql` UNION ALL `,
+    );
+  const half = Math.ceil(queries.length / 2);
+  return unionAll([unionAll(queries.slice(0, half)), unionAll(queries.slice(half))]);
+}

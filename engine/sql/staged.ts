@@ -1,0 +1,44 @@
+// How a staged table is laid out: `c0`, `c1`, … hold the cells, and `overflow` the text of a malformed row.
+import type { SourceSettings } from '../model/source';
+import type { StagedColumn, StagedTable } from '../model/table';
+import { isOneOf, trimmed } from './cell';
+import { all, FALSE, identifier, literal, not, type Sql, sql, TRUE } from './sql';
+import { given, type Table, view } from './step';
+
+export const cellAt = (index: number): Sql => identifier(`c${index}`);
+
+/** Every row under the header, with `row` as a spreadsheet numbers it. */
+export const stagedRows = ({ id, layout }: Pick<StagedTable, 'id' | 'layout'>): Table =>
+  view(sql`SELECT *, CAST(file_row_number + ${layout.headerRow + 1} AS INTEGER) AS "row" FROM ${given(id)}`);
+
+export const isBlank = (cell: Sql, padded: boolean): Sql =>
+  padded ? sql`(${cell} IS NULL OR ${trimmed(cell)} = '')` : sql`(${cell} IS NULL)`;
+
+/** Neither empty nor the header again, as it is in files that were joined end to end. */
+export function isRecord(columns: readonly StagedColumn[]): Sql {
+  const isEmpty = all(columns.map(({ padded }, index) => isBlank(cellAt(index), padded)));
+  const isHeader = all(
+    columns.map(({ header }, index) =>
+      header.trim() ? sql`${cellAt(index)} IS NOT DISTINCT FROM ${literal(header)}` : TRUE,
+    ),
+  );
+  const named = columns.filter(({ header }) => header.trim());
+  return all([not(isEmpty), not(named.length > 1 ? isHeader : FALSE)]);
+}
+
+export function stagedRecords(table: StagedTable): Table {
+  const filter = table.hasGaps ? all([sql`"row" <= ${table.lastRow}`, isRecord(table.columns)]) : TRUE;
+  return view(sql`SELECT * FROM ${stagedRows(table)} WHERE ${filter}`);
+}
+
+export const NULL_WORDS = ['NULL', '\\N'];
+
+export const knownText = (text: Sql, { nullValues = NULL_WORDS }: SourceSettings): Sql =>
+  sql`CASE WHEN ${isOneOf(text, nullValues)} THEN NULL ELSE ${text} END`;
+
+/** A column's trimmed text, NULL where it is blank or spelled as unknown. */
+export function cellText(table: StagedTable, column: StagedColumn, settings: SourceSettings): Sql {
+  const cell = cellAt(table.columns.indexOf(column));
+  if (!column.padded && !column.hasNullWords && !settings.nullValues) return cell;
+  return knownText(column.padded ? sql`nullif(${trimmed(cell)}, '')` : cell, settings);
+}

@@ -1,0 +1,25 @@
+// Values as people and programs read them: in exports, and in the console.
+import type { GraphColumn } from './graph-tables';
+import { identifier, join, literal, type Sql, sql } from './sql';
+
+/** `2024-03-01T00:00:00Z`, with a fraction of a second only where there is one. */
+export const isoTime = (time: Sql): Sql => sql`(replace(CAST(${time} AS VARCHAR), ' ', 'T') || 'Z')`;
+
+export const writtenValue = ({ sql: value, property }: GraphColumn): Sql =>
+  property.type === 'datetime' ? isoTime(value) : value;
+
+export const jsonObject = (fields: readonly [name: string, value: Sql][]): Sql =>
+  sql`json_object(${join(fields.flatMap(([name, value]) => [literal(name), value]))})`;
+
+export const jsonKey = (columns: readonly GraphColumn[]): Sql => sql`json_array(${join(columns.map(writtenValue))})`;
+
+export const jsonProperties = (columns: readonly GraphColumn[]): Sql =>
+  jsonObject(columns.map((column) => [column.property.name, writtenValue(column)]));
+
+// A spreadsheet runs a cell that starts like a formula; an apostrophe in front keeps it text.
+const FORMULA_START = /^([=+@\t\r-])/;
+
+export const spreadsheetSafe = (text: Sql): Sql =>
+  sql`regexp_replace(${text}, ${literal(FORMULA_START.source)}, ${literal(String.raw`'\1`)})`;
+
+export const csvHeader = (name: string): Sql => identifier(name.replace(FORMULA_START, "'$1"));

@@ -1,0 +1,161 @@
+// What a table is about: the thing that each row stands for, and the other things that it refers to.
+import type { Entity, Ontology } from '../model/ontology';
+import type { ColumnProfile, KeyFacts, TableProfile } from '../model/table';
+import {
+  asIdentifier,
+  entityCalled,
+  entityEndingIn,
+  fileMeaning,
+  type Identifier,
+  isSameKindRole,
+} from './identifiers';
+import { columnMeaning, matchProperties } from './match-properties';
+import { canonical, likeness, meaningOf, SAME } from './words';
+
+/** A key survives a few blank or repeated rows, which are the file's mistakes and not its shape. */
+const NEARLY_ALL = 0.9;
+
+export interface Thing {
+  /** What the headers call it, such as `manager`. */
+  words: string[];
+  /** The ontology's entity for it, if there is one. */
+  entity?: Entity;
+  /** The column that identifies it; absent when each row is a new one, or the entity's key has several parts. */
+  key?: ColumnProfile;
+  attributes: ColumnProfile[];
+}
+
+export interface Reference extends Thing {
+  key: ColumnProfile;
+  /** It refers to another row's subject, as a manager does. */
+  isSameKind: boolean;
+}
+
+export interface Outline {
+  /** For a table that only links two things, this has no key and holds the link's attributes. */
+  subject: Thing;
+  references: Reference[];
+  isLinkTable: boolean;
+}
+
+export interface TableToMap {
+  /** The file's name without its extension. */
+  name: string;
+  profile: TableProfile;
+  facts: KeyFacts;
+}
+
+const startsWith = (words: readonly string[], start: readonly string[]): boolean =>
+  words.length > start.length && likeness(words.slice(0, start.length), start) >= SAME;
+
+async function findKey(
+  { profile, facts }: TableToMap,
+  identifiers: Identifier[],
+  topic: string[],
+): Promise<Identifier | undefined> {
+  const [first] = profile.columns;
+  const isNamedKey = ({ stem }: Identifier): boolean => stem.length === 0 || likeness(stem, topic) >= SAME;
+  const rank = (candidate: Identifier): number =>
+    4 * Number(isNamedKey(candidate)) + 2 * Number(candidate.column === first) + Number(candidate.isStrong);
+  const natural = profile.columns
+    .filter((column) => column.type === 'email' || (column === first && column.valueType === 'text'))
+    .map((column): Identifier => ({ column, stem: [], isStrong: false }));
+  const named = identifiers.filter(({ stem }) => !isSameKindRole(stem)).sort((a, b) => rank(b) - rank(a));
+
+  for (const candidate of [...named, ...natural.filter(({ column }) => !asIdentifier(column))].slice(0, 6)) {
+    const { column } = candidate;
+    const forgives = named.includes(candidate) && isNamedKey(candidate);
+    const needed = forgives ? 0.5 : named.includes(candidate) && column === first ? NEARLY_ALL : 1;
+    if (profile.rowCount === 0) return candidate;
+    if (column.distinct >= profile.sampledRows * needed && (await facts.uniqueness([column.name])) >= needed)
+      return candidate;
+  }
+  return undefined;
+}
+
+/** An entity that most of the columns fit, for a table whose name and key say nothing. */
+function entityByProperties({ entities }: Ontology, columns: ColumnProfile[]): Entity | undefined {
+  const scored = entities.map((entity) => ({
+    entity,
+    count: matchProperties(columns, entity.properties, meaningOf(entity.name)).size,
+  }));
+  const [best, next] = scored.sort((a, b) => b.count - a.count);
+  return best && best.count >= 3 && best.count > (next?.count ?? 0) && best.count > columns.length * 0.6
+    ? best.entity
+    : undefined;
+}
+
+async function asReference(
+  column: ColumnProfile,
+  subject: Thing,
+  { profile, facts }: TableToMap,
+  ontology: Ontology,
+): Promise<Reference | undefined> {
+  const identifier = asIdentifier(column);
+  const words = identifier?.stem ?? columnMeaning(column);
+  if (words.length === 0 || likeness(words, subject.words) >= SAME) return undefined;
+  const reference = { words, key: column, attributes: [] };
+
+  const linked = ontology.relationships.find(
+    ({ name, from }) => from === subject.entity?.name && likeness(words, meaningOf(name)) >= SAME,
+  );
+  const entity = linked
+    ? ontology.entities.find(({ name }) => name === linked.to)
+    : (identifier ? entityEndingIn : entityCalled)(ontology, words);
+  if (entity && entity !== subject.entity)
+    return entity.key?.length === 1 ? { ...reference, entity, isSameKind: false } : undefined;
+
+  const namesOwnKind =
+    entity !== undefined || isSameKindRole(words) || canonical(words).at(-1) === canonical(subject.words).at(-1);
+  // Small numbers overlap by chance, so they need the header's word for it.
+  const mayBeOwnKind = namesOwnKind || (identifier && column.valueType === 'text');
+  if (subject.key && mayBeOwnKind) {
+    const isEmpty = column.filled === 0 && namesOwnKind && identifier;
+    if (isEmpty || (await facts.overlap(column.name, subject.key.name)) >= 0.5)
+      return { ...reference, entity: subject.entity, isSameKind: true };
+  }
+  if (!identifier || entity) return undefined;
+  const hasCompanions = profile.columns.some((other) => other !== column && startsWith(columnMeaning(other), words));
+  return identifier.isStrong || hasCompanions ? { ...reference, isSameKind: false } : undefined;
+}
+
+export async function outlineTable(table: TableToMap, ontology: Ontology): Promise<Outline> {
+  const { columns } = table.profile;
+  const topic = fileMeaning(table.name);
+  const key = await findKey(
+    table,
+    columns.flatMap((column) => asIdentifier(column) ?? []),
+    topic,
+  );
+  const words = key?.stem.length ? key.stem : topic.length ? topic : ['record'];
+  const entity =
+    entityCalled(ontology, words) ?? (key?.stem.length ? undefined : entityByProperties(ontology, columns));
+  const subject: Thing = { words, entity, key: key?.column, attributes: [] };
+  const ownNames = new Set(entity?.properties.map(({ name }) => name));
+
+  const references: Reference[] = [];
+  // Identifiers go first, so that `Department` beside `Department ID` describes it rather than refers again.
+  for (const column of [...columns].sort((a, b) => Number(!asIdentifier(a)) - Number(!asIdentifier(b)))) {
+    const isTaken = references.some(
+      (other) => likeness(asIdentifier(column)?.stem ?? columnMeaning(column), other.words) >= SAME,
+    );
+    if (column === key?.column || isTaken || (ownNames.has(column.name) && !asIdentifier(column))) continue;
+    const reference = await asReference(column, subject, table, ontology);
+    if (reference) references.push(reference);
+  }
+  for (const column of columns) {
+    if (column === key?.column || references.some((reference) => reference.key === column)) continue;
+    const meaning = columnMeaning(column);
+    const owner = references.find(
+      (other) => !other.isSameKind && (startsWith(meaning, other.words) || likeness(meaning, other.words) >= SAME),
+    );
+    (owner ?? subject).attributes.push(column);
+  }
+
+  const isLinkTable =
+    !key &&
+    !entity &&
+    references.length === 2 &&
+    (await table.facts.uniqueness(references.map((end) => end.key.name))) === 1;
+  return { subject, references, isLinkTable };
+}
