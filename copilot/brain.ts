@@ -1,0 +1,34 @@
+import type { LanguageModel } from 'ai';
+import { builtInModel } from './built-in/model';
+import type { WorkspaceView } from './view';
+
+export interface ModelSettings {
+  model: string;
+  apiKey?: string;
+  /** Absent for OpenAI's own service. */
+  baseUrl?: string;
+}
+
+const DEFAULT_MODEL = 'gpt-4.1-mini';
+
+/** Undefined when no language model is configured. */
+export function modelFromEnvironment(env: Record<string, string | undefined>): ModelSettings | undefined {
+  const [apiKey, baseUrl] = [env.OPENAI_API_KEY || undefined, env.OPENAI_BASE_URL || undefined];
+  return apiKey || baseUrl ? { apiKey, baseUrl, model: env.COPILOT_MODEL || DEFAULT_MODEL } : undefined;
+}
+
+/** Where prompts and samples go. */
+export const hostOf = ({ baseUrl }: ModelSettings): string =>
+  baseUrl && URL.canParse(baseUrl) ? new URL(baseUrl).host : 'api.openai.com';
+
+export async function brainFor(settings: ModelSettings | undefined, view: WorkspaceView): Promise<LanguageModel> {
+  if (!settings) return builtInModel(view);
+  const { model, apiKey, baseUrl } = settings;
+  if (!baseUrl) {
+    const { createOpenAI } = await import('@ai-sdk/openai');
+    return createOpenAI({ apiKey, baseURL: 'https://api.openai.com/v1' }).chat(model);
+  }
+  // Most self-hosted servers speak only chat completions.
+  const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
+  return createOpenAICompatible({ name: 'custom', apiKey, baseURL: baseUrl })(model);
+}

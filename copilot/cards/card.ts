@@ -1,0 +1,52 @@
+import type { Draft } from '../../engine/model/draft';
+import type { Ontology } from '../../engine/model/ontology';
+import type { Status } from '../../engine/model/status';
+import type { Evidence } from '../../engine/model/version';
+import type { DeletionFacts } from '../view';
+
+interface CardText {
+  title: string;
+  changes: string[];
+  notes: string[];
+  /** The saved ontology that the card was checked against. */
+  ontologyRevision: number;
+}
+
+/** The whole resulting draft, and the one that it was made from. */
+export interface MappingChange extends Draft {
+  base: Draft;
+}
+
+export interface MappingCard extends CardText, MappingChange {
+  kind: 'mapping';
+  /** What Save would do on top. */
+  onSave: string[];
+  evidence?: Evidence;
+  skipped?: { header: string; reason: string }[];
+  remaining?: string[];
+  /** An existing source that the attached file could be added to instead. */
+  fittingSource?: { id: string; name: string; fileId: string };
+}
+
+export interface OntologyCard extends CardText {
+  kind: 'ontology';
+  ontology: Ontology;
+  base: Ontology;
+  /** The mapping change that waits for this card to be saved. */
+  next?: MappingChange & { title: string };
+}
+
+export const PAGE_ACTIONS = ['revalidate', 'review', 'delete'] as const;
+export type PageAction = (typeof PAGE_ACTIONS)[number];
+
+export interface ActionCard extends CardText {
+  kind: 'page-action';
+  action: PageAction;
+  target: { id: string; name: string; revision: number; status: Status };
+  deletion?: DeletionFacts;
+}
+
+export type Card = MappingCard | OntologyCard | ActionCard;
+
+export const CARD_STATES = ['open', 'applied', 'undone', 'done', 'dismissed', 'outdated'] as const;
+export type CardState = (typeof CARD_STATES)[number];

@@ -1,0 +1,17 @@
+import { APICallError, RetryError } from 'ai';
+
+/** A plain sentence for a failed turn. It never quotes the server, whose errors can echo the key. */
+export function describeFailure(failure: unknown): string {
+  const error = RetryError.isInstance(failure) ? failure.lastError : failure;
+  if (error instanceof Error && error.name === 'TimeoutError') return 'The model took too long to answer. Try again.';
+  if (!APICallError.isInstance(error) || error.statusCode === 200) return 'The model’s answer broke off. Try again.';
+  const status = error.statusCode;
+  if (status === undefined) return 'The model’s server cannot be reached. Check its address in Settings.';
+  if (status === 401 || status === 403) return 'The model’s server refused the key. Check it in Settings.';
+  if (status === 404) return 'The model’s server does not know that model or address. Check them in Settings.';
+  if (status === 429)
+    return 'The model’s server says that its rate limit or quota is reached. Wait a moment and try again.';
+  if (status < 500)
+    return `The model’s server refused the request (status ${status}). The model may lack tool calling, or the conversation may be too long for it.`;
+  return `The model’s server failed (status ${status}). Try again.`;
+}

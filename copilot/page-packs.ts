@@ -1,0 +1,32 @@
+import type { Page } from './view';
+
+export interface PagePack {
+  /** What the page is for, as a model is told. */
+  about: string;
+  /** Whether a stored file is at hand here, so that the file tools fit without an attachment. */
+  hasFile: boolean;
+  starters: string[];
+}
+
+const pack = (about: string, starters: string[], hasFile = false): PagePack => ({ about, starters, hasFile });
+
+export const PAGE_PACKS: Record<Page, PagePack> = {
+  home: pack('the home page', ['Map this file', 'Which mappings need attention?', 'What can you do?']),
+  sources: pack('the list of sources, where files are uploaded', ['Map this file', 'Explain this page']),
+  source: pack(
+    'one source, with its batches and a preview',
+    ['Map this file', 'Describe this file', 'Fix the mappings'],
+    true,
+  ),
+  ontology: pack('the ontology editor', ['Propose an ontology for this file', 'Explain the ontology']),
+  mappings: pack('the list of mappings', ['Which mappings need attention?', 'Fix the mappings', 'Map this file']),
+  editor: pack(
+    'a mapping’s editor',
+    ['Map this file', 'Add the columns', 'Explain this mapping', 'Check this mapping'],
+    true,
+  ),
+  loads: pack('the loads, with their counts and rejects', ['Explain this page', 'Which mappings need attention?']),
+  explore: pack('the graph that the last load made', ['Explain this page', 'Explain the ontology']),
+  members: pack('the list of members and their grants', ['Explain this page', 'What can you do?']),
+  settings: pack('the copilot’s settings', ['Explain this page', 'What can you do?']),
+};

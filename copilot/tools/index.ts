@@ -1,0 +1,33 @@
+import { addColumns } from './add-columns';
+import { removeColumn, unmapColumn } from './drop-column';
+import { editMapping, editOntology } from './edit';
+import { linkNodes } from './link-nodes';
+import { mapColumn } from './map-column';
+import { mapFile, proposeOntology } from './map-file';
+import { checkMappingTool, describeFile, explainMapping, listMappings, searchOntology } from './read';
+import { proposeAction, repairMapping } from './steward';
+
+export const TOOLS = {
+  map_file: mapFile,
+  propose_ontology: proposeOntology,
+  add_columns: addColumns,
+  describe_file: describeFile,
+  map_column: mapColumn,
+  unmap_column: unmapColumn,
+  remove_column: removeColumn,
+  link_nodes: linkNodes,
+  edit_mapping: editMapping,
+  explain_mapping: explainMapping,
+  check_mapping: checkMappingTool,
+  repair_mapping: repairMapping,
+  list_mappings: listMappings,
+  propose_action: proposeAction,
+  search_ontology: searchOntology,
+  edit_ontology: editOntology,
+};
+
+export type ToolName = keyof typeof TOOLS;
+
+export type ToolCall = {
+  [Name in ToolName]: { tool: Name; input: Parameters<(typeof TOOLS)[Name]['run']>[0] };
+}[ToolName];

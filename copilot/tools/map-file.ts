@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { sameDocument } from '../../engine/model/document';
+import { allows } from '../../engine/model/grants';
+import { usedColumns } from '../../engine/model/mapping';
+import { withoutExtension } from '../../engine/model/names';
+import { Refusal } from '../../engine/model/refusal';
+import { counted, listed, quoted } from '../../engine/model/wording';
+import { automap, isWellCovered } from '../../engine/suggest/automap';
+import { mergeAutomap } from '../../engine/suggest/merge-automap';
+import { outlineTable } from '../../engine/suggest/outline';
+import { mappingCard } from '../cards/mapping-card';
+import { ontologyCard, ontologyOnScreen } from '../cards/ontology-card';
+import { profileFor } from '../profile';
+import type { Turn } from '../turn';
+import { defineTool, fileName, mappingName, type ToolOutcome } from './define';
+import { offerFittingSource } from './fitting-source';
+
+const input = z.object({ file: fileName, mapping: mappingName });
+
+async function mapOrDraft(request: z.infer<typeof input>, turn: Turn, wantsOntology: boolean): Promise<ToolOutcome> {
+  const { view } = turn;
+  const { file, change } = await turn.fileWork(request);
+  const table = { name: withoutExtension(file.name), ...(await profileFor(view, file)) };
+  const fedEntities = await view.fedEntities(change);
+  const title = `Map ${file.name}`;
+  const outline = await outlineTable(table, view.ontology);
+  const found = automap(outline, view.ontology, { extend: false, fedEntities });
+
+  const mayExtend = allows(view.grants, 'ontology', 'write') || found.nodes.length === 0;
+  if (found.unmapped.length > 0 && (wantsOntology || (mayExtend && !isWellCovered(outline, found)))) {
+    const base = ontologyOnScreen(view);
+    const baseOutline = sameDocument(base, view.ontology) ? outline : await outlineTable(table, base);
+    const drafted = automap(baseOutline, base, { extend: true, fedEntities });
+    if (drafted.nodes.length === 0) {
+      const { name, key = [] } = baseOutline.subject.entity ?? { name: 'an entity' };
+      throw new Refusal(
+        `${file.name} seems to be about ${name}, but I found no column for its key, ${listed(key)}. Tell me which column to map to it.`,
+      );
+    }
+    const next = { ...change, title, mapping: mergeAutomap(change.mapping, drafted, table.profile.columns) };
+    return {
+      summary: `${base.entities.length ? `The ontology has no place yet for some of ${file.name}, so here is what to add` : `Here is an ontology drafted from ${file.name}`}. Apply it and save it on the Ontology page; the mapping then follows by itself.`,
+      cards: [await ontologyCard(view, `Ontology for ${file.name}`, drafted.ontology, next)],
+    };
+  }
+
+  const mapping = mergeAutomap(change.mapping, found, table.profile.columns);
+  const used = new Set(usedColumns(mapping));
+  const left = found.unmapped.filter(({ name }) => !used.has(name)).map(({ header, name }) => quoted(header || name));
+  const notes = left.length
+    ? [`The ontology has no place for ${listed(left)}. Ask me to propose an ontology for the file to add them.`]
+    : [];
+  const card = await mappingCard(view, title, { ...change, mapping }, notes);
+  const total = table.profile.columns.length;
+  return {
+    summary: `${wantsOntology ? 'The ontology already has a place for every column. ' : ''}I mapped ${total - left.length} of the ${counted(total, 'column')} in ${file.name}. Apply puts this in the editor; nothing is stored until you save.`,
+    cards: [await offerFittingSource(view, card, file)],
+  };
+}
+
+export const mapFile = defineTool({
+  description:
+    'Propose a whole mapping for a file: columns, nodes and relations. If the ontology lacks much of it, this proposes that first.',
+  input,
+  needs: ['sources', 'write'],
+  proposes: true,
+  run: (request, turn) => mapOrDraft(request, turn, false),
+});
+
+export const proposeOntology = defineTool({
+  description: 'Draft or extend the ontology so that it has a place for every column of a file.',
+  input,
+  needs: ['sources', 'write'],
+  proposes: true,
+  run: (request, turn) => mapOrDraft(request, turn, true),
+});

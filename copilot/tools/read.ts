@@ -1,0 +1,151 @@
+import { z } from 'zod';
+import { checkMapping } from '../../engine/model/check-mapping';
+import { diffMappings } from '../../engine/model/diff-mapping';
+import { messagesOf } from '../../engine/model/issue';
+import { usedColumns } from '../../engine/model/mapping';
+import { findColumn } from '../../engine/model/names';
+import { namesOf } from '../../engine/model/ontology';
+import { isRelationship, type Owner } from '../../engine/model/ontology-edit';
+import { STATUSES, statusWord } from '../../engine/model/status';
+import { counted, listed, quoted } from '../../engine/model/wording';
+import { describeDrift } from '../../engine/suggest/drift';
+import { driftFor } from '../../engine/suggest/repair-drift';
+import { ontologyOnScreen } from '../cards/ontology-card';
+import { profileFor } from '../profile';
+import { defineTool, fileName, mappingName } from './define';
+
+/** Enough for any one answer, and little enough for a small model's context. */
+const MOST_LINES = 40;
+
+function bullets(lines: readonly string[]): string {
+  const more = lines.length > MOST_LINES ? [`… and ${lines.length - MOST_LINES} more.`] : [];
+  return [...lines.slice(0, MOST_LINES), ...more].map((line) => `- ${line}`).join('\n');
+}
+
+export const listMappings = defineTool({
+  description: 'List the saved mappings with their status.',
+  input: z.object({ status: z.enum(STATUSES).optional(), search: z.string().optional() }),
+  needs: ['sources', 'read'],
+  proposes: false,
+  async run({ status, search = '' }, { view }) {
+    const found = (await view.mappings())
+      .filter(
+        (mapping) =>
+          (status ?? mapping.status) === mapping.status && mapping.name.toLowerCase().includes(search.toLowerCase()),
+      )
+      .sort((a, b) => STATUSES.indexOf(b.status) - STATUSES.indexOf(a.status));
+    const what = `${status ? `${statusWord(status)} ` : ''}mapping`;
+    const lines = found.map(
+      (mapping) => `${quoted(mapping.name)} reads ${quoted(mapping.source)} and is ${statusWord(mapping.status)}.`,
+    );
+    return { summary: found.length ? `${counted(found.length, what)}:\n${bullets(lines)}` : `There is no ${what}.` };
+  },
+});
+
+export const explainMapping = defineTool({
+  description:
+    'Describe what a mapping does: its nodes, the column behind each property, its relations and unused columns.',
+  input: z.object({ mapping: mappingName }),
+  needs: ['sources', 'read'],
+  proposes: false,
+  async run(input, turn) {
+    const { mapping } = await turn.draft(input.mapping);
+    const used = new Set(usedColumns(mapping).map((reference) => findColumn(mapping.columns, reference)));
+    const unused = mapping.columns.filter((column) => !used.has(column));
+    const steps = diffMappings({ ...mapping, nodes: [], relations: [] }, mapping);
+    const opening = `${mapping.name ? quoted(mapping.name) : 'This mapping'} reads ${mapping.source ? `the source ${quoted(mapping.source)}` : 'no source yet'}.`;
+    return {
+      summary: [
+        steps.length
+          ? `${opening} For each record it does this:\n${bullets(steps)}`
+          : `${opening} It has no nodes yet, so it loads nothing.`,
+        ...(unused.length ? [`Not used: ${listed(namesOf(unused).map(quoted), MOST_LINES)}.`] : []),
+      ].join('\n\n'),
+      details: { columns: mapping.columns.slice(0, MOST_LINES) },
+    };
+  },
+});
+
+export const checkMappingTool = defineTool({
+  description: 'Say what is wrong with a mapping, and why it has its status. Changes nothing.',
+  input: z.object({ mapping: mappingName }),
+  needs: ['sources', 'read'],
+  proposes: false,
+  async run(input, turn) {
+    const { view } = turn;
+    const draft = await turn.draft(input.mapping);
+    const { mapping } = draft;
+    const saved = draft.saved && (await view.mapping(mapping.name));
+    const files = await view.filesOf(draft);
+    const newest = files.at(-1);
+    const drift = newest ? describeDrift(driftFor(mapping, newest.columns, (files.at(-2) ?? newest).columns)) : [];
+    const problems = [
+      ...messagesOf(checkMapping(mapping, view.ontology)),
+      ...drift.map((line) => `In ${newest?.name}: ${line}`),
+    ];
+    const sinceReview = saved && saved.verdict.status !== 'invalid' ? saved.verdict.reasons : [];
+    return {
+      summary: [
+        ...(saved ? [`${quoted(mapping.name)} is ${statusWord(saved.status)}.`] : []),
+        ...(sinceReview.length ? [`Since it was last reviewed, the ontology changed:\n${bullets(sinceReview)}`] : []),
+        problems.length
+          ? `${counted(problems.length, 'problem')}:\n${bullets(problems)}`
+          : 'It fits the ontology and its files.',
+        ...(saved?.status === 'invalid' && saved.verdict.status !== 'invalid'
+          ? ['Re-validate it to clear the status.']
+          : []),
+      ].join('\n\n'),
+    };
+  },
+});
+
+export const describeOwner = (owner: Owner, properties = owner.properties, most = MOST_LINES): string => {
+  const shape = isRelationship(owner)
+    ? `${owner.from} → ${owner.cardinality} ${owner.to}`
+    : `key: ${owner.key?.join(', ') || 'none'}`;
+  const typed = listed(
+    properties.map(({ name, type }) => `${name} (${type})`),
+    most,
+  );
+  return `${owner.name} (${shape})${typed && `: ${typed}`}`;
+};
+
+export const searchOntology = defineTool({
+  description: 'Look up entities, relationships and properties of the ontology by a word in their name or description.',
+  input: z.object({ search: z.string().optional().describe('Leave out for an overview.') }),
+  needs: ['ontology', 'read'],
+  proposes: false,
+  async run({ search = '' }, { view }) {
+    const { entities, relationships } = ontologyOnScreen(view);
+    const mentions = ({ name, description = '' }: { name: string; description?: string }): boolean =>
+      `${name} ${description}`.toLowerCase().includes(search.toLowerCase());
+    const lines = [...entities, ...relationships].flatMap((owner) => {
+      if (mentions(owner)) return [describeOwner(owner, owner.properties, search ? MOST_LINES : 8)];
+      const properties = owner.properties.filter(mentions);
+      return properties.length ? [describeOwner(owner, properties, 12)] : [];
+    });
+    return {
+      summary: lines.length
+        ? bullets(lines)
+        : search
+          ? `Nothing in the ontology mentions ${quoted(search)}.`
+          : 'The ontology is empty.',
+    };
+  },
+});
+
+export const describeFile = defineTool({
+  description: 'Describe a file: its columns, their types and a few samples.',
+  input: z.object({ file: fileName, mapping: mappingName }),
+  needs: ['sources', 'read'],
+  proposes: false,
+  async run(input, turn) {
+    const { file } = await turn.fileWork(input);
+    const { profile } = await profileFor(turn.view, file);
+    const lines = profile.columns.map(({ header, name, type }) => `${quoted(header || name)}: ${type}`);
+    return {
+      summary: `${file.name} has ${counted(profile.rowCount, 'record')} and ${counted(lines.length, 'column')}:\n${bullets(lines)}`,
+      details: { columns: profile.columns.slice(0, MOST_LINES).map(({ name, samples }) => ({ name, samples })) },
+    };
+  },
+});

@@ -1,0 +1,59 @@
+import { type ToolSet, tool } from 'ai';
+import { allows, lacksGrant } from '../engine/model/grants';
+import { isRefusal } from '../engine/model/refusal';
+import { forModel, type ToolResult } from './for-model';
+import { PAGE_PACKS } from './page-packs';
+import { TOOLS, type ToolName } from './tools';
+import type { CopilotTool } from './tools/define';
+import type { Turn } from './turn';
+import type { WorkspaceView } from './view';
+
+export const MOST_BLOCKED_CARDS = 3;
+
+const FILE_TOOLS: ToolName[] = ['map_file', 'propose_ontology', 'add_columns', 'describe_file'];
+
+/** Why a tool is not on offer to this person on this page, if it is not. */
+export function whyUnavailable(name: ToolName, { grants, attachments, state }: WorkspaceView): string | undefined {
+  if (!allows(grants, 'ontology', 'read')) return lacksGrant('ontology', 'read');
+  const [grant, level] = TOOLS[name].needs;
+  if (!allows(grants, grant, level)) return lacksGrant(grant, level);
+  const lacksFile = FILE_TOOLS.includes(name) && attachments.length === 0 && !PAGE_PACKS[state.page].hasFile;
+  return lacksFile ? 'Attach a CSV or TSV file first: drop it here, paste it, or use the paper clip.' : undefined;
+}
+
+async function runTool(definition: CopilotTool, input: unknown, turn: Turn): Promise<ToolResult> {
+  if (definition.proposes && turn.blocked >= MOST_BLOCKED_CARDS)
+    return { ok: false, summary: 'No more tries in this turn.' };
+  try {
+    const outcome = await definition.run(input, turn);
+    for (const card of outcome.cards ?? []) turn.propose(card);
+    return forModel(outcome, turn.view.sampleCount);
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    if (definition.proposes) turn.blocked += 1;
+    return { ...forModel({ summary: error.message }, 0), ok: false };
+  }
+}
+
+export function toolsFor(turn: Turn): ToolSet {
+  // The SDK runs a step's calls at once, but each must see the cards of those before it.
+  let queue: Promise<unknown> = Promise.resolve();
+  const inOrder = (work: () => Promise<ToolResult>): Promise<ToolResult> => {
+    const result = queue.then(work);
+    queue = result.catch(() => {});
+    return result;
+  };
+  const available = (Object.entries(TOOLS) as [ToolName, CopilotTool][]).filter(
+    ([name]) => !whyUnavailable(name, turn.view),
+  );
+  return Object.fromEntries(
+    available.map(([name, definition]) => [
+      name,
+      tool({
+        description: definition.description,
+        inputSchema: definition.input,
+        execute: (input) => inOrder(() => runTool(definition, input, turn)),
+      }),
+    ]),
+  );
+}

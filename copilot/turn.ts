@@ -1,0 +1,128 @@
+// What the tools of one turn share: the view, the cards so far, and what "this mapping" and "this file" mean.
+import type { Draft } from '../engine/model/draft';
+import { emptyMapping, usedColumns } from '../engine/model/mapping';
+import { findColumn, withoutExtension } from '../engine/model/names';
+import { namesOf } from '../engine/model/ontology';
+import { Refusal } from '../engine/model/refusal';
+import { fileColumnFor, haveSameColumns } from '../engine/model/table';
+import { didYouMean, listed, quoted } from '../engine/model/wording';
+import type { Card, MappingChange } from './cards/card';
+import { type FileView, isReadable, type SavedMapping, type WorkspaceView } from './view';
+
+const looseNamed = <T extends { name: string }>(elements: readonly T[], name: string): T | undefined =>
+  elements.find((element) => element.name === name) ??
+  elements.find((element) => element.name.toLowerCase() === name.trim().toLowerCase());
+
+const targetOf = (card: Card): string =>
+  card.kind === 'ontology'
+    ? 'ontology'
+    : card.kind === 'mapping'
+      ? `mapping ${card.saved?.id ?? card.mapping.name}`
+      : `${card.action} ${card.target.id}`;
+
+export const asDraft = ({ id, revision, mapping }: SavedMapping): Draft => ({ mapping, saved: { id, revision } });
+
+export class Turn {
+  private readonly proposed = new Map<string, Card>();
+  /** How many cards the server has sent back. */
+  blocked = 0;
+
+  constructor(readonly view: WorkspaceView) {}
+
+  get cards(): Card[] {
+    return [...this.proposed.values()];
+  }
+
+  /** A card holds a whole result, so a later one for the same target takes the earlier one's place. */
+  propose(card: Card): void {
+    this.proposed.set(targetOf(card), card);
+  }
+
+  async savedMapping(name?: string): Promise<SavedMapping> {
+    const { draft } = this.view.state;
+    const all = await this.view.mappings();
+    const nearby = all.filter(({ source }) => (this.view.sourceOnScreen ?? source) === source);
+    const implied = draft ? draft.saved && draft.mapping.name : nearby.length === 1 ? nearby[0]?.name : undefined;
+    const wanted = name || implied;
+    const found = wanted ? await this.view.mapping(looseNamed(all, wanted)?.name ?? wanted) : undefined;
+    if (found) return found;
+    if (wanted)
+      throw new Refusal(`There is no saved mapping named ${quoted(wanted)}.${didYouMean(wanted, namesOf(all))}`);
+    if (draft) throw new Refusal('The mapping in this editor is not saved yet. Name a saved one.');
+    throw new Refusal(
+      all.length
+        ? `Which mapping do you mean? There are ${listed(namesOf(nearby.length ? nearby : all).map(quoted))}.`
+        : 'There are no mappings yet.',
+    );
+  }
+
+  /** The editor's draft, unsaved edits included, unless another mapping is named. */
+  async draft(name?: string): Promise<Draft> {
+    const { draft } = this.view.state;
+    if (draft && (!name || looseNamed([draft.mapping], name))) return draft;
+    return asDraft(await this.savedMapping(name));
+  }
+
+  /** Where the next edit starts: from this turn's last card for the mapping, so that two tool calls add up. */
+  async change(name?: string): Promise<MappingChange> {
+    const started = this.cards.findLast(
+      (card) => card.kind === 'mapping' && !card.saved && (!name || card.mapping.name === name),
+    );
+    const base = started?.kind === 'mapping' ? started.base : await this.draft(name);
+    const earlier =
+      started ?? this.cards.find((card) => card.kind === 'mapping' && base.saved && card.saved?.id === base.saved.id);
+    const { mapping, saved, attachment } = earlier?.kind === 'mapping' ? earlier : base;
+    return { mapping, saved, attachment, base };
+  }
+
+  /** The attachment of that name, else the newest. */
+  attachment(name?: string): FileView | undefined {
+    const attachments = this.view.attachments.toReversed();
+    const found = name ? looseNamed(attachments, name) : attachments[0];
+    if (name && !found && attachments.length)
+      throw new Refusal(`No file named ${quoted(name)} is attached.${didYouMean(name, namesOf(attachments))}`);
+    if (found && !isReadable(found)) throw new Refusal(found.problem);
+    return found;
+  }
+
+  /** The file that a request is about, and the change that its columns go into. */
+  async fileWork(
+    input: { file?: string; mapping?: string },
+    holdsFile = true,
+  ): Promise<{ file: FileView; change: MappingChange }> {
+    const { view } = this;
+    const attached = this.attachment(input.file);
+    const isNew = !input.mapping && !view.state.draft;
+    const blank: Draft = { mapping: emptyMapping('', attached ? '' : (view.sourceOnScreen ?? '')) };
+    const change = isNew ? { ...blank, base: blank } : await this.change(input.mapping);
+    const file = attached ?? (await view.filesOf(change)).at(-1);
+    if (!file) throw new Refusal('Attach a CSV or TSV file first: drop it here, paste it, or use the paper clip.');
+
+    const mapping = { ...change.mapping };
+    const stem = attached ? withoutExtension(file.name) : mapping.source;
+    mapping.name ||= await this.firstFree(stem, (name) => view.isNameInUse({ mapping: { ...mapping, name } }));
+    mapping.source ||= await this.firstFree(stem, async (name) => {
+      const newest = (await view.source(name))?.files.at(-1);
+      return newest !== undefined && !haveSameColumns(newest.columns, file.columns);
+    });
+
+    const isStored = (await view.source(mapping.source))?.files.some(
+      ({ fingerprint }) => fingerprint === file.fingerprint,
+    );
+    const hasMapped = usedColumns(mapping).every((reference) => {
+      const column = findColumn(mapping.columns, reference);
+      return !column || column.optional || fileColumnFor(file.columns, column);
+    });
+    const holds = holdsFile && attached && !isStored && hasMapped;
+    return {
+      file,
+      change: { ...change, mapping, attachment: holds ? { id: file.id, name: file.name } : change.attachment },
+    };
+  }
+
+  private async firstFree(stem: string, isTaken: (name: string) => Promise<boolean>): Promise<string> {
+    let name = stem;
+    for (let count = 2; await isTaken(name); count += 1) name = `${stem} ${count}`;
+    return name;
+  }
+}

@@ -1,0 +1,110 @@
+// All that the copilot can know or do. Nothing here writes.
+import { z } from 'zod';
+import { type Draft, draftSchema } from '../engine/model/draft';
+import type { Grants } from '../engine/model/grants';
+import type { Mapping } from '../engine/model/mapping';
+import { type Ontology, ontologySchema } from '../engine/model/ontology';
+import type { Impact, Status, Verdict } from '../engine/model/status';
+import type { KeyFacts, TableColumn, TableProfile } from '../engine/model/table';
+import type { Evidence } from '../engine/model/version';
+
+export const PAGES = [
+  'home',
+  'sources',
+  'source',
+  'ontology',
+  'mappings',
+  'editor',
+  'loads',
+  'explore',
+  'members',
+  'settings',
+] as const;
+export type Page = (typeof PAGES)[number];
+
+/** What the browser says about where the person is. */
+export const pageStateSchema = z.object({
+  page: z.enum(PAGES),
+  /** The source, load or entity on screen. */
+  subject: z.string().max(1_000).optional(),
+  draft: draftSchema.optional(),
+  ontologyDraft: ontologySchema.optional(),
+});
+
+export type PageState = z.infer<typeof pageStateSchema>;
+
+export interface FileView {
+  id: string;
+  name: string;
+  /** Equal for files with equal bytes. */
+  fingerprint: string;
+  columns: TableColumn[];
+}
+
+/** A file that could not be read is still an attachment, so that the copilot can say why. */
+export type Attachment = FileView | { name: string; problem: string };
+
+export interface SourceView {
+  id: string;
+  name: string;
+  /** Oldest first. */
+  files: FileView[];
+}
+
+export interface MappingSummary {
+  name: string;
+  source: string;
+  status: Status;
+}
+
+export interface SavedMapping {
+  id: string;
+  revision: number;
+  mapping: Mapping;
+  status: Status;
+  /** What re-validating it now would find. */
+  verdict: Verdict;
+}
+
+export interface DeletionFacts {
+  columns: number;
+  nodes: number;
+  relations: number;
+  loads: number;
+  rejects: number;
+  source: string;
+}
+
+export interface WorkspaceView {
+  state: PageState;
+  /** What is on the page, in sentences that hold counts and names but no cells. */
+  screen: string[];
+  grants: Grants;
+  /** How many sample values of a column may reach a model. */
+  sampleCount: number;
+  ontology: Ontology;
+  ontologyRevision: number;
+  /** Oldest first. */
+  attachments: Attachment[];
+
+  mappings(): Promise<MappingSummary[]>;
+  mapping(name: string): Promise<SavedMapping | undefined>;
+  /** Whether a mapping other than the draft's own has its name. */
+  isNameInUse(draft: Draft): Promise<boolean>;
+  /** The entities that mappings other than the draft's own give life to. */
+  fedEntities(draft: Draft): Promise<string[]>;
+  deletionFacts(mappingId: string): Promise<DeletionFacts>;
+  impactOf(ontology: Ontology): Promise<Impact[]>;
+
+  source(name: string): Promise<SourceView | undefined>;
+  /** The source on screen, if the page shows one. */
+  sourceOnScreen?: string;
+  /** A source whose newest file has the same columns. */
+  sourceFitting(file: FileView): Promise<SourceView | undefined>;
+  /** The files that the draft would read once saved, oldest first. */
+  filesOf(draft: Draft): Promise<FileView[]>;
+  profile(file: FileView): Promise<{ profile: TableProfile; facts: KeyFacts }>;
+  dryRun(draft: Draft, ontology: Ontology): Promise<Evidence>;
+}
+
+export const isReadable = (attachment: Attachment): attachment is FileView => 'columns' in attachment;
