@@ -9,6 +9,7 @@ export interface ModelSettings {
   baseUrl?: string;
 }
 
+export const OPENAI_URL = 'https://api.openai.com/v1';
 const DEFAULT_MODEL = 'gpt-4.1-mini';
 
 /** Undefined when no language model is configured. */
@@ -18,15 +19,15 @@ export function modelFromEnvironment(env: Record<string, string | undefined>): M
 }
 
 /** Where prompts and samples go. */
-export const hostOf = ({ baseUrl }: ModelSettings): string =>
-  baseUrl && URL.canParse(baseUrl) ? new URL(baseUrl).host : 'api.openai.com';
+export const hostOf = ({ baseUrl = OPENAI_URL }: ModelSettings): string =>
+  URL.canParse(baseUrl) ? new URL(baseUrl).host : 'an invalid address';
 
 export async function brainFor(settings: ModelSettings | undefined, view: WorkspaceView): Promise<LanguageModel> {
   if (!settings) return builtInModel(view);
   const { model, apiKey, baseUrl } = settings;
   if (!baseUrl) {
     const { createOpenAI } = await import('@ai-sdk/openai');
-    return createOpenAI({ apiKey, baseURL: 'https://api.openai.com/v1' }).chat(model);
+    return createOpenAI({ apiKey, baseURL: OPENAI_URL }).chat(model);
   }
   // Most self-hosted servers speak only chat completions.
   const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');

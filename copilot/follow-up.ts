@@ -1,5 +1,7 @@
 // What the copilot says by itself after an ontology Save. No brain is needed for it.
+
 import { renameCarrier } from '../engine/model/carry-renames';
+import { distinct } from '../engine/model/collections';
 import { sameDocument } from '../engine/model/document';
 import type { Draft } from '../engine/model/draft';
 import { allows } from '../engine/model/grants';
@@ -87,14 +89,15 @@ async function proposeKept(view: WorkspaceView, { next, ontology }: OntologyCard
     : result;
 }
 
-/** `applied` is the card that the Save came from; `broken` names the mappings that it made invalid. */
+/** `applied` are the cards that the Save came from; `broken` names the mappings that it made invalid. */
 export async function afterOntologySave(
   view: WorkspaceView,
-  applied: OntologyCard | undefined,
+  applied: readonly OntologyCard[],
   broken: readonly string[],
 ): Promise<FollowUp> {
   if (!allows(view.grants, 'sources', 'write')) return { sentences: [], cards: [] };
-  const kept = applied ? await proposeKept(view, applied) : { sentences: [], cards: [] };
+  const kept: FollowUp[] = [];
+  for (const card of applied) kept.push(await proposeKept(view, card));
   const saved = await Promise.all(broken.slice(0, MOST_REPAIRS).map((name) => view.mapping(name)));
   const repairs = await repairAll(
     view,
@@ -102,5 +105,6 @@ export async function afterOntologySave(
     broken.length,
   );
   const preface = broken.length ? [`That Save left ${counted(broken.length, 'mapping')} invalid.`] : [];
-  return { sentences: [...kept.sentences, ...preface, ...repairs.sentences], cards: [...kept.cards, ...repairs.cards] };
+  const parts = [...kept, { sentences: preface, cards: [] }, repairs];
+  return { sentences: distinct(parts.flatMap((part) => part.sentences)), cards: parts.flatMap((part) => part.cards) };
 }

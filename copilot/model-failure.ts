@@ -5,7 +5,11 @@ export function describeFailure(failure: unknown): string {
   const error = RetryError.isInstance(failure) ? failure.lastError : failure;
   if (error instanceof Error && error.name === 'TimeoutError') return 'The model took too long to answer. Try again.';
   if (!APICallError.isInstance(error) || error.statusCode === 200) return 'The model’s answer broke off. Try again.';
-  const status = error.statusCode;
+  return describeStatus(error.statusCode);
+}
+
+/** `status` is undefined when there was no answer at all. */
+export function describeStatus(status: number | undefined): string {
   if (status === undefined) return 'The model’s server cannot be reached. Check its address in Settings.';
   if (status === 401 || status === 403) return 'The model’s server refused the key. Check it in Settings.';
   if (status === 404) return 'The model’s server does not know that model or address. Check them in Settings.';

@@ -1,6 +1,6 @@
 // What the tools of one turn share: the view, the cards so far, and what "this mapping" and "this file" mean.
 import type { Draft } from '../engine/model/draft';
-import { emptyMapping, usedColumns } from '../engine/model/mapping';
+import { emptyMapping, type Mapping, usedColumns } from '../engine/model/mapping';
 import { findColumn, withoutExtension } from '../engine/model/names';
 import { namesOf } from '../engine/model/ontology';
 import { Refusal } from '../engine/model/refusal';
@@ -8,6 +8,8 @@ import { fileColumnFor, haveSameColumns } from '../engine/model/table';
 import { didYouMean, listed, quoted } from '../engine/model/wording';
 import type { Card, MappingChange } from './cards/card';
 import { type FileView, isReadable, type SavedMapping, type WorkspaceView } from './view';
+
+const SAME_TABLE_SHARE = 0.8;
 
 const looseNamed = <T extends { name: string }>(elements: readonly T[], name: string): T | undefined =>
   elements.find((element) => element.name === name) ??
@@ -19,6 +21,13 @@ const targetOf = (card: Card): string =>
     : card.kind === 'mapping'
       ? `mapping ${card.saved?.id ?? card.mapping.name}`
       : `${card.action} ${card.target.id}`;
+
+/** Whether the file has every column that the mapping needs. */
+const canRead = (mapping: Mapping = emptyMapping(), file: FileView): boolean =>
+  usedColumns(mapping).every((reference) => {
+    const column = findColumn(mapping.columns, reference);
+    return !column || column.optional || fileColumnFor(file.columns, column);
+  });
 
 export const asDraft = ({ id, revision, mapping }: SavedMapping): Draft => ({ mapping, saved: { id, revision } });
 
@@ -88,11 +97,20 @@ export class Turn {
   /** The file that a request is about, and the change that its columns go into. */
   async fileWork(
     input: { file?: string; mapping?: string },
-    holdsFile = true,
+    { holdsFile = true, mayStartNew = false } = {},
   ): Promise<{ file: FileView; change: MappingChange }> {
     const { view } = this;
     const attached = this.attachment(input.file);
-    const isNew = !input.mapping && !view.state.draft;
+    const open = view.state.draft?.mapping.columns ?? [];
+    const shared = open.filter((column) => attached && fileColumnFor(attached.columns, column));
+    // A file about something else gets a mapping of its own, whichever editor happens to be open.
+    const isOtherTable =
+      mayStartNew &&
+      attached &&
+      (shared.length < open.length * SAME_TABLE_SHARE || !canRead(view.state.draft?.mapping, attached));
+    const isNew =
+      (!input.mapping || (isOtherTable && input.mapping === view.state.draft?.mapping.name)) &&
+      (!view.state.draft || isOtherTable);
     const blank: Draft = { mapping: emptyMapping('', attached ? '' : (view.sourceOnScreen ?? '')) };
     const change = isNew ? { ...blank, base: blank } : await this.change(input.mapping);
     const file = attached ?? (await view.filesOf(change)).at(-1);
@@ -109,11 +127,7 @@ export class Turn {
     const isStored = (await view.source(mapping.source))?.files.some(
       ({ fingerprint }) => fingerprint === file.fingerprint,
     );
-    const hasMapped = usedColumns(mapping).every((reference) => {
-      const column = findColumn(mapping.columns, reference);
-      return !column || column.optional || fileColumnFor(file.columns, column);
-    });
-    const holds = holdsFile && attached && !isStored && hasMapped;
+    const holds = holdsFile && attached && !isStored && canRead(mapping, file);
     return {
       file,
       change: { ...change, mapping, attachment: holds ? { id: file.id, name: file.name } : change.attachment },

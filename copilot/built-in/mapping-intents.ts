@@ -34,11 +34,11 @@ const mapFile: Intent = (request) => {
   const text = request.restore(request.text);
   const isAsked =
     new RegExp(
-      String.raw`^(?:auto-?)?map(?:ping)?(?: out)?(?: ${FILE})?(?: (?:to|onto|into|against) (?:the |our |my )?(?:ontology|graph|model)| automatically)?$`,
+      `^(?:auto-?)?map(?:ping)?(?: out)?(?: ${FILE})?(?: (?:to|onto|into|against) (?:the |our |my )?(?:ontology|graph|model)| automatically)?$`,
       'i',
     ).test(text) ||
     new RegExp(
-      String.raw`^(?:turn|convert|get|bring|put|import|ingest|match|fit) ${FILE}(?: (?:in|into|to|onto|against|with) .*(?:graph|ontology|mapping|model)| mapped)?$`,
+      `^(?:turn|convert|get|bring|put|import|ingest|match|fit) ${FILE}(?: (?:in|into|to|onto|against|with) .*(?:graph|ontology|mapping|model)| mapped)?$`,
       'i',
     ).test(text) ||
     /\bauto-?map\b|^(?:create|make|build|generate|propose|suggest|draft|set up|write|work out|figure out|give me|i need|we need|do)\b.*\bmapping\b|\bhow\b.*\bshould (?:be )?map/i.test(
@@ -102,7 +102,7 @@ const PAIRS = [
 const mapColumn: Intent = (request) => {
   // "Map A to x and B to y" names two pairs.
   const [first = '', ...more] = request.text.split(
-    new RegExp(String.raw`(?<= ${TOWARDS} .+)(?:, and |, | and )(?=.+ ${TOWARDS} )`, 'i'),
+    new RegExp(`(?<= ${TOWARDS} .+)(?:, and |, | and )(?=.+ ${TOWARDS} )`, 'i'),
   );
   const calls = [first, ...more.map((pair) => `map ${pair}`)].flatMap((text): ToolCall[] => {
     const { column, target } = PAIRS.map((pattern) => pattern.exec(text)?.groups).find(Boolean) ?? {};

@@ -48,5 +48,7 @@ export interface ActionCard extends CardText {
 
 export type Card = MappingCard | OntologyCard | ActionCard;
 
-export const CARD_STATES = ['open', 'applied', 'undone', 'done', 'dismissed', 'outdated'] as const;
-export type CardState = (typeof CARD_STATES)[number];
+export type CardState = 'open' | 'applied' | 'undone' | 'done' | 'dismissed' | 'outdated';
+
+/** A card in one of these states may still be acted on. */
+export const LIVE_STATES: CardState[] = ['open', 'applied', 'undone'];

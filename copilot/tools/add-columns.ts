@@ -22,7 +22,7 @@ export const addColumns = defineTool({
   needs: ['sources', 'write'],
   proposes: true,
   async run(input, turn) {
-    const { file, change } = await turn.fileWork(input, !input.api);
+    const { file, change } = await turn.fileWork(input, { holdsFile: !input.api });
     const { profile } = await profileFor(turn.view, file);
     const { columns, skipped } = newColumns(change.mapping, profile.columns, input.api);
     const skips = skipped.map(({ header, reason }) => `Skipped ${quoted(header)}: ${reason}.`);

@@ -4,7 +4,7 @@ import type { Card } from '../cards/card';
 import type { Turn } from '../turn';
 
 export interface ToolOutcome {
-  /** For the person, in Markdown. It may hold names and counts, but never a cell. */
+  /** For the person, as plain lines; `- ` starts a list item. It may hold names and counts, but never a cell. */
   summary: string;
   cards?: Card[];
   /** More for a model. Cells may only stand in lists named `samples`. */

@@ -19,7 +19,7 @@ const input = z.object({ file: fileName, mapping: mappingName });
 
 async function mapOrDraft(request: z.infer<typeof input>, turn: Turn, wantsOntology: boolean): Promise<ToolOutcome> {
   const { view } = turn;
-  const { file, change } = await turn.fileWork(request);
+  const { file, change } = await turn.fileWork(request, { mayStartNew: true });
   const table = { name: withoutExtension(file.name), ...(await profileFor(view, file)) };
   const fedEntities = await view.fedEntities(change);
   const title = `Map ${file.name}`;
@@ -39,7 +39,7 @@ async function mapOrDraft(request: z.infer<typeof input>, turn: Turn, wantsOntol
     }
     const next = { ...change, title, mapping: mergeAutomap(change.mapping, drafted, table.profile.columns) };
     return {
-      summary: `${base.entities.length ? `The ontology has no place yet for some of ${file.name}, so here is what to add` : `Here is an ontology drafted from ${file.name}`}. Apply it and save it on the Ontology page; the mapping then follows by itself.`,
+      summary: `${base.entities.length ? `The ontology has no place yet for all of ${file.name}, so this card extends it` : `Here is an ontology drafted from ${file.name}`}. Apply it and save it on the Ontology page; the mapping then follows by itself.`,
       cards: [await ontologyCard(view, `Ontology for ${file.name}`, drafted.ontology, next)],
     };
   }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { checkMapping } from '../../engine/model/check-mapping';
-import { diffMappings } from '../../engine/model/diff-mapping';
+import { describeAction } from '../../engine/model/diff-mapping';
 import { messagesOf } from '../../engine/model/issue';
-import { usedColumns } from '../../engine/model/mapping';
+import { usedColumns, type Values } from '../../engine/model/mapping';
 import { findColumn } from '../../engine/model/names';
 import { namesOf } from '../../engine/model/ontology';
 import { isRelationship, type Owner } from '../../engine/model/ontology-edit';
@@ -52,12 +52,26 @@ export const explainMapping = defineTool({
     const { mapping } = await turn.draft(input.mapping);
     const used = new Set(usedColumns(mapping).map((reference) => findColumn(mapping.columns, reference)));
     const unused = mapping.columns.filter((column) => !used.has(column));
-    const steps = diffMappings({ ...mapping, nodes: [], relations: [] }, mapping);
+    const reads = (values: Values): string =>
+      listed(
+        Object.entries(values).map(([property, { column }]) => `${property} from ${quoted(column)}`),
+        MOST_LINES,
+      );
+    const steps = [
+      ...mapping.nodes.map(
+        (node) =>
+          `The node ${quoted(node.id)} is ${node.entity}, ${describeAction(node)}. It takes ${reads(node.properties) || 'nothing'}.`,
+      ),
+      ...mapping.relations.map(
+        ({ relationship, from, to, properties }) =>
+          `${relationship} links ${quoted(from)} to ${quoted(to)}${reads(properties) && `, with ${reads(properties)}`}.`,
+      ),
+    ];
     const opening = `${mapping.name ? quoted(mapping.name) : 'This mapping'} reads ${mapping.source ? `the source ${quoted(mapping.source)}` : 'no source yet'}.`;
     return {
       summary: [
         steps.length
-          ? `${opening} For each record it does this:\n${bullets(steps)}`
+          ? `${opening} For each record:\n${bullets(steps)}`
           : `${opening} It has no nodes yet, so it loads nothing.`,
         ...(unused.length ? [`Not used: ${listed(namesOf(unused).map(quoted), MOST_LINES)}.`] : []),
       ].join('\n\n'),

@@ -1,5 +1,4 @@
 import { extname } from 'node:path';
-import { LIMITS } from '../model/limits';
 import { Refusal } from '../model/refusal';
 
 const ADVICE = 'Export the table as CSV or TSV, and use that file.';
@@ -10,14 +9,6 @@ const BY_SIGNATURE: [start: string, kind: string][] = [
   ['\x1f\x8b', 'a gzip archive'],
 ];
 const STRUCTURED_TEXT = new Set(['.json', '.jsonl', '.ndjson', '.xml', '.html', '.htm']);
-
-export function tooLarge(fileName: string): Refusal {
-  const limit = `${LIMITS.fileBytes / 1024 ** 3} GB`;
-  return new Refusal(
-    `${fileName} is larger than the limit of ${limit}. Split it, and add the parts with one date.`,
-    'too_large',
-  );
-}
 
 /** Refuses what is plainly no delimited text, saying what it is. */
 export function refuseOtherKinds(fileName: string, head: Buffer): void {

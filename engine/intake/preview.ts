@@ -1,3 +1,4 @@
+import type { Window } from '../model/paging';
 import type { StagedTable } from '../model/table';
 import type { Session } from '../run/session';
 import { join, NOTHING, sql } from '../sql/sql';
@@ -9,14 +10,11 @@ export interface TableRow {
   cells: string[];
 }
 
-export function readRows(
-  session: Session,
-  table: StagedTable,
-  page?: { fromRow: number; limit: number },
-): Promise<TableRow[]> {
+/** The records among a window of the rows under the header, or all of them. */
+export function readRows(session: Session, table: StagedTable, window?: Window): Promise<TableRow[]> {
   const cells = table.columns.map((_, index) => sql`coalesce(${cellAt(index)}, '')`);
-  const range = page
-    ? sql`WHERE file_row_number >= ${page.fromRow - table.layout.headerRow - 1} LIMIT ${page.limit}`
+  const range = window
+    ? sql`WHERE file_row_number >= ${window.offset} AND file_row_number < ${window.offset + window.limit}`
     : NOTHING;
   return session.rows<TableRow>(sql`SELECT "row", [${join(cells)}] AS cells FROM ${stagedRecords(table)} ${range}`);
 }

@@ -1,6 +1,6 @@
 import { rm, stat } from 'node:fs/promises';
 import iconv from 'iconv-lite';
-import { LIMITS } from '../model/limits';
+import { LIMITS, tooLarge } from '../model/limits';
 import { isRefusal, Refusal } from '../model/refusal';
 import type { SourceSettings } from '../model/source';
 import type { StagedTable } from '../model/table';
@@ -10,7 +10,7 @@ import { join, literal, numbered, type Sql, sql } from '../sql/sql';
 import { NULL_WORDS } from '../sql/staged';
 import { contentId } from '../sql/step';
 import { encodingOf, UTF8 } from './encoding';
-import { refuseBinary, refuseOtherKinds, tooLarge } from './file-kind';
+import { refuseBinary, refuseOtherKinds } from './file-kind';
 import { detectLayout, type TextLayout } from './layout';
 import { measure } from './measure';
 import { regularise } from './regularise';

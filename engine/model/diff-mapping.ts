@@ -74,7 +74,11 @@ function diffColumns(before: readonly Column[], after: readonly Column[]): strin
   ];
 }
 
-function describeAction(node: MappedNode): string {
+/** A node goes by its entity, unless an earlier node has that entity too. */
+const labelOf = ({ nodes }: Mapping, node: MappedNode): string =>
+  nodes.find(({ entity }) => entity === node.entity) === node ? node.entity : node.id;
+
+export function describeAction(node: MappedNode): string {
   const action = actionOf(node);
   if (action !== 'match') return action === 'merge' ? 'found by key or created' : 'new for each record';
   if (!node.match) return 'matched by key';
@@ -93,27 +97,22 @@ export function diffMappings(before: Mapping, after: Mapping): string[] {
       return isSame ? [] : [`Map ${quoted(current)} to ${owner}.${property}${was(old)}.`];
     });
 
+  const summary = (node: MappedNode): string => `${node.entity}, ${describeAction(node)}`;
   const diffNode = (node: MappedNode): string[] => {
     const earlier = nodeWithId(before, node.id);
-    const isOnlyOne = after.nodes.find(({ entity }) => entity === node.entity) === node;
-    const values = diffValues(isOnlyOne ? node.entity : node.id, earlier?.properties, node.properties);
-    const summary = (one: MappedNode): string => `${one.entity}, ${describeAction(one)}`;
-    if (!earlier) return [`Add the node ${quoted(node.id)}: ${summary(node)}.`, ...values];
-    const isSame = summary(earlier) === summary(node);
-    return isSame
-      ? values
-      : [`Change the node ${quoted(node.id)} to ${summary(node)} (was ${summary(earlier)}).`, ...values];
+    if (!earlier) return [`Add the node ${quoted(node.id)}: ${summary(node)}.`];
+    return summary(earlier) === summary(node)
+      ? []
+      : [`Change the node ${quoted(node.id)} to ${summary(node)} (was ${summary(earlier)}).`];
   };
-
   const ends = ({ from, to, relationship }: Relation): string =>
     `${quoted(from)} to ${quoted(to)} with ${relationship}`;
   const relationIn = (mapping: Mapping, relation: Relation): Relation | undefined =>
     mapping.relations.find((other) => relationKey(other) === relationKey(relation));
   const [oldSubject, subject] = [before.nodes[0]?.id, after.nodes[0]?.id];
 
+  // The shape comes first, since a long list is shown cut short.
   const changes = [
-    ...diffFields(before, after),
-    ...diffColumns(before.columns, after.columns),
     ...after.nodes.flatMap(diffNode),
     ...before.nodes
       .filter(({ id }) => !nodeWithId(after, id))
@@ -121,16 +120,18 @@ export function diffMappings(before: Mapping, after: Mapping): string[] {
     ...(oldSubject && subject && oldSubject !== subject
       ? [`Make ${quoted(subject)} the subject${was(oldSubject)}.`]
       : []),
-    ...after.relations.flatMap((relation) => {
-      const earlier = relationIn(before, relation);
-      return [
-        ...(earlier ? [] : [`Link ${ends(relation)}.`]),
-        ...diffValues(relation.relationship, earlier?.properties, relation.properties),
-      ];
-    }),
+    ...after.relations.filter((relation) => !relationIn(before, relation)).map((relation) => `Link ${ends(relation)}.`),
     ...before.relations
       .filter((relation) => !relationIn(after, relation))
       .map((relation) => `Remove the link from ${ends(relation)}.`),
+    ...after.nodes.flatMap((node) =>
+      diffValues(labelOf(after, node), nodeWithId(before, node.id)?.properties, node.properties),
+    ),
+    ...after.relations.flatMap((relation) =>
+      diffValues(relation.relationship, relationIn(before, relation)?.properties, relation.properties),
+    ),
+    ...diffColumns(before.columns, after.columns),
+    ...diffFields(before, after),
   ];
   return changes.length || sameDocument(before.columns, after.columns) ? changes : ['Update the columns’ details.'];
 }

@@ -1,3 +1,5 @@
+import { Refusal } from './refusal';
+
 /** Every limit that a person can meet. docs/limits.md states them. */
 export const LIMITS = {
   fileBytes: 2 * 1024 ** 3,
@@ -12,3 +14,13 @@ export const LIMITS = {
   sampleLength: 80,
   messageLength: 8_000,
 } as const;
+
+export const PASSWORD_LENGTH = { min: 10, max: 128 } as const;
+
+export function tooLarge(fileName: string): Refusal {
+  const limit = `${LIMITS.fileBytes / 1024 ** 3} GB`;
+  return new Refusal(
+    `${fileName} is larger than the limit of ${limit}. Split it, and add the parts with one date.`,
+    'too_large',
+  );
+}

@@ -98,6 +98,7 @@ export function removeProperty(element: Owner, property: Property): void {
 
 export function updateProperty(property: Property, fields: Partial<Omit<Property, 'name'>>): void {
   assignFields(property, { ...fields, required: fields.required === false ? null : fields.required });
+  if (!property.description) delete property.description;
   if (property.type !== 'enum') delete property.values;
   const synonyms = Object.entries(property.synonyms ?? {}).filter(
     ([value, words]) => words.length && property.values?.includes(value),
@@ -105,10 +106,12 @@ export function updateProperty(property: Property, fields: Partial<Omit<Property
   assignFields(property, { synonyms: synonyms.length ? Object.fromEntries(synonyms) : null });
 }
 
-/** The old spelling stays as a synonym, so that files which use it still load. */
-export function renameValue(property: Property, value: string, name: string): void {
+/** An old spelling that is in use stays as a synonym, so that files which have it still load. */
+export function renameValue(property: Property, value: string, name: string, isInUse = true): void {
   if (!property.values?.includes(value)) throw new Refusal(`${property.name} has no value ${quoted(value)}.`);
-  const synonyms = distinct([...(own(property.synonyms, value) ?? []), value]).filter((word) => word !== name);
+  const synonyms = distinct([...(own(property.synonyms, value) ?? []), ...(isInUse ? [value] : [])]).filter(
+    (word) => word !== name,
+  );
   updateProperty(property, {
     values: property.values.map((other) => (other === value ? name : other)),
     synonyms: { ...property.synonyms, [name]: synonyms },

@@ -19,6 +19,8 @@ export interface FileAccount extends FeedLabel {
   loaded: number;
   overridden: number;
   rejected: number;
+  /** Entries in the list of rejects: whole rows and single cells. */
+  rejects: number;
 }
 
 export interface LoadReport {

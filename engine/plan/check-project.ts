@@ -13,7 +13,8 @@ export interface ProjectIssue extends Issue {
   mapping: string | null;
 }
 
-function checkSource(mapping: Mapping, { sources }: Project): Issue[] {
+function checkSource(mapping: Mapping, project: Project): Issue[] {
+  const { sources } = project;
   const source = named(sources, mapping.source);
   if (!source) {
     const hint = didYouMean(mapping.source, namesOf(sources));
@@ -21,7 +22,7 @@ function checkSource(mapping: Mapping, { sources }: Project): Issue[] {
   }
   if (source.files.length === 0)
     return [warningAt('source', 'no_files', `The source ${quoted(source.name)} has no files.`)];
-  return feedsOfMapping(mapping, sources)
+  return feedsOfMapping(mapping, project)
     .flatMap(missingColumns)
     .map(({ path, message }) => errorAt(path, 'missing_column', message));
 }

@@ -58,14 +58,20 @@ export function missingColumns(feed: Feed): { path: string; message: string }[] 
   });
 }
 
-export function feedsOfMapping(mapping: Mapping, sources: readonly Source[]): Feed[] {
+export function feedsOfMapping(mapping: Mapping, { sources, frozenFiles }: Project): Feed[] {
   const source = named(sources, mapping.source);
-  return source?.files.map((file) => ({ mapping, source, file })) ?? [];
+  if (!source) return [];
+  const frozen = frozenFiles?.find((entry) => entry.mapping === mapping.name);
+  const feeds = (frozen ?? source).files.map((file) => ({ mapping, source, file }));
+  // Nobody can mend a deleted mapping, so it must not stop a load.
+  return frozen ? feeds.filter((feed) => missingColumns(feed).length === 0) : feeds;
 }
 
 /** Oldest first: by snapshot time, then mapping name, then file name. Later ones win. */
-export function feedsOf({ mappings, sources }: Project): Feed[] {
-  const feeds = mappings.filter(({ nodes }) => nodes.length > 0).flatMap((mapping) => feedsOfMapping(mapping, sources));
+export function feedsOf(project: Project): Feed[] {
+  const feeds = project.mappings
+    .filter(({ nodes }) => nodes.length > 0)
+    .flatMap((mapping) => feedsOfMapping(mapping, project));
   const [missing] = feeds.flatMap(missingColumns);
   if (missing) throw new Refusal(missing.message);
   return feeds.sort(

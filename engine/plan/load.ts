@@ -21,7 +21,7 @@ export interface LoadPlan {
   nodes: PlannedTable[];
   edges: PlannedTable[];
   rejects: Table;
-  /** For each feed, one row with the counts `rejected` and `overridden`. */
+  /** For each feed, one row with the counts `rejected`, `rejects` and `overridden`. */
   accounts: { feed: Feed; counts: Table }[];
 }
 
@@ -40,8 +40,8 @@ export function planLoad(ontology: Ontology, feeds: readonly SurveyedFeed[], onl
     accounts: rejects.map(({ feed, rejects: ownRejects, overridden }) => ({
       feed,
       counts:
-        stored(sql`SELECT count(DISTINCT "row") AS rejected, ${overridden ? sql`(SELECT count(*) FROM ${overridden})` : 0} AS overridden
-        FROM ${ownRejects} WHERE loses_row`),
+        stored(sql`SELECT count(DISTINCT CASE WHEN loses_row THEN "row" END) AS rejected, count(*) AS rejects, ${overridden ? sql`(SELECT count(*) FROM ${overridden})` : 0} AS overridden
+        FROM ${ownRejects}`),
     })),
   };
 }

@@ -41,9 +41,11 @@ async function buildTables(
 async function accountForRows(session: Session, { accounts }: LoadPlan): Promise<FileAccount[]> {
   const files: FileAccount[] = [];
   for (const { feed, counts } of accounts) {
-    const { rejected, overridden } = await session.row<{ rejected: number; overridden: number }>(sql`FROM ${counts}`);
+    const { rejected, rejects, overridden } = await session.row<
+      Pick<FileAccount, 'rejected' | 'rejects' | 'overridden'>
+    >(sql`FROM ${counts}`);
     const rows = feed.file.table.rowCount + feed.file.table.rejectedRows;
-    files.push({ ...labelOf(feed), rows, loaded: rows - overridden - rejected, overridden, rejected });
+    files.push({ ...labelOf(feed), rows, loaded: rows - overridden - rejected, overridden, rejected, rejects });
   }
   return files;
 }

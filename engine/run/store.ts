@@ -16,16 +16,27 @@ export interface StoreOptions {
   root: string;
   /** False for a store that is thrown away afterwards, which need not survive a power cut. */
   durable: boolean;
+  /** A folder on the same disk for unfinished files. A process that may be killed gets its own. */
+  scratch?: string;
 }
 
 /** Immutable files, each named by a hash of what it was made from. A file is either whole or not there. */
 export class Store {
   constructor(readonly options: StoreOptions) {
-    for (const folder of ['tables', 'originals', 'scratch']) mkdirSync(join(options.root, folder), { recursive: true });
+    for (const folder of [this.tablesFolder, this.originalsFolder, this.scratchFolder])
+      mkdirSync(folder, { recursive: true });
+  }
+
+  get tablesFolder(): string {
+    return join(this.options.root, 'tables');
+  }
+
+  get originalsFolder(): string {
+    return join(this.options.root, 'originals');
   }
 
   get scratchFolder(): string {
-    return join(this.options.root, 'scratch');
+    return this.options.scratch ?? join(this.options.root, 'scratch');
   }
 
   scratchPath(): string {
@@ -33,11 +44,11 @@ export class Store {
   }
 
   tablePath(id: string): string {
-    return join(this.options.root, 'tables', `${id}.parquet`);
+    return join(this.tablesFolder, `${id}.parquet`);
   }
 
   originalPath(hash: string): string {
-    return join(this.options.root, 'originals', hash);
+    return join(this.originalsFolder, hash);
   }
 
   hasTable(id: string): boolean {

@@ -30,3 +30,5 @@ export const secondOf = (value: Sql): Sql => sql`(${value}).second`;
 export const carriedForward = (value: Sql, window: Sql): Sql => sql`last_value(${value} IGNORE NULLS) OVER ${window}`;
 
 export const quotient = (dividend: Sql, divisor: number): Sql => sql`(${dividend} // ${divisor})`;
+
+export const castTo = (text: Sql, type: PropertyType): Sql => sql`TRY_CAST(${text} AS ${TYPES[type]})`;

@@ -1,0 +1,26 @@
+import { Text } from '@mantine/core';
+import { useBeforeUnload, useBlocker } from '@remix-run/react';
+import { type ReactElement, useCallback } from 'react';
+import { Confirm } from '~/app/ui/confirm';
+
+/** Asks before unsaved edits are left behind. A navigation with `isSaved` in its state passes. */
+export function UnsavedGuard({ isDirty }: { isDirty: boolean }): ReactElement | null {
+  const blocker = useBlocker(
+    ({ currentLocation, nextLocation }) =>
+      isDirty && currentLocation.pathname !== nextLocation.pathname && !nextLocation.state?.isSaved,
+  );
+  useBeforeUnload(useCallback((event) => isDirty && event.preventDefault(), [isDirty]));
+  if (blocker.state !== 'blocked') return null;
+  return (
+    <Confirm
+      title="Leave without saving?"
+      action="Discard and leave"
+      cancel="Stay"
+      isDestructive
+      onConfirm={blocker.proceed}
+      onCancel={blocker.reset}
+    >
+      <Text>Your edits on this page are not saved.</Text>
+    </Confirm>
+  );
+}

@@ -1,0 +1,31 @@
+import { Badge } from '@mantine/core';
+import { useRevalidator } from '@remix-run/react';
+import { type ReactElement, useEffect } from 'react';
+import type { LoadRow } from '~/services/loads/browse-loads';
+
+const POLL_MS = 300;
+
+const STATES: Record<LoadRow['state'], { label: string; color: string }> = {
+  queued: { label: 'Waiting', color: 'gray' },
+  running: { label: 'Running', color: 'indigo' },
+  done: { label: 'Done', color: 'green' },
+  failed: { label: 'Stopped', color: 'red' },
+  cancelled: { label: 'Cancelled', color: 'gray' },
+};
+
+export const isUnderWay = ({ state }: LoadRow): boolean => state === 'queued' || state === 'running';
+
+export function LoadState({ state, version, failure }: LoadRow): ReactElement {
+  if (failure?.question) return <Badge color="yellow">Needs an answer</Badge>;
+  return <Badge color={STATES[state].color}>{version?.isCurrent ? 'Current' : STATES[state].label}</Badge>;
+}
+
+/** Reloads the page's data for as long as a load is under way. */
+export function usePolling(isOn: boolean): void {
+  const { revalidate, state } = useRevalidator();
+  useEffect(() => {
+    if (!isOn || state !== 'idle') return;
+    const timer = setTimeout(revalidate, POLL_MS);
+    return () => clearTimeout(timer);
+  }, [isOn, state, revalidate]);
+}

@@ -1,0 +1,41 @@
+import { Badge, Group, Stack, Text } from '@mantine/core';
+import type { ReactElement } from 'react';
+import { Sentences } from '~/app/ui/messages';
+import type { Evidence } from '~/engine/model/version';
+import { counted, formatCount, listed, quoted } from '~/engine/model/wording';
+
+function describeProblem({ count, column, message, examples }: Evidence['problems'][number]): string {
+  const where = column ? `${counted(count, 'cell')} in ${quoted(column)}` : counted(count, 'row');
+  const shown = examples.filter(Boolean).map(quoted);
+  return `${where}: ${message}${shown.length ? ` For example ${shown.join(', ')}.` : ''}`;
+}
+
+export function EvidenceView({
+  evidence: { rows, files, nodes, edges, problems, warnings },
+}: {
+  evidence: Evidence;
+}): ReactElement {
+  const badges = (counts: Record<string, number>, color: string): ReactElement[] =>
+    Object.entries(counts).map(([name, count]) => (
+      <Badge key={name} color={color} size="lg" fz="xs" px={8}>
+        {formatCount(count)} {name}
+      </Badge>
+    ));
+  return (
+    <Stack gap={6}>
+      <Text className="wraps">
+        All {counted(rows, 'row')} of {listed(files, 3)} would give:
+      </Text>
+      <Group gap={6}>
+        {badges(nodes, 'indigo')}
+        {badges(edges, 'gray')}
+      </Group>
+      {problems.length === 0 && (
+        <Text c="var(--mantine-color-green-light-color)">Every cell was read and every reference found.</Text>
+      )}
+      {problems.length + warnings.length > 0 && (
+        <Sentences items={[...problems.map(describeProblem), ...warnings]} shown={4} />
+      )}
+    </Stack>
+  );
+}

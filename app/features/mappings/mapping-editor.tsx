@@ -1,0 +1,205 @@
+import { Alert, Badge, Button, Fieldset, Group, Stack, Tabs } from '@mantine/core';
+import { useNavigate } from '@remix-run/react';
+import { type ReactElement, useEffect, useMemo, useState } from 'react';
+import { notify, send, useWork } from '~/app/ui/commands';
+import { Sentences } from '~/app/ui/messages';
+import { Page } from '~/app/ui/page';
+import type { SavedMapping } from '~/copilot/view';
+import { applyEdits } from '~/engine/model/apply-edits';
+import { checkFit } from '~/engine/model/check-mapping';
+import { diffMappings } from '~/engine/model/diff-mapping';
+import type { Draft } from '~/engine/model/draft';
+import { errorsOf, messagesOf } from '~/engine/model/issue';
+import type { Mapping } from '~/engine/model/mapping';
+import type { SavedOntology } from '~/services/ontology/read-ontology';
+import { useCopilot, useOpenEditor } from '../copilot/context';
+import { HistoryButton } from '../editing/history';
+import { SaveProblem } from '../editing/save-problem';
+import { UnsavedGuard } from '../editing/unsaved-guard';
+import { useEditable } from '../editing/use-editable';
+import { LoadButton } from '../loads/load-button';
+import { useSession } from '../shell/session';
+import { CheckStep } from './check-step';
+import { Columns } from './columns';
+import { Compatibility } from './compatibility';
+import { MappingDetails } from './details';
+import { NodesStep } from './nodes-step';
+import { RelationsStep } from './relations-step';
+import { StatusBadge } from './status-badge';
+import type { StepProps } from './step';
+
+const STEPS = ['Columns', 'Nodes', 'Relations', 'Check'] as const;
+type Step = (typeof STEPS)[number];
+
+export interface EditorData {
+  ontology: SavedOntology;
+  sourceNames: string[];
+  /** What the editor starts from. */
+  mapping: Mapping;
+  saved?: SavedMapping;
+}
+
+export function MappingEditor({
+  ontology: { ontology, revision: ontologyRevision },
+  sourceNames,
+  mapping: opened,
+  saved,
+}: EditorData): ReactElement {
+  const copilot = useCopilot();
+  const navigate = useNavigate();
+  const canEdit = useSession().can('sources', 'write');
+  const work = useWork({ inline: true });
+  const latest: Draft = { mapping: opened, saved: saved && { id: saved.id, revision: saved.revision } };
+  const editable = useEditable(latest);
+  const { value: draft, baseline, isDirty, cardIds } = editable;
+  const { mapping } = draft;
+  const [step, setStep] = useState<Step>(opened.nodes.length ? 'Nodes' : 'Columns');
+  const misfits = useMemo(() => messagesOf(errorsOf(checkFit(mapping, ontology))), [mapping, ontology]);
+  const isBehind = saved !== undefined && saved.revision > (draft.saved?.revision ?? 0);
+  useOpenEditor({ kind: 'mapping', editable });
+
+  const takeLatest = (): void => {
+    editable.reset(latest);
+    work.clear();
+  };
+  // biome-ignore lint/correctness/useExhaustiveDependencies: an untouched editor follows what is saved
+  useEffect(() => {
+    if (!isDirty && isBehind) takeLatest();
+  }, [saved?.revision]);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the editor turns to a card's work once, when it is applied
+  useEffect(() => {
+    if (cardIds.length)
+      setStep(
+        JSON.stringify(mapping.nodes) === JSON.stringify(baseline.mapping.nodes)
+          ? mapping.relations.length === baseline.mapping.relations.length
+            ? 'Columns'
+            : 'Relations'
+          : 'Nodes',
+      );
+  }, [cardIds.length]);
+
+  const save = (over = draft.saved): unknown =>
+    work.run(async () => {
+      const {
+        id,
+        revision,
+        status,
+        notes,
+        mapping: stored,
+      } = await send('saveMapping', { ...draft, saved: over, cardIds });
+      editable.reset({ mapping: stored, saved: { id, revision } });
+      notify(
+        [
+          status === 'valid' ? 'The mapping is saved.' : 'The mapping is saved as invalid, so loads refuse it.',
+          ...notes,
+        ].join(' '),
+      );
+      copilot.refresh();
+      if (!saved) navigate(`/mappings/${id}`, { replace: true, state: { isSaved: true } });
+    });
+  const restore = async (revision: number): Promise<void> => {
+    const earlier = await send('mappingRevision', { id: saved?.id ?? '', revision });
+    editable.edit((current) => ({ ...current, mapping: earlier }));
+  };
+
+  const props: StepProps = {
+    mapping,
+    ontology,
+    edit: (...edits) => editable.edit((current) => ({ ...current, mapping: applyEdits(current.mapping, edits) })),
+  };
+  const counts: Partial<Record<Step, number>> = {
+    Columns: mapping.columns.length,
+    Nodes: mapping.nodes.length,
+    Relations: mapping.relations.length,
+  };
+  const next = STEPS[STEPS.indexOf(step) + 1];
+  return (
+    <Page
+      title={mapping.name || 'New mapping'}
+      parent={{ label: 'Mappings', to: '/mappings' }}
+      badge={isDirty ? <Badge color="yellow">Not saved</Badge> : saved && <StatusBadge status={saved.status} />}
+      actions={
+        <>
+          {saved && (
+            <HistoryButton
+              load={(page) => send('mappingHistory', { id: saved.id, page })}
+              restore={canEdit ? restore : undefined}
+              hasUnsavedEdits={isDirty}
+            />
+          )}
+          {canEdit && (
+            <Button disabled={!isDirty} loading={work.isPending} onClick={() => save()}>
+              {saved ? 'Update' : 'Save'}
+            </Button>
+          )}
+          {saved && !isDirty && saved.status !== 'invalid' && <LoadButton />}
+        </>
+      }
+    >
+      <SaveProblem
+        problem={work.problem}
+        conflict={
+          isBehind
+            ? {
+                theirChanges: diffMappings(baseline.mapping, opened),
+                takeTheirs: takeLatest,
+                overwrite: () => save(latest.saved),
+              }
+            : undefined
+        }
+      />
+      {saved && !isDirty && <Compatibility saved={saved} ontologyRevision={ontologyRevision} />}
+      <Tabs value={step} onChange={(value) => setStep(value as Step)}>
+        <Tabs.List mb="md">
+          {STEPS.map((name, index) => (
+            <Tabs.Tab
+              key={name}
+              value={name}
+              rightSection={
+                counts[name] ? (
+                  <Badge color="gray" size="sm">
+                    {counts[name]}
+                  </Badge>
+                ) : undefined
+              }
+            >
+              {index + 1}. {name}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+        <Tabs.Panel value={step}>
+          <Fieldset variant="unstyled" miw={0} disabled={work.isPending || (!canEdit && step !== 'Check')}>
+            {step === 'Columns' && (
+              <Stack>
+                <MappingDetails {...props} sourceNames={sourceNames} />
+                <Columns
+                  {...props}
+                  isSourceKnown={sourceNames.includes(mapping.source.trim())}
+                  attachment={draft.attachment}
+                  onAttach={(attachment) => editable.edit((current) => ({ ...current, attachment }))}
+                />
+              </Stack>
+            )}
+            {step === 'Nodes' && <NodesStep {...props} />}
+            {step === 'Relations' && <RelationsStep {...props} />}
+            {step === 'Check' && <CheckStep draft={draft} />}
+          </Fieldset>
+        </Tabs.Panel>
+      </Tabs>
+      {isDirty && misfits.length > 0 && (
+        <Alert color="orange" title="It can be saved like this, but not loaded" p="sm" role="status">
+          <Sentences items={misfits} />
+        </Alert>
+      )}
+      {next && (
+        <Group justify="flex-end">
+          <Button variant="default" onClick={() => setStep(next)}>
+            Next: {next}
+          </Button>
+        </Group>
+      )}
+      <UnsavedGuard isDirty={isDirty} />
+    </Page>
+  );
+}

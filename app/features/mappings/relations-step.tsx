@@ -1,0 +1,106 @@
+import { Badge, Group, Paper, Select, Stack, Text } from '@mantine/core';
+import { IconArrowRight, IconTrash } from '@tabler/icons-react';
+import type { ReactElement } from 'react';
+import { IconButton } from '~/app/ui/icon-button';
+import { relationKey } from '~/engine/model/check-mapping';
+import type { Relation } from '~/engine/model/mapping';
+import { named } from '~/engine/model/ontology';
+import type { StepProps } from './step';
+import { ValueTable } from './value-table';
+
+type Link = Omit<Relation, 'properties'>;
+
+/** Every relation that the ontology allows between the mapping's nodes, and that it does not have yet. */
+function possibleLinks({ mapping, ontology }: StepProps): Link[] {
+  const existing = new Set(mapping.relations.map(relationKey));
+  const idsOf = (entity: string): string[] =>
+    mapping.nodes.filter((node) => node.entity === entity).map(({ id }) => id);
+  return ontology.relationships
+    .flatMap(({ name, ...ends }) =>
+      idsOf(ends.from).flatMap((from) => idsOf(ends.to).map((to) => ({ relationship: name, from, to }))),
+    )
+    .filter((link) => link.from !== link.to && !existing.has(relationKey(link)));
+}
+
+function RelationCard({
+  relation: { properties, ...link },
+  mapping,
+  ontology,
+  edit,
+}: StepProps & { relation: Relation }): ReactElement {
+  const relationship = named(ontology.relationships, link.relationship);
+  return (
+    <Paper p="md" py="sm" component="section" aria-label={`Relation ${link.relationship}`}>
+      <Stack gap="xs">
+        <Group gap="xs">
+          <Text fw={600}>{link.from}</Text>
+          <Badge color={relationship ? 'indigo' : 'red'} size="lg" fz="xs" rightSection={<IconArrowRight size={13} />}>
+            {link.relationship}
+          </Badge>
+          <Text fw={600}>{link.to}</Text>
+          <Text size="xs" c="dimmed" flex={1}>
+            {relationship ? (relationship.cardinality === 'one' ? 'one at a time' : 'many') : 'not in the ontology'}
+          </Text>
+          <IconButton
+            label={`Remove ${link.relationship}`}
+            icon={IconTrash}
+            onClick={() => edit({ op: 'remove_relation', ...link })}
+          />
+        </Group>
+        <ValueTable
+          label={link.relationship}
+          owner={relationship}
+          values={properties}
+          columns={mapping.columns}
+          onMap={(property, column) =>
+            edit(
+              column
+                ? { op: 'map_relation_property', ...link, property, column }
+                : { op: 'unmap_relation_property', ...link, property },
+            )
+          }
+        />
+      </Stack>
+    </Paper>
+  );
+}
+
+export function RelationsStep(step: StepProps): ReactElement {
+  const { mapping, edit } = step;
+  const links = possibleLinks(step);
+  return (
+    <Stack gap="sm">
+      {mapping.relations.map((relation) => (
+        <RelationCard key={relationKey(relation)} relation={relation} {...step} />
+      ))}
+      {links.length ? (
+        <Select
+          key={links.length}
+          aria-label="Add a relation"
+          placeholder="Add a relation…"
+          w={360}
+          searchable
+          limit={100}
+          data={links.map((link) => ({
+            value: relationKey(link),
+            label: `${link.from} → ${link.relationship} → ${link.to}`,
+          }))}
+          value={null}
+          onChange={(key) =>
+            edit(
+              ...links
+                .filter((link) => relationKey(link) === key)
+                .map((link) => ({ op: 'add_relation' as const, ...link })),
+            )
+          }
+        />
+      ) : (
+        <Text c="dimmed">
+          {mapping.nodes.length < 2
+            ? 'A relation links two nodes of one record. Add a second node first.'
+            : `The ontology has no ${mapping.relations.length ? 'other ' : ''}relationship between these nodes.`}
+        </Text>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,161 @@
+import {
+  Accordion,
+  Badge,
+  Button,
+  Fieldset,
+  Group,
+  NativeSelect,
+  SimpleGrid,
+  Stack,
+  Text,
+  TextInput,
+} from '@mantine/core';
+import type { ReactElement } from 'react';
+import { assignFields } from '~/engine/model/apply-edits';
+import { sameDocument } from '~/engine/model/document';
+import { namesOf, type Ontology, type Relationship } from '~/engine/model/ontology';
+import { isRelationship, type Owner, removeOwner, renameOwner, setKey } from '~/engine/model/ontology-edit';
+import { counted, listed } from '~/engine/model/wording';
+import { useSession } from '../shell/session';
+import { NameInput } from './name-input';
+import { PropertyTable } from './property-table';
+
+export type ChangeOntology = (mutate: (ontology: Ontology) => void) => void;
+
+interface OwnerListProps {
+  kind: 'entities' | 'relationships';
+  ontology: Ontology;
+  saved: Ontology;
+  change: ChangeOntology;
+  openIds: string[];
+  onOpen(ids: string[]): void;
+  /** The one that was just added, whose name takes the focus. */
+  newId?: string;
+}
+
+function summaryOf(owner: Owner): string {
+  const properties = counted(owner.properties.length, 'property', 'properties');
+  if (isRelationship(owner))
+    return `${owner.from} → ${owner.cardinality} ${owner.to}${owner.properties.length ? ` · ${properties}` : ''}`;
+  return `${owner.key?.length ? `keyed by ${listed(owner.key)}` : 'no key'} · ${properties}`;
+}
+
+function Ends({
+  relationship,
+  entities,
+  change,
+}: {
+  relationship: Relationship;
+  entities: string[];
+  change(mutate: (owner: Owner) => void): void;
+}): ReactElement {
+  const { from, to, cardinality } = relationship;
+  const set = (field: 'from' | 'to' | 'cardinality', value: string): void =>
+    change((draft) => {
+      Reflect.set(draft, field, value);
+      if (value === 'one' && field === 'cardinality') setKey(draft, []);
+    });
+  const cardinalities = [
+    { value: 'one', label: 'One at a time' },
+    { value: 'many', label: 'Many' },
+  ];
+  return (
+    <SimpleGrid cols={3}>
+      <NativeSelect label="From" data={entities} value={from} onChange={({ target }) => set('from', target.value)} />
+      <NativeSelect label="To" data={entities} value={to} onChange={({ target }) => set('to', target.value)} />
+      <NativeSelect
+        label="Cardinality"
+        data={cardinalities}
+        value={cardinality}
+        onChange={({ target }) => set('cardinality', target.value)}
+      />
+    </SimpleGrid>
+  );
+}
+
+function OwnerForm({
+  kind,
+  ontology,
+  change,
+  newId,
+  owner,
+  before,
+}: OwnerListProps & { owner: Owner; before?: Owner }): ReactElement {
+  const changeIt = (mutate: (owner: Owner, ontology: Ontology) => void): void =>
+    change((draft) => mutate((draft[kind] as Owner[]).find(({ id }) => id === owner.id) as Owner, draft));
+  const links = isRelationship(owner)
+    ? []
+    : ontology.relationships.filter(({ from, to }) => [from, to].includes(owner.name));
+  return (
+    <Fieldset variant="unstyled" miw={0} disabled={!useSession().can('ontology', 'write')}>
+      <Stack gap="sm">
+        <SimpleGrid cols={2}>
+          <NameInput
+            label="Name"
+            autoFocus={owner.id === newId}
+            name={owner.name}
+            taken={namesOf(ontology[kind])}
+            onRename={(name) => changeIt((draft, whole) => renameOwner(whole, draft, name))}
+          />
+          <TextInput
+            label="Description"
+            value={owner.description ?? ''}
+            onChange={({ target: { value } }) =>
+              changeIt((draft) => assignFields(draft, { description: value || null }))
+            }
+          />
+        </SimpleGrid>
+        {isRelationship(owner) && <Ends relationship={owner} entities={namesOf(ontology.entities)} change={changeIt} />}
+        <PropertyTable owner={owner} saved={before} change={changeIt} />
+        <Group justify="flex-end" gap="xs">
+          {links.length > 0 && (
+            <Text size="xs" c="dimmed">
+              {listed(namesOf(links), 3)} would go with it.
+            </Text>
+          )}
+          <Button variant="subtle" color="red" onClick={() => changeIt((draft, whole) => removeOwner(whole, draft))}>
+            Remove {isRelationship(owner) ? 'relationship' : 'entity'}
+          </Button>
+        </Group>
+      </Stack>
+    </Fieldset>
+  );
+}
+
+export function OwnerList(props: OwnerListProps): ReactElement {
+  const { kind, ontology, saved, openIds, onOpen } = props;
+  return (
+    <Accordion
+      variant="contained"
+      multiple
+      value={openIds}
+      onChange={onOpen}
+      transitionDuration={0}
+      styles={{ item: { background: 'var(--mantine-color-body)' }, label: { paddingBlock: 9 } }}
+    >
+      {(ontology[kind] as Owner[]).map((owner) => {
+        const before = (saved[kind] as Owner[]).find(({ id }) => id === owner.id);
+        const id = owner.id ?? owner.name;
+        return (
+          <Accordion.Item key={id} value={id}>
+            <Accordion.Control>
+              <Group gap="sm" wrap="nowrap">
+                <Text fw={600} truncate style={{ flexShrink: 0 }} maw="50%">
+                  {owner.name}
+                </Text>
+                <Text c="dimmed" truncate>
+                  {summaryOf(owner)}
+                </Text>
+                {!before && <Badge color="green">New</Badge>}
+                {before && !sameDocument(before, owner) && <Badge>Edited</Badge>}
+              </Group>
+            </Accordion.Control>
+            <Accordion.Panel>
+              {openIds.includes(id) && <OwnerForm {...props} owner={owner} before={before} />}
+            </Accordion.Panel>
+          </Accordion.Item>
+        );
+      })}
+    </Accordion>
+  );
+}

@@ -1,0 +1,75 @@
+import { AppShell, Burger, Group, Progress } from '@mantine/core';
+import { useHotkeys } from '@mantine/hooks';
+import { useLocation, useNavigation } from '@remix-run/react';
+import { lazy, type ReactElement, type ReactNode, Suspense, useState } from 'react';
+import { CopilotProvider, useCopilot } from '../copilot/context';
+import { Logo, Navigation } from './navigation';
+import { useSession } from './session';
+
+const CopilotPanel = lazy(() => import('../copilot/panel'));
+
+function Frame({ children }: { children: ReactNode }): ReactElement {
+  const copilot = useCopilot();
+  const { key } = useLocation();
+  const [menuOpenAt, setMenuOpenAt] = useState<string>();
+  const isLoading = useNavigation().state === 'loading';
+  const isOpen = useSession().can('ontology', 'read') && copilot.isOpen;
+  const isMenuOpen = menuOpenAt === key && !isOpen;
+  useHotkeys([['mod+J', () => copilot.setOpen(!copilot.isOpen)]], []);
+  return (
+    <AppShell
+      header={{ height: { base: 48, sm: 0 } }}
+      navbar={{ width: 196, breakpoint: 'sm', collapsed: { mobile: !isMenuOpen } }}
+      aside={{ width: 400, breakpoint: 'md', collapsed: { desktop: !isOpen, mobile: !isOpen } }}
+      padding={0}
+      transitionDuration={0}
+    >
+      <AppShell.Header hiddenFrom="sm">
+        <Group h="100%" px="sm">
+          <Burger
+            size="sm"
+            aria-label="Menu"
+            opened={isMenuOpen}
+            onClick={() => setMenuOpenAt(isMenuOpen ? undefined : key)}
+          />
+          <Logo />
+        </Group>
+      </AppShell.Header>
+      <AppShell.Navbar bg="var(--panel)">
+        <Navigation />
+      </AppShell.Navbar>
+      <AppShell.Main>
+        {isLoading && (
+          <Progress
+            value={100}
+            animated
+            size={2}
+            radius={0}
+            pos="fixed"
+            top={0}
+            left={0}
+            right={0}
+            style={{ zIndex: 300 }}
+            aria-label="Loading"
+          />
+        )}
+        <div style={{ paddingInline: 24 }}>{children}</div>
+      </AppShell.Main>
+      <AppShell.Aside aria-label="Copilot" display={isOpen ? undefined : 'none'} bg="var(--panel)">
+        {copilot.hasOpened && (
+          <Suspense>
+            <CopilotPanel />
+          </Suspense>
+        )}
+      </AppShell.Aside>
+    </AppShell>
+  );
+}
+
+export function Shell({ children }: { children: ReactNode }): ReactElement {
+  return (
+    <CopilotProvider>
+      <Frame>{children}</Frame>
+    </CopilotProvider>
+  );
+}

@@ -1,0 +1,36 @@
+import type { MetaFunction } from '@remix-run/node';
+import type { ReactElement } from 'react';
+import { emptyMapping } from '~/engine/model/mapping';
+import { asMappingColumn } from '~/engine/model/table';
+import { getMapping, ontologyForMappings } from '~/services/mappings/browse-mappings';
+import { detectColumns, sourceNames } from '~/services/sources/browse-sources';
+import type { PageHandle } from '../features/copilot/page-state';
+import { type EditorData, MappingEditor } from '../features/mappings/mapping-editor';
+import { pageLoader } from '../server/handlers.server';
+import { pageTitle } from '../ui/format';
+import { usePageData } from '../ui/page-data';
+
+export { ErrorPage as ErrorBoundary } from '../ui/error-page';
+
+export const handle: PageHandle = { page: 'editor' };
+
+export const meta: MetaFunction = () => pageTitle('Mapping');
+
+export const loader = pageLoader(async (scope, { params: { id = '' }, query }): Promise<EditorData> => {
+  const context = {
+    ontology: await ontologyForMappings(scope),
+    sourceNames: (await sourceNames(scope)).map(({ name }) => name),
+  };
+  if (id !== 'new') {
+    const saved = await getMapping(scope, id);
+    return { ...context, saved, mapping: saved.mapping };
+  }
+  const source = query.get('source') ?? '';
+  const columns = source ? (await detectColumns(scope, { source })).map(asMappingColumn) : [];
+  return { ...context, mapping: { ...emptyMapping(source), columns } };
+});
+
+export default function MappingPage(): ReactElement {
+  const data = usePageData<typeof loader>();
+  return <MappingEditor key={data.saved?.id} {...data} />;
+}

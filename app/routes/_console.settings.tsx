@@ -1,0 +1,43 @@
+import { Paper, Switch } from '@mantine/core';
+import type { MetaFunction } from '@remix-run/node';
+import type { ReactElement } from 'react';
+import { LIMITS } from '~/engine/model/limits';
+import { getSettings } from '~/services/copilot/model-settings';
+import type { PageHandle } from '../features/copilot/page-state';
+import { ModelForm } from '../features/settings/model-form';
+import { pageLoader } from '../server/handlers.server';
+import { send, useWork } from '../ui/commands';
+import { pageTitle } from '../ui/format';
+import { Page, Section } from '../ui/page';
+import { usePageData } from '../ui/page-data';
+
+export { ErrorPage as ErrorBoundary } from '../ui/error-page';
+
+export const handle: PageHandle = { page: 'settings' };
+
+export const meta: MetaFunction = () => pageTitle('Settings');
+
+export const loader = pageLoader(getSettings);
+
+export default function Settings(): ReactElement {
+  const settings = usePageData<typeof loader>();
+  const work = useWork();
+  const { sharesSamples } = settings;
+  return (
+    <Page title="Settings">
+      <Section title="Language model">
+        <ModelForm settings={settings} />
+      </Section>
+      <Section title="What a model may see">
+        <Paper p="md">
+          <Switch
+            label="Send sample values"
+            description={`At most ${LIMITS.samples} values a column, each cut at ${LIMITS.sampleLength} characters. When this is off, a model sees only your messages, names, types and counts.`}
+            checked={sharesSamples}
+            onChange={() => work.run(() => send('setSharesSamples', { sharesSamples: !sharesSamples }))}
+          />
+        </Paper>
+      </Section>
+    </Page>
+  );
+}

@@ -1,0 +1,18 @@
+import { Outlet } from '@remix-run/react';
+import type { ReactElement } from 'react';
+import { brainInfo } from '~/services/copilot/model-settings';
+import type { ConsoleSession } from '../features/shell/session';
+import { Shell } from '../features/shell/shell';
+import { pageLoader } from '../server/handlers.server';
+
+export const loader = pageLoader(
+  async (scope): Promise<ConsoleSession> => ({ actor: scope.actor, brain: await brainInfo(scope) }),
+);
+
+export default function Console(): ReactElement {
+  return (
+    <Shell>
+      <Outlet />
+    </Shell>
+  );
+}

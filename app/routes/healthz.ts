@@ -1,0 +1,1 @@
+export const loader = (): Response => Response.json({ status: 'ok' });

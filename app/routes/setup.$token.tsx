@@ -1,0 +1,29 @@
+import type { ActionFunctionArgs, LoaderFunctionArgs, MetaFunction } from '@remix-run/node';
+import type { ReactElement } from 'react';
+import { createFirstAdmin, requireSetupToken } from '~/services/access/setup';
+import { AccountPage, NewAccountFields } from '../features/account/account-page';
+import { readNewAccount, signingIn } from '../server/account-forms.server';
+import { answering } from '../server/handlers.server';
+import { pageTitle } from '../ui/format';
+
+export const meta: MetaFunction = () => pageTitle('Set up');
+
+export async function loader({ params, context }: LoaderFunctionArgs): Promise<null> {
+  await answering(async () => requireSetupToken(context.runtime, params.token ?? ''));
+  return null;
+}
+
+export const action = ({ request, params, context }: ActionFunctionArgs): Promise<Response> =>
+  signingIn('/', async () => createFirstAdmin(context.runtime, params.token ?? '', await readNewAccount(request)));
+
+export default function Setup(): ReactElement {
+  return (
+    <AccountPage
+      title="Create the first administrator"
+      hint="This link works once. You can invite others afterwards."
+      action="Create account"
+    >
+      <NewAccountFields />
+    </AccountPage>
+  );
+}

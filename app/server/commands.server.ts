@@ -1,0 +1,109 @@
+// Everything that the browser can ask of the services, by name. Each service checks its own permissions.
+import { z } from 'zod';
+import { draftSchema } from '~/engine/model/draft';
+import { emailSchema } from '~/services/access/account-form';
+import { invite, withdrawInvitation } from '~/services/access/invitations';
+import { removeMember, roleSchema, setRole } from '~/services/access/members';
+import type { Scope } from '~/services/access/scope';
+import { confirmAction, setCardState } from '~/services/copilot/cards';
+import {
+  currentConversation,
+  deleteConversation,
+  listConversations,
+  switchConversation,
+} from '~/services/copilot/conversations';
+import { modelFormSchema, removeModel, saveModel, setSharesSamples } from '~/services/copilot/model-settings';
+import { saveAndFollowUp } from '~/services/copilot/save-and-follow-up';
+import { testConnection } from '~/services/copilot/test-connection';
+import { cancelLoad, startLoad } from '~/services/loads/start-load';
+import { getMappingRevision, mappingHistory } from '~/services/mappings/browse-mappings';
+import { actOnMappings, deletionFacts, mappingActionSchema } from '~/services/mappings/mapping-actions';
+import { duplicateMapping, mappingSaveSchema, saveMapping } from '~/services/mappings/save-mapping';
+import { tryDraft } from '~/services/mappings/try-draft';
+import { getOntologyRevision, ontologyHistory } from '~/services/ontology/read-ontology';
+import { ontologySaveSchema } from '~/services/ontology/save-ontology';
+import { loadSampleCompany, uploadSampleFile } from '~/services/sample-company';
+import { describeUpload, detectColumns } from '~/services/sources/browse-sources';
+import {
+  addFiles,
+  answerQuestion,
+  newFilesSchema,
+  readingSettingsSchema,
+  saveSettings,
+  setExcluded,
+} from '~/services/sources/change-source';
+
+export interface Command<Schema extends z.ZodType = z.ZodType, Result = unknown> {
+  input: Schema;
+  run(scope: Scope, input: z.output<Schema>): Promise<Result>;
+}
+
+const command = <Schema extends z.ZodType, Result>(
+  input: Schema,
+  run: Command<Schema, Result>['run'],
+): Command<Schema, Result> => ({ input, run });
+
+const nothing = z.object({});
+const one = z.object({ id: z.string() });
+const page = z.int().min(1).max(1_000_000);
+
+export const COMMANDS = {
+  addFiles: command(newFilesSchema, addFiles),
+  setExcluded: command(one.extend({ isExcluded: z.boolean() }), (scope, { id, isExcluded }) =>
+    setExcluded(scope, id, isExcluded),
+  ),
+  saveSettings: command(
+    one.extend({ revision: z.int(), settings: readingSettingsSchema }),
+    (scope, { id, revision, settings }) => saveSettings(scope, id, revision, settings),
+  ),
+  answerQuestion: command(
+    z.object({ source: z.string(), answer: readingSettingsSchema }),
+    (scope, { source, answer }) => answerQuestion(scope, source, answer),
+  ),
+  detectColumns: command(z.object({ fileId: z.string().optional(), source: z.string().optional() }), detectColumns),
+
+  saveOntology: command(ontologySaveSchema, saveAndFollowUp),
+  ontologyHistory: command(z.object({ page }), (scope, input) => ontologyHistory(scope, input.page)),
+  ontologyRevision: command(z.object({ revision: z.int() }), (scope, { revision }) =>
+    getOntologyRevision(scope, revision),
+  ),
+
+  saveMapping: command(mappingSaveSchema, saveMapping),
+  tryDraft: command(draftSchema, tryDraft),
+  actOnMappings: command(mappingActionSchema, actOnMappings),
+  duplicateMapping: command(one, (scope, { id }) => duplicateMapping(scope, id)),
+  deletionFacts: command(z.object({ ids: z.array(z.string()).max(500) }), (scope, { ids }) =>
+    Promise.all(ids.map((id) => deletionFacts(scope, id))),
+  ),
+  mappingHistory: command(one.extend({ page }), (scope, input) => mappingHistory(scope, input.id, input.page)),
+  mappingRevision: command(one.extend({ revision: z.int() }), (scope, { id, revision }) =>
+    getMappingRevision(scope, id, revision),
+  ),
+
+  startLoad: command(nothing, startLoad),
+  cancelLoad: command(one, (scope, { id }) => cancelLoad(scope, id)),
+
+  conversation: command(nothing, currentConversation),
+  conversations: command(nothing, listConversations),
+  switchConversation: command(one.partial(), (scope, { id }) => switchConversation(scope, id)),
+  deleteConversation: command(one, (scope, { id }) => deleteConversation(scope, id)),
+  setCardState: command(one.extend({ state: z.enum(['applied', 'undone', 'dismissed']) }), (scope, { id, state }) =>
+    setCardState(scope, id, state),
+  ),
+  confirmAction: command(one, (scope, { id }) => confirmAction(scope, id)),
+
+  invite: command(roleSchema.extend({ email: emailSchema }), (scope, { email, ...role }) => invite(scope, email, role)),
+  withdrawInvitation: command(one, (scope, { id }) => withdrawInvitation(scope, id)),
+  setRole: command(roleSchema.extend(one.shape), (scope, { id, ...role }) => setRole(scope, id, role)),
+  removeMember: command(one, (scope, { id }) => removeMember(scope, id)),
+
+  saveModel: command(modelFormSchema, saveModel),
+  removeModel: command(nothing, removeModel),
+  testConnection: command(modelFormSchema, testConnection),
+  setSharesSamples: command(z.object({ sharesSamples: z.boolean() }), (scope, { sharesSamples }) =>
+    setSharesSamples(scope, sharesSamples),
+  ),
+
+  loadSampleCompany: command(nothing, loadSampleCompany),
+  uploadSampleFile: command(nothing, async (scope) => describeUpload(scope, (await uploadSampleFile(scope)).id)),
+};

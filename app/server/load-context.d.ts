@@ -1,0 +1,8 @@
+import type { Runtime } from '~/services/runtime/runtime';
+
+declare module '@remix-run/node' {
+  interface AppLoadContext {
+    runtime: Runtime;
+    nonce: string;
+  }
+}

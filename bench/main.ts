@@ -1,0 +1,17 @@
+import { mkdirSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+import { timeConsole } from './console-speed';
+import { raceLoads } from './load-race';
+import { WORK_FOLDER } from './measure';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { rows: { type: 'string', default: '1000000' } },
+});
+const parts = positionals.length ? positionals : ['load', 'console'];
+
+mkdirSync(WORK_FOLDER, { recursive: true });
+console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
+if (parts.includes('load')) await raceLoads(Number(values.rows));
+if (parts.includes('console')) await timeConsole();

@@ -1,0 +1,104 @@
+// Starts the built server on a folder of its own and talks to it as a browser would. Tests use this too.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+export const ADMIN = { name: 'Admin', email: 'admin@example.com', password: 'a long enough password' };
+
+export interface RunningServer {
+  origin: string;
+  setupLink?: string;
+  dataFolder: string;
+  pid: number;
+  log(): string;
+  /** Ends the process and keeps its data. */
+  kill(signal?: NodeJS.Signals): Promise<void>;
+  /** Ends the process and removes its data. */
+  stop(): Promise<void>;
+}
+
+export async function startServer(
+  options: { env?: Record<string, string>; dataFolder?: string } = {},
+): Promise<RunningServer> {
+  const dataFolder = options.dataFolder ?? (await mkdtemp(join(tmpdir(), 'mapwright-server-')));
+  const env = {
+    ...process.env,
+    OPENAI_API_KEY: '',
+    OPENAI_BASE_URL: '',
+    NODE_ENV: 'production' as const,
+    ...options.env,
+  };
+  const child = spawn(process.execPath, ['bin/mapwright.js', 'serve', '--port', '0', '--data', dataFolder], { env });
+  let log = '';
+  child.stderr.on('data', (chunk) => {
+    log += chunk;
+  });
+  const printed = await new Promise<string>((resolve, reject) => {
+    child.stdout.once('data', (chunk) => resolve(String(chunk)));
+    child.once('close', () => reject(new Error(log)));
+  });
+  const [origin = '', setupLink] = printed.match(/http:\S+/g) ?? [];
+  const kill = async (signal: NodeJS.Signals = 'SIGTERM'): Promise<void> => {
+    if (child.exitCode === null && child.signalCode === null && child.kill(signal)) await once(child, 'exit');
+  };
+  const stop = (): Promise<void> => kill().then(() => rm(dataFolder, { recursive: true, force: true }));
+  return { origin, setupLink, dataFolder, pid: child.pid as number, log: () => log, kill, stop };
+}
+
+export class Client {
+  constructor(
+    readonly origin: string,
+    readonly cookie = '',
+  ) {}
+
+  /** Submits a form that signs someone in. */
+  static async signedInAt(link: string, account: Record<string, string> = ADMIN): Promise<Client> {
+    const response = await fetch(link, { method: 'POST', body: new URLSearchParams(account), redirect: 'manual' });
+    const [cookie] = response.headers.getSetCookie();
+    if (!cookie) throw new Error(`${link} did not sign anyone in (status ${response.status})`);
+    return new Client(new URL(link).origin, cookie.split(';')[0]);
+  }
+
+  fetch(path: string, init: RequestInit = {}): Promise<Response> {
+    return fetch(this.origin + path, {
+      redirect: 'manual',
+      ...init,
+      headers: { cookie: this.cookie, ...init.headers },
+    });
+  }
+
+  async post(path: string, body: BodyInit): Promise<string> {
+    const response = await this.fetch(path, { method: 'POST', body });
+    const text = await response.text();
+    if (!response.ok) throw new Error(`${response.status} ${text}`);
+    return text;
+  }
+
+  async command<Result>(name: string, input: object = {}): Promise<Result> {
+    return JSON.parse(await this.post(`/commands/${name}`, JSON.stringify(input))).result;
+  }
+
+  async upload(name: string, content: BodyInit): Promise<{ id: string }> {
+    return JSON.parse(await this.post(`/uploads?${new URLSearchParams({ name })}`, content));
+  }
+
+  /** What a page's loader gives. `route` is the route's file name under the console. */
+  async data<Data>(path: string, route: string): Promise<Data> {
+    const response = await this.fetch(
+      `${path}${path.includes('?') ? '&' : '?'}_data=${encodeURIComponent(`routes/_console.${route}`)}`,
+    );
+    return response.json();
+  }
+
+  /** Starts a load and waits for it to end. */
+  async load<Load extends { state: string }>(): Promise<Load> {
+    const id = await this.command<string>('startLoad');
+    for (;;) {
+      const load = await this.data<Load>(`/loads/${id}`, 'loads.$id');
+      if (!['queued', 'running'].includes(load.state)) return load;
+      await new Promise((resolve) => setTimeout(resolve, 100));
+    }
+  }
+}

@@ -1,0 +1,120 @@
+// A project folder as the copilot sees it.
+import { basename } from 'node:path';
+import type { Attachment, FileView, PageState, SavedMapping, SourceView, WorkspaceView } from '../copilot/view';
+import { studyTable } from '../engine/intake/profile';
+import { compareText, distinct } from '../engine/model/collections';
+import type { Draft } from '../engine/model/draft';
+import { ALL_GRANTS } from '../engine/model/grants';
+import { consequencesOf } from '../engine/model/impact';
+import { LIMITS } from '../engine/model/limits';
+import { entitiesFedBy, type Mapping } from '../engine/model/mapping';
+import { mustFind, named } from '../engine/model/ontology';
+import { withIds } from '../engine/model/ontology-ids';
+import type { Project } from '../engine/model/project';
+import { isRefusal } from '../engine/model/refusal';
+import { type Source, type SourceFile, snapshotTimeInName } from '../engine/model/source';
+import { judge } from '../engine/model/status';
+import { haveSameColumns } from '../engine/model/table';
+import { dryRun } from '../engine/run/dry-run';
+import type { Engine } from '../engine/run/engine';
+import { stageLocalFile } from './scratch-engine';
+
+const fileView = ({ name, table }: SourceFile): FileView => ({
+  id: table.id,
+  name,
+  fingerprint: table.id,
+  columns: table.columns,
+});
+
+const sourceView = ({ name, files }: Source): SourceView => ({ id: name, name, files: files.map(fileView) });
+
+export type LocalAttachment = SourceFile | Exclude<Attachment, FileView>;
+
+export async function attachLocalFile(engine: Engine, path: string): Promise<LocalAttachment> {
+  const name = basename(path);
+  try {
+    return {
+      name,
+      snapshotTime: snapshotTimeInName(name) ?? new Date().toISOString(),
+      table: await stageLocalFile(engine, path),
+    };
+  } catch (error) {
+    if (isRefusal(error) && error.kind !== 'missing') return { name, problem: error.message };
+    throw error;
+  }
+}
+
+export function folderView(
+  engine: Engine,
+  project: Project,
+  state: PageState,
+  attachment?: LocalAttachment,
+): WorkspaceView {
+  const { mappings, sources } = project;
+  const ontology = withIds(project.ontology, project.ontology);
+  const attached = attachment && 'table' in attachment ? attachment : undefined;
+  const others = (draft: Draft): Mapping[] => mappings.filter(({ name }) => name !== draft.saved?.id);
+  // A folder keeps no history, so its mappings are either valid or invalid.
+  const saved = (mapping: Mapping): SavedMapping => {
+    const verdict = judge(mapping, ontology, []);
+    return { id: mapping.name, revision: 1, mapping, status: verdict.status, verdict };
+  };
+  const sourceOf = ({ mapping, attachment: held }: Draft): Source => {
+    const source = named(sources, mapping.source) ?? { name: mapping.source, settings: {}, files: [] };
+    const files = [...source.files, ...(held && attached ? [attached] : [])];
+    return { ...source, files: files.sort((a, b) => compareText(a.snapshotTime, b.snapshotTime)) };
+  };
+
+  return {
+    state,
+    screen: [],
+    grants: ALL_GRANTS,
+    sampleCount: LIMITS.samples,
+    ontology,
+    ontologyRevision: 1,
+    attachments: attachment ? ['table' in attachment ? fileView(attachment) : attachment] : [],
+    mappings: async () =>
+      mappings.map((mapping) => ({ name: mapping.name, source: mapping.source, status: saved(mapping).status })),
+    mapping: async (name) => mappings.filter((mapping) => mapping.name === name).map(saved)[0],
+    isNameInUse: async (draft) => named(others(draft), draft.mapping.name.trim()) !== undefined,
+    fedEntities: async (draft) => distinct(others(draft).flatMap(entitiesFedBy)),
+    async deletionFacts(id) {
+      const { columns, nodes, relations, source } = mustFind(mappings, id);
+      return {
+        columns: columns.length,
+        nodes: nodes.length,
+        relations: relations.length,
+        loads: 0,
+        rejects: 0,
+        source,
+      };
+    },
+    impactOf: async (after) =>
+      consequencesOf(
+        ontology,
+        after,
+        mappings.map((mapping) => ({ ...saved(mapping), reviewedOn: ontology })),
+      ),
+    source: async (name) => sources.filter((source) => source.name === name).map(sourceView)[0],
+    sourceFitting: async ({ columns }) =>
+      sources.map(sourceView).find(({ files }) => haveSameColumns(files.at(-1)?.columns ?? [], columns)),
+    filesOf: async (draft) => sourceOf(draft).files.map(fileView),
+    profile({ id }) {
+      const holders = [...sources, { settings: {}, files: attached ? [attached] : [] }];
+      const [found] = holders.flatMap(({ settings, files }) =>
+        files.filter(({ table }) => table.id === id).map(({ table }) => ({ table, settings })),
+      );
+      if (!found) throw new Error('The copilot asked about a file that it was not shown');
+      return studyTable(engine, found.table, found.settings);
+    },
+    dryRun(draft, against) {
+      const source = sourceOf(draft);
+      const rest = {
+        ontology: against,
+        mappings: others(draft),
+        sources: [source, ...sources.filter(({ name }) => name !== source.name)],
+      };
+      return engine.read((session) => dryRun(session, draft.mapping, rest));
+    },
+  };
+}

@@ -1,0 +1,42 @@
+import type { Window } from '../model/paging';
+import type { Manifest, Reject, RejectCode } from '../model/version';
+import type { Session } from '../run/session';
+import { isOneOf } from '../sql/cell';
+import { all, literal, type Sql, sql, TRUE } from '../sql/sql';
+import { given } from '../sql/step';
+
+export interface RejectFilter {
+  mappings: readonly string[];
+  code?: string;
+}
+
+export interface RejectCause {
+  mapping: string;
+  code: RejectCode;
+  column: string | null;
+  message: string;
+  count: number;
+}
+
+const MOST_CAUSES = 50;
+
+const rejectsOf = ({ rejectsTableId }: Manifest, { mappings, code }: RejectFilter): Sql =>
+  sql`${given(rejectsTableId)} WHERE ${all([isOneOf(sql`mapping`, mappings), code ? sql`code = ${literal(code)}` : TRUE])}`;
+
+export const rejectCauses = (session: Session, manifest: Manifest, filter: RejectFilter): Promise<RejectCause[]> =>
+  session.rows<RejectCause>(sql`SELECT mapping, code, "column", message, count(*) AS count FROM ${rejectsOf(manifest, filter)}
+    GROUP BY ALL ORDER BY count DESC, mapping, "column" LIMIT ${MOST_CAUSES}`);
+
+export async function listRejects(
+  session: Session,
+  manifest: Manifest,
+  filter: RejectFilter,
+  { offset, limit }: Window,
+): Promise<{ total: number; rows: Reject[] }> {
+  const rejects = rejectsOf(manifest, filter);
+  return {
+    total: await session.value<number>(sql`SELECT count(*) FROM ${rejects}`),
+    rows: await session.rows<Reject>(sql`SELECT mapping, file, "row", "column", left(value, 200) AS value, code, message
+      FROM ${rejects} LIMIT ${limit} OFFSET ${offset}`),
+  };
+}

@@ -1,0 +1,42 @@
+import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { build } from 'esbuild';
+
+const runNode = (args, env) =>
+  execFileSync(process.execPath, args, { stdio: ['ignore', 'ignore', 'inherit'], env: { ...process.env, ...env } });
+
+function bundle(outdir, entryPoints) {
+  rmSync(outdir, { recursive: true, force: true });
+  return build({
+    entryPoints,
+    outdir,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    packages: 'external',
+    logLevel: 'warning',
+  });
+}
+
+const STEPS = {
+  // `generate` never runs the schema engine, but would download it unless this names some file.
+  prisma: () =>
+    runNode(['node_modules/prisma/build/index.js', 'generate', '--schema', 'prisma/schema.prisma'], {
+      PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+      CHECKPOINT_DISABLE: '1',
+    }),
+  cli: () => bundle('build/cli', { main: 'cli/main.ts', worker: 'cli/worker.ts' }),
+  tools: () =>
+    bundle('build/tools', {
+      bench: 'bench/main.ts',
+      ladybug: 'bench/ladybug.ts',
+      usage: 'bench/report-usage.ts',
+      eval: 'bench/eval/main.ts',
+    }),
+  web: () => runNode(['node_modules/@remix-run/dev/dist/cli.js', 'vite:build', '--logLevel', 'warn']),
+};
+
+const wanted = process.argv.slice(2);
+for (const name of wanted.length ? wanted : ['prisma', 'cli', 'web']) await STEPS[name]();

@@ -1,0 +1,87 @@
+// What each page shows, in sentences for the copilot. They hold names, counts and codes, and never a cell.
+import type { PageState } from '../../copilot/view';
+import { isRefusal } from '../../engine/model/refusal';
+import { STATUSES, statusWord } from '../../engine/model/status';
+import { counted, formatCount, listed, quoted } from '../../engine/model/wording';
+import { listMembers } from '../access/members';
+import type { Scope } from '../access/scope';
+import { getLoad, listLoads } from '../loads/browse-loads';
+import { graphOverview } from '../loads/explore';
+import { countByStatus } from '../mappings/browse-mappings';
+import { getOntology } from '../ontology/read-ontology';
+import { getSource, sourceNames } from '../sources/browse-sources';
+
+type Describe = (scope: Scope, state: PageState) => Promise<string[]>;
+
+const counts = (byName: Record<string, number>): string =>
+  listed(
+    Object.entries(byName).map(([name, count]) => `${formatCount(count)} ${name}`),
+    20,
+  ) || 'none';
+
+const mappings: Describe = async (scope) => {
+  const byStatus = await countByStatus(scope);
+  const parts = STATUSES.flatMap((status) =>
+    byStatus[status] ? [`${formatCount(byStatus[status])} ${statusWord(status)}`] : [],
+  );
+  return [parts.length ? `Mappings: ${listed(parts)}.` : 'There are no mappings yet.'];
+};
+
+const DESCRIBE: Record<PageState['page'], Describe> = {
+  home: mappings,
+  mappings,
+  editor: async (_, { draft }) => [draft?.saved ? 'It is a saved mapping.' : 'The mapping is new, and not saved yet.'],
+  async sources(scope) {
+    const names = (await sourceNames(scope)).map(({ name }) => quoted(name));
+    return [names.length ? `The sources are ${listed(names, 20)}.` : 'There are no sources yet.'];
+  },
+  async source(scope, { subject = '' }) {
+    const { name, files, mappings: readers, drift } = await getSource(scope, subject);
+    const readBy = listed(readers.map((mapping) => quoted(mapping.name))) || 'no mapping';
+    return [
+      `${quoted(name)} has ${counted(files.length, 'file')} and is read by ${readBy}.`,
+      ...(drift ? [`The columns changed in ${drift.file}.`, ...drift.changes] : []),
+    ];
+  },
+  async ontology(scope, { ontologyDraft }) {
+    const { entities, relationships } = ontologyDraft ?? (await getOntology(scope)).ontology;
+    return [
+      `It has ${counted(entities.length, 'entity', 'entities')} and ${counted(relationships.length, 'relationship')}.`,
+    ];
+  },
+  async loads(scope, { subject }) {
+    const id = subject ?? (await listLoads(scope, 1)).rows[0]?.id;
+    if (!id) return ['Nothing has been loaded yet.'];
+    const { state, failure, report } = await getLoad(scope, id, { page: 1 });
+    const which = subject ? 'This load' : 'The last load';
+    if (!report) return [`${which} is ${state}.`, ...(failure?.kind ? [failure.message] : [])];
+    const causes = report.causes
+      .slice(0, 10)
+      .map(
+        ({ mapping, code, count, message }) =>
+          `${counted(count, 'reject')} (${code}) in ${quoted(mapping)}: ${message}`,
+      );
+    return [
+      `${which} gave these nodes: ${counts(report.nodes)}; and these relationships: ${counts(report.edges)}.`,
+      ...(causes.length ? causes : ['Nothing was rejected.']),
+    ];
+  },
+  async explore(scope) {
+    const graph = await graphOverview(scope);
+    return [
+      graph
+        ? `Version ${graph.version} has these nodes: ${counts(graph.nodes)}; and these relationships: ${counts(graph.edges)}.`
+        : 'Nothing has been loaded yet.',
+    ];
+  },
+  members: async (scope) => [
+    `The workspace has ${counted((await listMembers(scope)).length, 'member')}. Each has none, read or write access to the ontology, data sources and data.`,
+  ],
+  settings: async () => [
+    'An administrator chooses the language model here, and whether sample values may be sent to it.',
+  ],
+};
+
+/** It goes through the pages' own services, so it tells nothing that the person may not see. */
+export const describeScreen: Describe = (scope, state) =>
+  DESCRIBE[state.page](scope, state).catch((error) => (isRefusal(error) ? [] : Promise.reject(error)));

@@ -1,0 +1,21 @@
+import type { Question, RefusalKind } from '../../engine/model/refusal';
+import type { Task, TaskResults } from '../../engine/run/task';
+import type { Job, PrismaClient } from '../../prisma/generated/client';
+import type { Db } from '../runtime/runtime';
+
+export type JobKind = Task['kind'];
+
+export type JobState = 'queued' | 'running' | 'done' | 'failed' | 'cancelled';
+
+export const UNFINISHED: JobState[] = ['queued', 'running'];
+
+export interface JobFailure {
+  message: string;
+  kind?: RefusalKind;
+  question?: Question;
+}
+
+export type RunTask = <T extends Task>(task: T) => Promise<TaskResults[T['kind']]>;
+
+/** Does a job's work, and gives the writes that finish it. Those commit with the job's own state, or not at all. */
+export type JobHandler = (job: Job, db: PrismaClient, runTask: RunTask) => Promise<(tx: Db) => Promise<string>>;

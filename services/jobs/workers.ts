@@ -1,0 +1,60 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { once } from 'node:events';
+import { rm } from 'node:fs/promises';
+import { Refusal } from '../../engine/model/refusal';
+import type { OnProgress } from '../../engine/run/load';
+import type { Store } from '../../engine/run/store';
+import type { Task, TaskMessage, TaskOrder, TaskResults } from '../../engine/run/task';
+
+const isAlive = (child: ChildProcess): boolean => child.exitCode === null && child.signalCode === null;
+
+/** Runs each task in a process of its own, so that a crash or a cancel takes nothing else with it. */
+export class Workers {
+  /** Started ahead, so that a task does not wait for Node and DuckDB to load. */
+  private spare: ChildProcess;
+
+  constructor(
+    private readonly script: string,
+    private readonly store: Store,
+  ) {
+    this.spare = this.spawn();
+  }
+
+  async run<T extends Task>(task: T, onProgress: OnProgress, signal: AbortSignal): Promise<TaskResults[T['kind']]> {
+    const child = isAlive(this.spare) ? this.spare : this.spawn();
+    this.spare = this.spawn();
+    const order: TaskOrder = { store: { ...this.store.options, scratch: this.store.scratchPath() }, task };
+    try {
+      return await new Promise((resolve, reject) => {
+        child.on('message', (message: TaskMessage) => {
+          if (message.type === 'progress') onProgress(message.progress);
+          else if (message.type === 'done') resolve(message.result as TaskResults[T['kind']]);
+          else
+            reject(
+              message.type === 'refused'
+                ? new Refusal(message.message, message.kind, message.question)
+                : new Error(message.message),
+            );
+        });
+        child.on('error', reject);
+        child.on('exit', (code, killedBy) =>
+          reject(new Error(`The worker process ended early (${killedBy ?? `status ${code}`}).`)),
+        );
+        signal.addEventListener('abort', () => reject(signal.reason));
+        signal.throwIfAborted();
+        child.send(order);
+      });
+    } finally {
+      if (isAlive(child) && child.kill('SIGKILL')) await once(child, 'exit');
+      await rm(order.store.scratch as string, { recursive: true, force: true });
+    }
+  }
+
+  close(): void {
+    this.spare.kill('SIGKILL');
+  }
+
+  private spawn(): ChildProcess {
+    return fork(this.script, { execArgv: [], stdio: ['ignore', 'ignore', 'inherit', 'ipc'] }).on('error', () => {});
+  }
+}

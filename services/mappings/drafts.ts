@@ -1,0 +1,64 @@
+// What a draft would read and clash with once saved. Save and the copilot's cards both ask here.
+import type { Draft } from '../../engine/model/draft';
+import type { Ontology } from '../../engine/model/ontology';
+import type { Source, SourceFile } from '../../engine/model/source';
+import type { Evidence } from '../../engine/model/version';
+import { dryRun } from '../../engine/run/dry-run';
+import { type Actor, requireGrant, type Scope } from '../access/scope';
+import type { Db } from '../runtime/runtime';
+import { proposedSnapshotTime } from '../sources/change-source';
+import { ownUpload, type StoredFile } from '../sources/files';
+import { inLoadOrder, readSource, readSources } from '../sources/read-sources';
+
+export interface DraftSource extends Source {
+  files: (StoredFile & SourceFile)[];
+  /** The draft's attachment, unless the source has those bytes already. */
+  added?: StoredFile & SourceFile;
+}
+
+const others = ({ workspaceId }: Actor, { saved }: Draft): { workspaceId: string; id: { not: string } } => ({
+  workspaceId,
+  id: { not: saved?.id ?? '' },
+});
+
+export async function isNameInUse(db: Db, actor: Actor, draft: Draft): Promise<boolean> {
+  return (await db.mapping.count({ where: { ...others(actor, draft), name: draft.mapping.name.trim() } })) > 0;
+}
+
+export async function entitiesFedByOthers(db: Db, actor: Actor, draft: Draft): Promise<string[]> {
+  const groups = await db.mapping.groupBy({ by: ['fedEntities'], where: others(actor, draft) });
+  return groups.flatMap(({ fedEntities }) => JSON.parse(fedEntities));
+}
+
+export async function sourceOfDraft(db: Db, actor: Actor, { mapping, attachment }: Draft): Promise<DraftSource> {
+  const name = mapping.source.trim();
+  const { settings = {}, files = [] } = (await readSource(db, { workspaceId: actor.workspaceId, name })) ?? {};
+  const upload = attachment && (await ownUpload(db, actor, attachment.id));
+  if (!upload || files.some(({ hash }) => hash === upload.hash)) return { name, settings, files };
+  const added = { ...upload, snapshotTime: proposedSnapshotTime(upload.name) };
+  return { name, settings, files: inLoadOrder([...files, added]), added };
+}
+
+/** Runs a draft that fits the ontology over its files, storing nothing. */
+export async function dryRunDraft(scope: Scope, draft: Draft, ontology: Ontology): Promise<Evidence> {
+  requireGrant(scope, 'sources', 'read');
+  requireGrant(scope, 'data', 'read');
+  const { db, actor } = scope;
+  const source = await sourceOfDraft(db, actor, draft);
+  const wanted = draft.mapping.nodes
+    .filter(({ action }) => action === 'match')
+    .map(({ entity }) => JSON.stringify(entity));
+  const lends = { ...others(actor, draft), OR: wanted.map((entity) => ({ fedEntities: { contains: entity } })) };
+  const lenders = await db.mapping.findMany({ where: lends });
+  const sources = await readSources(db, {
+    workspaceId: actor.workspaceId,
+    name: { not: source.name },
+    mappings: { some: lends },
+  });
+  const project = {
+    ontology,
+    mappings: lenders.map(({ document }) => JSON.parse(document)),
+    sources: [source, ...sources],
+  };
+  return scope.engine.read((session) => dryRun(session, { ...draft.mapping, source: source.name }, project));
+}

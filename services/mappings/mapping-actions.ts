@@ -1,0 +1,131 @@
+// What the list's buttons do. A confirmed action card comes here too.
+import { z } from 'zod';
+import type { DeletionFacts } from '../../copilot/view';
+import type { Mapping } from '../../engine/model/mapping';
+import { isRefusal, Refusal } from '../../engine/model/refusal';
+import { isReviewable, type Status, statusWord } from '../../engine/model/status';
+import { quoted } from '../../engine/model/wording';
+import type { Mapping as MappingRow } from '../../prisma/generated/client';
+import { type Actor, audit, requireGrant, type Scope } from '../access/scope';
+import { currentOntology, type SavedOntology } from '../ontology/read-ontology';
+import type { Db } from '../runtime/runtime';
+import { verdictOn } from './mapping-rows';
+import { findMapping, setEnabled } from './save-mapping';
+
+export const mappingActionSchema = z.object({
+  action: z.enum(['revalidate', 'review', 'enable', 'disable', 'delete']),
+  /** Each mapping as the person saw it. */
+  targets: z
+    .array(z.object({ id: z.string(), revision: z.int() }))
+    .min(1)
+    .max(500),
+  /** The ontology that the person saw, which is the one that they can have reviewed against. */
+  ontologyRevision: z.int(),
+});
+
+export type MappingAction = z.infer<typeof mappingActionSchema>['action'];
+
+export interface ActionOutcome {
+  isDone: boolean;
+  message: string;
+}
+
+export async function deletionFacts(scope: Scope, id: string): Promise<DeletionFacts> {
+  requireGrant(scope, 'sources', 'read');
+  const { columns, nodes, relations, source }: Mapping = JSON.parse(
+    (await findMapping(scope.db, scope.actor, id)).document,
+  );
+  const runs = await scope.db.mappingRun.aggregate({ where: { mappingId: id }, _count: true, _sum: { rejects: true } });
+  return {
+    columns: columns.length,
+    nodes: nodes.length,
+    relations: relations.length,
+    loads: runs._count,
+    rejects: runs._sum.rejects ?? 0,
+    source,
+  };
+}
+
+/** A deleted mapping takes nothing out of the graph: what the current version has of it is frozen. */
+async function remove(tx: Db, { id, workspaceId, document }: MappingRow): Promise<void> {
+  const { currentVersionId } = await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
+  const run = await tx.mappingRun.findFirst({ where: { mappingId: id, versionId: currentVersionId ?? '' } });
+  if (run) await tx.retiredMapping.create({ data: { workspaceId, document, placementIds: run.placementIds } });
+  await tx.mapping.delete({ where: { id } });
+}
+
+async function perform(
+  tx: Db,
+  actor: Actor,
+  action: MappingAction,
+  row: MappingRow,
+  ontology: SavedOntology,
+): Promise<string> {
+  const [name, status] = [quoted(row.name), row.status as Status];
+  switch (action) {
+    case 'revalidate': {
+      const verdict = await verdictOn(tx, row, ontology);
+      if (verdict.status === status)
+        throw new Refusal(`${name} is still ${statusWord(status)}. ${verdict.reasons.slice(0, 3).join(' ')}`.trim());
+      await tx.mapping.update({ where: { id: row.id }, data: { status: verdict.status } });
+      return `${name} is now ${statusWord(verdict.status)}.`;
+    }
+    case 'review':
+      if (!isReviewable(status))
+        throw new Refusal(`${name} is ${statusWord(status)}, so it cannot be marked reviewed.`);
+      await tx.mapping.update({ where: { id: row.id }, data: { status: 'valid', reviewedOn: ontology.revision } });
+      return `${name} is marked reviewed.`;
+    case 'enable':
+    case 'disable':
+      if (row.isEnabled === (action === 'enable')) throw new Refusal(`${name} is ${action}d already.`);
+      await setEnabled(tx, actor, row, action === 'enable');
+      return `${name} is ${action}d.`;
+    case 'delete':
+      await remove(tx, row);
+      return `${name} is deleted.`;
+  }
+}
+
+export async function actOnMapping(
+  tx: Db,
+  actor: Actor,
+  action: MappingAction,
+  row: MappingRow,
+  ontology: SavedOntology,
+  cardId?: string,
+): Promise<string> {
+  const message = await perform(tx, actor, action, row, ontology);
+  await audit(tx, actor, `mapping.${action}`, row.name, cardId);
+  return message;
+}
+
+/** Acts on each mapping that it can, and says of each what happened. */
+export async function actOnMappings(
+  scope: Scope,
+  { action, targets, ontologyRevision }: z.infer<typeof mappingActionSchema>,
+): Promise<ActionOutcome[]> {
+  requireGrant(scope, 'sources', 'write');
+  const { actor } = scope;
+  return scope.db.$transaction(async (tx) => {
+    const ontology = await currentOntology(tx, actor.workspaceId);
+    if (action === 'review' && ontology.revision !== ontologyRevision) {
+      throw new Refusal(
+        'The ontology was saved again after you opened this page. Look at what changed, then mark it reviewed.',
+        'stale',
+      );
+    }
+    const outcomes: ActionOutcome[] = [];
+    for (const { id, revision } of targets) {
+      try {
+        const row = await findMapping(tx, actor, id);
+        if (row.revision !== revision)
+          throw new Refusal(`${quoted(row.name)} was saved again after you opened this page, so it was left as it is.`);
+        outcomes.push({ isDone: true, message: await actOnMapping(tx, actor, action, row, ontology) });
+      } catch (error) {
+        if (!isRefusal(error)) throw error;
+        outcomes.push({ isDone: false, message: error.message });
+      }
+    }
+    return outcomes;
+  });
+}

@@ -1,0 +1,152 @@
+import { z } from 'zod';
+import { applyEdits } from '../../engine/model/apply-edits';
+import { refuseIssues } from '../../engine/model/document';
+import { type Draft, draftSchema } from '../../engine/model/draft';
+import { errorsOf } from '../../engine/model/issue';
+import type { Mapping } from '../../engine/model/mapping';
+import { prepareSave } from '../../engine/model/prepare-save';
+import { Refusal } from '../../engine/model/refusal';
+import type { Status } from '../../engine/model/status';
+import type { Mapping as MappingRow } from '../../prisma/generated/client';
+import { type Actor, audit, orMissing, requireGrant, type Scope } from '../access/scope';
+import { finishCards } from '../copilot/card-states';
+import { currentOntology } from '../ontology/read-ontology';
+import type { Db } from '../runtime/runtime';
+import { placeFile, sourceIdFor } from '../sources/change-source';
+import { isNameInUse, sourceOfDraft } from './drafts';
+import { listedFields, visibleTo, withHiddenSamples } from './mapping-rows';
+
+export const mappingSaveSchema = draftSchema.extend({
+  /** The cards that were applied to the draft. */
+  cardIds: z.array(z.string()).max(100).default([]),
+});
+
+export interface MappingSaved {
+  id: string;
+  revision: number;
+  status: Status;
+  mapping: Mapping;
+  /** What Save did on top, in sentences. */
+  notes: string[];
+}
+
+export const findMapping = async (db: Db, { workspaceId }: Actor, id: string): Promise<MappingRow> =>
+  orMissing(await db.mapping.findFirst({ where: { id, workspaceId } }), 'mapping');
+
+/** Writes a mapping as its next revision, or as a new mapping if there is no `previous`. */
+async function writeRevision(
+  tx: Db,
+  actor: Actor,
+  previous: MappingRow | undefined,
+  mapping: Mapping,
+  fields: Pick<MappingRow, 'sourceId' | 'status' | 'reviewedOn'> & { ontologyRevision: number; note?: string },
+): Promise<MappingRow> {
+  const { workspaceId, name: author } = actor;
+  const { ontologyRevision, note, ...columns } = fields;
+  const data = { ...listedFields(mapping), ...columns, revision: (previous?.revision ?? 0) + 1 };
+  const row = previous
+    ? await tx.mapping.update({ where: { id: previous.id }, data })
+    : await tx.mapping.create({ data: { workspaceId, ...data } });
+  await tx.mappingRevision.create({
+    data: {
+      workspaceId,
+      mappingId: row.id,
+      revision: row.revision,
+      document: row.document,
+      ontologyRevision,
+      author,
+      note,
+    },
+  });
+  return row;
+}
+
+async function baseOf(tx: Db, actor: Actor, { saved }: Draft): Promise<MappingRow | undefined> {
+  if (!saved) return undefined;
+  const row = await findMapping(tx, actor, saved.id);
+  if (row.revision === saved.revision) return row;
+  const latest = await tx.mappingRevision.findFirstOrThrow({ where: { mappingId: row.id, revision: row.revision } });
+  const cause = latest.note
+    ? `This mapping changed after you opened it (${latest.note.toLowerCase()})`
+    : `${latest.author} saved this mapping after you opened it`;
+  throw new Refusal(`${cause}, so yours was not saved. Your edits are still on this page.`, 'stale');
+}
+
+/** The one way in for a mapping, from the form or from a card. Source, batch and mapping are stored together. */
+export async function saveMapping(
+  scope: Scope,
+  { cardIds, ...draft }: z.infer<typeof mappingSaveSchema>,
+): Promise<MappingSaved> {
+  requireGrant(scope, 'sources', 'write');
+  const { actor } = scope;
+  return scope.db.$transaction(async (tx) => {
+    const previous = await baseOf(tx, actor, draft);
+    const { ontology, revision: ontologyRevision } = await currentOntology(tx, actor.workspaceId);
+    const source = await sourceOfDraft(tx, actor, draft);
+    if (source.added) requireGrant(scope, 'data', 'write');
+    const edited = previous ? withHiddenSamples(scope, draft.mapping, JSON.parse(previous.document)) : draft.mapping;
+    const files = source.files.map(({ table }) => table);
+    const { mapping, refusals, misfits, cleanUps, relaxed } = prepareSave(edited, {
+      ontology,
+      files,
+      nameInUse: await isNameInUse(tx, actor, draft),
+    });
+    refuseIssues(refusals);
+
+    const sourceId = await sourceIdFor(tx, actor, mapping.source);
+    if (source.added) await placeFile(tx, actor, sourceId, source.added, source.added.snapshotTime);
+    const status = errorsOf(misfits).length ? 'invalid' : 'valid';
+    const { id, revision } = await writeRevision(tx, actor, previous, mapping, {
+      sourceId,
+      status,
+      reviewedOn: ontologyRevision,
+      ontologyRevision,
+    });
+    await audit(tx, actor, 'mapping.save', mapping.name, (await finishCards(tx, actor, cardIds)).at(-1));
+    return { id, revision, status, mapping: visibleTo(scope, mapping), notes: [...relaxed, ...cleanUps] };
+  });
+}
+
+/** Stores a small change made from the list. Nobody has looked at the mapping, so its status stays. */
+async function writeUnreviewed(
+  tx: Db,
+  actor: Actor,
+  row: MappingRow,
+  mapping: Mapping,
+  note: string,
+  asCopy = false,
+): Promise<MappingRow> {
+  const { ontologyRevision } = await tx.workspace.findUniqueOrThrow({ where: { id: actor.workspaceId } });
+  const { sourceId, status, reviewedOn } = row;
+  return writeRevision(tx, actor, asCopy ? undefined : row, mapping, {
+    sourceId,
+    status,
+    reviewedOn,
+    ontologyRevision,
+    note,
+  });
+}
+
+export async function setEnabled(tx: Db, actor: Actor, row: MappingRow, enabled: boolean): Promise<void> {
+  await writeUnreviewed(
+    tx,
+    actor,
+    row,
+    applyEdits(JSON.parse(row.document), [{ op: 'set', enabled }]),
+    enabled ? 'Enabled' : 'Disabled',
+  );
+}
+
+/** The copy starts disabled, so that it does not load everything twice before it is edited. Gives its id. */
+export async function duplicateMapping(scope: Scope, id: string): Promise<string> {
+  requireGrant(scope, 'sources', 'write');
+  const { actor } = scope;
+  return scope.db.$transaction(async (tx) => {
+    const row = await findMapping(tx, actor, id);
+    const mapping: Mapping = { ...JSON.parse(row.document), name: `${row.name} (copy)`, enabled: false };
+    for (let count = 2; await isNameInUse(tx, actor, { mapping }); count += 1)
+      mapping.name = `${row.name} (copy ${count})`;
+    await audit(tx, actor, 'mapping.duplicate', row.name);
+    return (await writeUnreviewed(tx, actor, row, mapping, `Duplicated from ${row.name}`, true)).id;
+  });
+}

@@ -1,0 +1,58 @@
+import { randomBytes } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Logger } from 'pino';
+import type { ModelSettings } from '../../copilot/brain';
+import { Engine } from '../../engine/run/engine';
+import { Store } from '../../engine/run/store';
+import { JobRunner } from '../jobs/runner';
+import { Workers } from '../jobs/workers';
+import { loadJob } from '../loads/load-job';
+import { sweepUnusedFiles } from '../sources/sweep';
+import { stageJob } from '../sources/upload';
+import { createAuth } from './auth';
+import { claimDataFolder } from './data-folder';
+import { openDatabase } from './database';
+import type { Runtime } from './runtime';
+
+export interface RuntimeOptions {
+  dataFolder: string;
+  packageRoot: string;
+  origin: string;
+  log: Logger;
+  defaultModel?: ModelSettings;
+}
+
+export async function openRuntime({
+  dataFolder,
+  origin,
+  ...options
+}: RuntimeOptions): Promise<Runtime & { close(): Promise<void> }> {
+  const { secret, release } = await claimDataFolder(dataFolder);
+  const db = await openDatabase(dataFolder, options.packageRoot);
+  const root = join(dataFolder, 'store');
+  await rm(join(root, 'scratch'), { recursive: true, force: true });
+  const store = new Store({ root, durable: true });
+  await sweepUnusedFiles(db, store);
+
+  const engine = await Engine.open(store);
+  const workers = new Workers(join(options.packageRoot, 'build', 'cli', 'worker.js'), store);
+  const jobs = new JobRunner(db, workers, { stage: stageJob(store), load: loadJob }, options.log);
+  await jobs.start();
+  return {
+    ...options,
+    db,
+    engine,
+    jobs,
+    secret,
+    auth: createAuth(db, secret, origin),
+    setupToken: (await db.member.count()) === 0 ? randomBytes(24).toString('base64url') : undefined,
+    async close() {
+      await jobs.stop();
+      workers.close();
+      engine.close();
+      await db.$disconnect();
+      await release();
+    },
+  };
+}

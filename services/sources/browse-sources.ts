@@ -1,0 +1,162 @@
+import { readRows, type TableRow } from '../../engine/intake/preview';
+import { profileTable } from '../../engine/intake/profile';
+import { sum } from '../../engine/model/collections';
+import type { Mapping } from '../../engine/model/mapping';
+import { windowOfPage } from '../../engine/model/paging';
+import type { SourceSettings } from '../../engine/model/source';
+import type { Status } from '../../engine/model/status';
+import { type ColumnSummary, haveSameColumns, type TableColumn } from '../../engine/model/table';
+import { describeDrift, findDrift } from '../../engine/suggest/drift';
+import { driftFor } from '../../engine/suggest/repair-drift';
+import { can, orMissing, requireGrant, type Scope } from '../access/scope';
+import { ownUpload, type StoredFile } from './files';
+import { readSource, readSources, type StoredSource } from './read-sources';
+
+export interface SourceRow {
+  id: string;
+  name: string;
+  files: number;
+  rows: number;
+  newest?: string;
+  mappings: number;
+  hasDrift: boolean;
+}
+
+export interface SourceDrift {
+  file: string;
+  changes: string[];
+  /** The mappings that have not followed yet. */
+  behind: string[];
+}
+
+export interface SourceDetail extends StoredSource {
+  mappings: { id: string; name: string; status: Status }[];
+  drift?: SourceDrift;
+}
+
+/** Sources show on this page to whoever edits mappings, and to whoever only brings data. */
+function requireSourceAccess(scope: Scope): void {
+  if (!can(scope, 'data', 'read')) requireGrant(scope, 'sources', 'read');
+}
+
+function driftOf({ files }: StoredSource, mappings: readonly Mapping[]): SourceDrift | undefined {
+  const newest = files.at(-1);
+  const previous = files.findLast(({ table }) => newest && !haveSameColumns(table.columns, newest.table.columns));
+  if (!newest || !previous) return undefined;
+  const [now, before] = [newest.table.columns, previous.table.columns];
+  const behind = mappings
+    .filter((mapping) => Object.values(driftFor(mapping, now, before)).flat().length > 0)
+    .map(({ name }) => name);
+  const isNews = behind.length > 0 || (mappings.length === 0 && previous === files.at(-2));
+  return isNews ? { file: newest.name, changes: describeDrift(findDrift(before, now)), behind } : undefined;
+}
+
+async function withMappings(scope: Scope, source: StoredSource): Promise<SourceDetail> {
+  const rows = can(scope, 'sources', 'read')
+    ? await scope.db.mapping.findMany({ where: { sourceId: source.id }, orderBy: { name: 'asc' }, take: 100 })
+    : [];
+  const mappings = rows.map(({ id, name, status }) => ({ id, name, status: status as Status }));
+  return {
+    ...source,
+    mappings,
+    drift: driftOf(
+      source,
+      rows.map(({ document }) => JSON.parse(document)),
+    ),
+  };
+}
+
+export async function listSources(scope: Scope): Promise<SourceRow[]> {
+  requireSourceAccess(scope);
+  const { workspaceId } = scope.actor;
+  const counts = await scope.db.mapping.groupBy({ by: ['sourceId'], where: { workspaceId }, _count: true });
+  const mappingCount = new Map(counts.map(({ sourceId, _count }) => [sourceId, _count]));
+  const rows: SourceRow[] = [];
+  for (const source of await readSources(scope.db, { workspaceId })) {
+    const { id, name, files } = source;
+    const varies = files.some(({ table }) => !haveSameColumns(table.columns, files[0]?.table.columns ?? []));
+    const hasDrift = varies && (await withMappings(scope, source)).drift !== undefined;
+    const records = sum(files.map(({ table }) => table.rowCount));
+    rows.push({
+      id,
+      name,
+      files: files.length,
+      rows: records,
+      newest: files.at(-1)?.snapshotTime,
+      mappings: mappingCount.get(id) ?? 0,
+      hasDrift,
+    });
+  }
+  return rows;
+}
+
+export async function sourceNames(scope: Scope): Promise<{ id: string; name: string }[]> {
+  requireSourceAccess(scope);
+  return scope.db.source.findMany({
+    where: { workspaceId: scope.actor.workspaceId },
+    select: { id: true, name: true },
+    orderBy: { name: 'asc' },
+  });
+}
+
+export async function getSource(scope: Scope, id: string): Promise<SourceDetail> {
+  requireSourceAccess(scope);
+  return withMappings(
+    scope,
+    orMissing(await readSource(scope.db, { workspaceId: scope.actor.workspaceId, id }), 'source'),
+  );
+}
+
+export async function previewFile(scope: Scope, { table }: StoredFile, page: number): Promise<TableRow[]> {
+  requireGrant(scope, 'data', 'read');
+  return scope.engine.read((session) => readRows(session, table, windowOfPage(page)));
+}
+
+async function summarise(
+  scope: Scope,
+  { table }: StoredFile,
+  settings: SourceSettings,
+  showsSamples: boolean,
+): Promise<ColumnSummary[]> {
+  const { columns } = await scope.engine.read((session) => profileTable(session, table, settings));
+  return columns.map(({ header, name, type, samples }) => ({
+    header,
+    name,
+    type,
+    samples: showsSamples ? samples : [],
+  }));
+}
+
+/** The columns of an upload, or else of a source's newest file. */
+export async function detectColumns(
+  scope: Scope,
+  from: { fileId?: string; source?: string },
+): Promise<ColumnSummary[]> {
+  requireGrant(scope, 'sources', 'read');
+  const { db, actor } = scope;
+  if (from.fileId) return summarise(scope, await ownUpload(db, actor, from.fileId), {}, can(scope, 'data', 'read'));
+  const source = await readSource(db, { workspaceId: actor.workspaceId, name: from.source ?? '' });
+  const newest = source?.files.at(-1);
+  return source && newest ? summarise(scope, newest, source.settings, can(scope, 'data', 'read')) : [];
+}
+
+export interface UploadSummary {
+  id: string;
+  name: string;
+  rowCount: number;
+  columnCount: number;
+  warnings: string[];
+  /** Sources whose newest file has the same columns. */
+  fits: string[];
+}
+
+export async function sourcesFitting({ db, actor }: Scope, columns: readonly TableColumn[]): Promise<StoredSource[]> {
+  const sources = await readSources(db, { workspaceId: actor.workspaceId });
+  return sources.filter(({ files }) => haveSameColumns(files.at(-1)?.table.columns ?? [], columns));
+}
+
+export async function describeUpload(scope: Scope, fileId: string): Promise<UploadSummary> {
+  const { id, name, table } = await ownUpload(scope.db, scope.actor, fileId);
+  const fits = (await sourcesFitting(scope, table.columns)).map((source) => source.name);
+  return { id, name, rowCount: table.rowCount, columnCount: table.columns.length, warnings: table.warnings, fits };
+}

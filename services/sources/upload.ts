@@ -1,0 +1,84 @@
+import { createHash } from 'node:crypto';
+import { createWriteStream } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+import { LIMITS, tooLarge } from '../../engine/model/limits';
+import { Refusal } from '../../engine/model/refusal';
+import type { Store } from '../../engine/run/store';
+import { can, requireGrant, type Scope } from '../access/scope';
+import type { JobFailure, JobHandler } from '../jobs/job';
+import { ownUpload, type StoredFile } from './files';
+
+const LONGEST_NAME = 255;
+
+interface Received {
+  path: string;
+  name: string;
+  hash: string;
+  bytes: number;
+  uploaderId: string;
+}
+
+export interface Upload {
+  name: string;
+  body: AsyncIterable<Uint8Array>;
+  /** What the sender says, so that a file past the limit is refused before it is sent. */
+  statedBytes?: number;
+}
+
+export const stageJob =
+  (store: Store): JobHandler =>
+  async ({ workspaceId, input }, _db, runTask) => {
+    const { path, ...file }: Received = JSON.parse(input);
+    const table = await runTask({ kind: 'stage', file: { path, name: file.name, identity: file.hash, settings: {} } });
+    await store.keep(path, store.originalPath(file.hash));
+    return async (tx) => (await tx.file.create({ data: { workspaceId, ...file, table: JSON.stringify(table) } })).id;
+  };
+
+async function writeToDisk({ name, body }: Upload, path: string): Promise<Pick<Received, 'hash' | 'bytes'>> {
+  const hash = createHash('sha256');
+  let bytes = 0;
+  await pipeline(async function* () {
+    for await (const chunk of body) {
+      bytes += chunk.length;
+      if (bytes > LIMITS.fileBytes) throw tooLarge(name);
+      hash.update(chunk);
+      yield chunk;
+    }
+  }, createWriteStream(path));
+  return { hash: hash.digest('hex'), bytes };
+}
+
+/** Streams a file to disk and has a worker parse it. A file that cannot be read is refused, and nothing is kept. */
+export async function receiveFile(scope: Scope, upload: Upload): Promise<StoredFile> {
+  // Whoever may edit mappings may bring a sample; adding it to a source is checked there.
+  if (!can(scope, 'sources', 'write')) requireGrant(scope, 'data', 'write');
+  const { db, actor, jobs, engine } = scope;
+  const name = upload.name.replace(/\p{Cc}/gu, '').trim();
+  if (!name || name.length > LONGEST_NAME)
+    throw new Refusal(`A file needs a name of at most ${LONGEST_NAME} characters.`);
+  if ((upload.statedBytes ?? 0) > LIMITS.fileBytes) throw tooLarge(name);
+
+  const path = engine.store.scratchPath();
+  try {
+    const received: Received = {
+      path,
+      name,
+      uploaderId: actor.userId,
+      ...(await writeToDisk({ ...upload, name }, path)),
+    };
+    const { id } = await db.job.create({
+      data: { workspaceId: actor.workspaceId, kind: 'stage', input: JSON.stringify(received), author: actor.name },
+    });
+    jobs.wake();
+    await jobs.settled(id);
+    const { output, failure } = await db.job.delete({ where: { id } });
+    if (output) return await ownUpload(db, actor, output);
+    const { message, kind }: JobFailure = failure
+      ? JSON.parse(failure)
+      : { message: `${name} was not stored, because the server is stopping.` };
+    throw new Refusal(message, kind);
+  } finally {
+    await rm(path, { force: true });
+  }
+}

@@ -1,0 +1,83 @@
+import { test as base, expect } from '@playwright/test';
+import { ADMIN, Client, startServer } from '../../bench/server';
+
+export { expect };
+
+/** A refused request is logged by the browser, and is what some journeys are about. */
+const REFUSED_REQUEST = /status of 4\d\d/;
+
+export async function open(page, url) {
+  await page.goto(url);
+  await page.locator('body[data-ready]').waitFor();
+}
+
+export async function signInAs(context, client) {
+  const [name, value] = client.cookie.split('=');
+  await context.addCookies([{ name, value, url: client.origin }]);
+}
+
+export const test = base.extend({
+  serverEnv: [{}, { option: true }],
+  async server({ serverEnv }, use) {
+    const server = await startServer({ env: serverEnv });
+    await use(server);
+    await server.stop();
+    expect(server.log()).not.toContain('"level":50');
+  },
+  baseURL: ({ server }, use) => use(server.origin),
+  async context({ context }, use) {
+    const errors = [];
+    context.on('weberror', (error) => errors.push(String(error.error())));
+    context.on(
+      'console',
+      (message) => message.type() === 'error' && !REFUSED_REQUEST.test(message.text()) && errors.push(message.text()),
+    );
+    await use(context);
+    expect(errors).toEqual([]);
+  },
+  /** Signs the browser in as the first administrator, and gives a client for setting a scene. */
+  async admin({ server, context }, use) {
+    const client = await Client.signedInAt(server.setupLink, ADMIN);
+    await signInAs(context, client);
+    await use(client);
+  },
+});
+
+export const csvFile = (name, ...lines) => ({
+  name,
+  mimeType: 'text/csv',
+  buffer: Buffer.from(`${lines.join('\n')}\n`),
+});
+
+export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
+
+export const goTo = (page, name) => page.getByRole('navigation').getByRole('link', { name, exact: true }).click();
+
+export async function choose(scope, label, option) {
+  await scope.getByRole('textbox', { name: label, exact: true }).click();
+  await (scope.page?.() ?? scope).getByRole('option', { name: option }).first().click();
+}
+
+export async function pickFile(page, opener, file) {
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), opener.click()]);
+  await chooser.setFiles(file);
+}
+
+export function copilotOn(page) {
+  const panel = page.getByRole('complementary', { name: 'Copilot' });
+  const log = panel.getByRole('log');
+  return {
+    panel,
+    log,
+    card: (name) => panel.getByRole('article', { name }).last(),
+    async ask(text, file) {
+      if (!(await panel.isVisible())) await button(page, 'Copilot').click();
+      if (file) await pickFile(page, button(panel, 'Attach a file'), file);
+      await panel.getByRole('textbox', { name: 'Message' }).fill(text);
+      const answered = page.waitForResponse('**/chat');
+      await page.keyboard.press('Enter');
+      await answered;
+      await expect(log).toHaveAttribute('aria-busy', 'false');
+    },
+  };
+}
