@@ -2,12 +2,12 @@
 import { basename } from 'node:path';
 import type { Attachment, FileView, PageState, SavedMapping, SourceView, WorkspaceView } from '../copilot/view';
 import { studyTable } from '../engine/intake/profile';
-import { compareText, distinct } from '../engine/model/collections';
+import { compareText } from '../engine/model/collections';
 import type { Draft } from '../engine/model/draft';
 import { ALL_GRANTS } from '../engine/model/grants';
 import { consequencesOf } from '../engine/model/impact';
 import { LIMITS } from '../engine/model/limits';
-import { entitiesFedBy, type Mapping } from '../engine/model/mapping';
+import { entityListedBy, type Mapping } from '../engine/model/mapping';
 import { mustFind, named } from '../engine/model/ontology';
 import { withIds } from '../engine/model/ontology-ids';
 import type { Project } from '../engine/model/project';
@@ -77,7 +77,7 @@ export function folderView(
       mappings.map((mapping) => ({ name: mapping.name, source: mapping.source, status: saved(mapping).status })),
     mapping: async (name) => mappings.filter((mapping) => mapping.name === name).map(saved)[0],
     isNameInUse: async (draft) => named(others(draft), draft.mapping.name.trim()) !== undefined,
-    fedEntities: async (draft) => distinct(others(draft).flatMap(entitiesFedBy)),
+    listedEntities: async (draft) => others(draft).map(entityListedBy),
     async deletionFacts(id) {
       const { columns, nodes, relations, source } = mustFind(mappings, id);
       return {

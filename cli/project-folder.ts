@@ -8,7 +8,7 @@ import { parseDocument, refuseIssues } from '../engine/model/document';
 import { errorAt, type Issue } from '../engine/model/issue';
 import { LIMITS } from '../engine/model/limits';
 import { type Column, type Mapping, mappingSchema, usedColumns } from '../engine/model/mapping';
-import { withoutExtension } from '../engine/model/names';
+import { findColumn, normaliseName, withoutExtension } from '../engine/model/names';
 import { EMPTY_ONTOLOGY, named, ontologySchema } from '../engine/model/ontology';
 import type { Project } from '../engine/model/project';
 import { Refusal } from '../engine/model/refusal';
@@ -82,7 +82,13 @@ function withColumns(mapping: Mapping, source: Source | undefined): Mapping {
   if (mapping.columns.length > 0) return mapping;
   const found = groupBy(source?.files.flatMap(({ table }) => table.columns) ?? [], ({ name }) => name);
   const columns = [...found].map(([name, [first]]): Column => ({ name, displayName: first?.header || name }));
-  return { ...mapping, columns: columns.length ? columns : usedColumns(mapping).map((name) => ({ name })) };
+  // One that no file has is listed too, so that the check names the file that lacks it.
+  const absent = distinct(
+    usedColumns(mapping)
+      .filter((name) => !findColumn(columns, name))
+      .map((name) => normaliseName(name) || name),
+  );
+  return { ...mapping, columns: [...columns, ...absent.map((name) => ({ name }))] };
 }
 
 export interface ProjectFolder {

@@ -91,8 +91,8 @@ export interface WorkspaceView {
   mapping(name: string): Promise<SavedMapping | undefined>;
   /** Whether a mapping other than the draft's own has its name. */
   isNameInUse(draft: Draft): Promise<boolean>;
-  /** The entities that mappings other than the draft's own give life to. */
-  fedEntities(draft: Draft): Promise<string[]>;
+  /** The entities that mappings other than the draft's own have as their subject, and create. */
+  listedEntities(draft: Draft): Promise<string[]>;
   deletionFacts(mappingId: string): Promise<DeletionFacts>;
   impactOf(ontology: Ontology): Promise<Impact[]>;
 

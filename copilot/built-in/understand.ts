@@ -1,26 +1,40 @@
-import { allows } from '../../engine/model/grants';
-import type { ToolCall } from '../tools';
+import { TOOLS, type ToolCall } from '../tools';
 import type { WorkspaceView } from '../view';
-import { clausesOf } from './clauses';
-import { COLUMN_INTENTS, FILE_INTENTS } from './mapping-intents';
-import { ONTOLOGY_INTENTS } from './ontology-intents';
-import { asRequest, type Intent, type Request } from './request';
-import { ABILITIES, ACTION_INTENTS, READING_INTENTS } from './steward-intents';
+import { type Clause, clausesOf } from './clauses';
+import { COLUMN_WORK, feedsKnownPair } from './intents/columns';
+import { FILE_WORK, proposeOntology } from './intents/files';
+import { ADDING, RESHAPING } from './intents/ontology';
+import { ABILITIES, READING } from './intents/reading';
+import { remove, unmap } from './intents/removing';
+import { STEWARDING } from './intents/stewarding';
+import { type Intent, type Request, requestsOf } from './request';
 
-const MOST_CLAUSES = 10;
-const LONGEST_CLAUSE = 600;
-const QUESTION = /^(?:what|which|why|where|when|how|is|are|does|do|has|have|explain|describe|tell|show|list)\b/i;
+/** The assistant is for short requests; a pasted essay is not searched for commands. */
+const LONGEST_MESSAGE = 1_500;
+
+const suggestsOntology: Intent = (request) =>
+  /^what (?:ontology|entities) (?:would|do you)/i.test(request.text) ? proposeOntology(request) : undefined;
+
+/** The first that fits wins. A question gets an answer whatever verbs it holds, and a prohibition gets nothing. */
+const INTENTS: Record<Clause['mood'], Intent[]> = {
+  plain: [
+    ...STEWARDING,
+    unmap,
+    remove,
+    ...RESHAPING,
+    feedsKnownPair,
+    ...FILE_WORK,
+    ...ADDING,
+    ...COLUMN_WORK,
+    ...READING,
+  ],
+  question: [suggestsOntology, ...READING],
+  negated: [unmap],
+  hypothetical: [() => `I have proposed nothing, since you only asked about it. ${ABILITIES}`],
+};
 
 function interpret(request: Request): ReturnType<Intent> {
-  if (request.mood === 'negated') return undefined;
-  if (request.mood === 'hypothetical') return `I have proposed nothing, since you only asked about it. ${ABILITIES}`;
-  // A question gets an answer, whatever verbs it holds: "why was it re-validated?" asks for no card.
-  const asksForDraft = /^what (?:ontology|entities) (?:would|do you)/i.test(request.text);
-  const intents =
-    QUESTION.test(request.text) && !asksForDraft && !/^do (?:the |a )?mapping/i.test(request.text)
-      ? READING_INTENTS
-      : [...ACTION_INTENTS, ...ONTOLOGY_INTENTS, ...FILE_INTENTS, ...COLUMN_INTENTS, ...READING_INTENTS];
-  for (const intent of intents) {
+  for (const intent of INTENTS[request.mood]) {
     const result = intent(request);
     if (result) return result;
   }
@@ -29,23 +43,18 @@ function interpret(request: Request): ReturnType<Intent> {
 
 /** The tool calls that a message asks for, or a reply that needs none. */
 export async function understand(message: string, view: WorkspaceView): Promise<ToolCall[] | string> {
-  const saved = allows(view.grants, 'sources', 'read') ? await view.mappings() : [];
-  const isApi = /\bAPI\b/i.test(message) && !/\b(?:not|isn't|no) (?:from )?(?:an? )?API\b/i.test(message);
-  const clauses = clausesOf(message)
-    .filter(({ text }) => text.length <= LONGEST_CLAUSE)
-    .slice(0, MOST_CLAUSES);
-
-  // "Don't delete the hr mapping, just explain it": a mapping stays the subject of the clauses after it.
-  let mapping: string | undefined;
-  const results = clauses.map((clause) => {
-    const request = asRequest(clause, view, saved, isApi);
-    mapping = request.mapping ?? mapping;
-    return interpret({ ...request, mapping });
-  });
-  const calls = results.flatMap((result) => (Array.isArray(result) ? result : []));
-  if (calls.length) return calls;
+  const clauses = message.length > LONGEST_MESSAGE ? [] : clausesOf(message);
+  const results = (await requestsOf(clauses, message, view)).map(interpret);
+  const calls = new Map(
+    results.flatMap((result) => (Array.isArray(result) ? result : [])).map((call) => [JSON.stringify(call), call]),
+  );
+  // "Staff has a problem, fix it" gives a reason and a request; only the request needs a tool.
+  const proposals = [...calls.values()].filter(({ tool }) => TOOLS[tool].proposes);
+  const draftsOntology = proposals.some(({ tool }) => tool === 'propose_ontology');
+  if (proposals.length) return proposals.filter(({ tool }) => !(draftsOntology && tool === 'map_file'));
+  if (calls.size) return [...calls.values()];
   const reply = results.find((result) => typeof result === 'string');
   if (reply) return reply;
-  if (clauses.some(({ mood }) => mood === 'negated')) return 'Understood. I have proposed nothing.';
+  if (clauses.length && clauses.every(({ mood }) => mood === 'negated')) return 'Understood. I have proposed nothing.';
   return `I did not understand that. I have no language model, so I know only everyday requests. ${ABILITIES}`;
 }

@@ -21,16 +21,16 @@ async function mapOrDraft(request: z.infer<typeof input>, turn: Turn, wantsOntol
   const { view } = turn;
   const { file, change } = await turn.fileWork(request, { mayStartNew: true });
   const table = { name: withoutExtension(file.name), ...(await profileFor(view, file)) };
-  const fedEntities = await view.fedEntities(change);
+  const listedEntities = await view.listedEntities(change);
   const title = `Map ${file.name}`;
   const outline = await outlineTable(table, view.ontology);
-  const found = automap(outline, view.ontology, { extend: false, fedEntities });
+  const found = automap(outline, view.ontology, { extend: false, listedEntities });
 
   const mayExtend = allows(view.grants, 'ontology', 'write') || found.nodes.length === 0;
   if (found.unmapped.length > 0 && (wantsOntology || (mayExtend && !isWellCovered(outline, found)))) {
     const base = ontologyOnScreen(view);
     const baseOutline = sameDocument(base, view.ontology) ? outline : await outlineTable(table, base);
-    const drafted = automap(baseOutline, base, { extend: true, fedEntities });
+    const drafted = automap(baseOutline, base, { extend: true, listedEntities });
     if (drafted.nodes.length === 0) {
       const { name, key = [] } = baseOutline.subject.entity ?? { name: 'an entity' };
       throw new Refusal(

@@ -1,12 +1,12 @@
 const PREAMBLE_ROWS = 50;
 
-const isFilled = (cell: string): boolean => cell.trim() !== '';
+export const isFilled = (cell: string): boolean => cell.trim() !== '';
 const filledCount = (row: readonly string[]): number => row.filter(isFilled).length;
 
 /** How many cells a row has, up to its last filled one. */
 export const extent = (row: readonly string[]): number => row.findLastIndex(isFilled) + 1;
 
-const isFigure = (cell: string): boolean => /^[-+]?\d[\d\s.,:/TZ+-]*$/.test(cell.trim());
+export const isFigure = (cell: string): boolean => /^[-+]?\d[\d\s.,:/TZ+-]*$/.test(cell.trim());
 
 /** The width that a quarter of the rows reach: sparse rows do not shrink it, and a few overlong ones do not stretch it. */
 function usualExtent(rows: readonly string[][]): number {

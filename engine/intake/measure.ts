@@ -3,11 +3,12 @@ import type { Layout, StagedColumn, StagedTable } from '../model/table';
 import { counted } from '../model/wording';
 import type { Session } from '../run/session';
 import { isOneOf, isPadded, SPACES } from '../sql/cell';
-import { all, join, not, type Sql, sql } from '../sql/sql';
+import { join, not, type Sql, sql } from '../sql/sql';
 import { cellAt, isBlank, isRecord, NULL_WORDS, stagedRows } from '../sql/staged';
+import { findNotes } from './find-notes';
+import { readRows } from './preview';
 
-const MOST_NOTE_ROWS = 100;
-const NOTE_LABEL = /^(?:[*#©]|(?:source|notes?|generated|exported|printed|total (?:rows|records))\b.*[:\s]|end of )/i;
+const TAIL_ROWS = 60;
 
 interface FreshTable {
   id: string;
@@ -41,51 +42,35 @@ async function measureColumns(
   }));
 }
 
-/** The first of the notes under a table: lone sentences, set off by an empty row or labelled as notes. */
-function firstNoteRow(tail: readonly { row: number; text: string }[], lastFullRow: number): number | undefined {
-  return tail.find(({ row, text }, index) => {
-    const isSetOff = row > (tail[index - 1]?.row ?? lastFullRow) + 1;
-    const rest = tail.slice(index);
-    const isProse = rest.filter((note) => note.text.trim().split(/\s+/).length > 3).length * 2 >= rest.length;
-    return (isSetOff && isProse) || NOTE_LABEL.test(text.trim());
-  })?.row;
-}
-
 /** Learns what a freshly staged table holds. */
 export async function measure(session: Session, staged: FreshTable): Promise<StagedTable> {
   const { id, layout } = staged;
   const rows = stagedRows(staged);
   const columns = await measureColumns(session, rows, staged);
-  const restIsBlank = all(columns.slice(1).map(({ padded }, index) => isBlank(cellAt(index + 1), padded)));
-  const totals = await session.row<{
-    lines: number;
-    records: number;
-    malformed: number;
-    lastFullRow: number | null;
-  }>(sql`
-    SELECT count(*) AS lines, count(*) FILTER (${isRecord(columns)}) AS records, count(overflow) AS malformed,
-      max("row") FILTER (overflow IS NOT NULL OR ${not(restIsBlank)}) AS "lastFullRow"
-    FROM ${rows}`);
-
-  const bottom = layout.headerRow + totals.lines;
-  const { lastFullRow } = totals;
-  const tail =
-    lastFullRow !== null && lastFullRow < bottom && bottom - lastFullRow <= MOST_NOTE_ROWS
-      ? await session.rows<{ row: number; text: string }>(
-          sql`SELECT "row", c0 AS text FROM ${rows} WHERE "row" > ${lastFullRow} AND ${isRecord(columns)} ORDER BY "row"`,
-        )
-      : [];
-  const notesStart = firstNoteRow(tail, lastFullRow ?? 0) ?? bottom + 1;
-  const notes = tail.filter(({ row }) => row >= notesStart).length;
-  const rowCount = totals.records - notes;
-  return {
+  const totals = await session.row<{ lines: number; records: number; malformed: number }>(
+    sql`SELECT count(*) AS lines, count(*) FILTER (${isRecord(columns)}) AS records, count(overflow) AS malformed FROM ${rows}`,
+  );
+  const whole: StagedTable = {
     id,
     layout,
     columns,
-    rowCount,
+    rowCount: totals.records,
     rejectedRows: totals.malformed,
-    lastRow: notesStart - 1,
-    hasGaps: rowCount < totals.lines,
-    warnings: notes ? [`Left out ${counted(notes, 'row')} of notes under the table, from row ${notesStart}.`] : [],
+    lastRow: layout.headerRow + totals.lines,
+    hasGaps: totals.records < totals.lines,
+    warnings: [],
+  };
+
+  const notes = findNotes(
+    await readRows(session, whole, { offset: Math.max(totals.lines - TAIL_ROWS, 0), limit: TAIL_ROWS }),
+  );
+  if (!notes[0]) return whole;
+  const warning = `Left out ${counted(notes.length, 'row')} of notes or totals under the table, from row ${notes[0].row}.`;
+  return {
+    ...whole,
+    rowCount: totals.records - notes.length,
+    lastRow: notes[0].row - 1,
+    hasGaps: true,
+    warnings: [warning],
   };
 }

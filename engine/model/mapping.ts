@@ -104,3 +104,7 @@ export const entitiesFedBy = (mapping: Mapping): string[] =>
   isEnabled(mapping)
     ? distinct(mapping.nodes.filter((node) => actionOf(node) !== 'match').map(({ entity }) => entity))
     : [];
+
+/** The entity that a mapping has a record for each of, or `''`. */
+export const entityListedBy = (mapping: Mapping): string =>
+  entitiesFedBy({ ...mapping, nodes: mapping.nodes.slice(0, 1) })[0] ?? '';

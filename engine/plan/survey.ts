@@ -72,7 +72,7 @@ export function proofQuery(feed: Feed, columns: readonly StagedColumn[], family:
   const [first, second] =
     family === 'date' ? [readDate(cell, 'dmy'), readDate(cell, 'mdy')] : [readNumber(cell, '.'), readNumber(cell, ',')];
   // Only these cells can differ between the readings, and a plain decimal needs no second look.
-  const couldDiffer = family === 'date' ? String.raw`^\d\d?[-/]\d\d?[-/]` : '[.,]';
+  const couldDiffer = family === 'date' ? String.raw`^\pN\pN?[-/／－−]` : '[.,．，]';
   const isSettled = family === 'date' ? FALSE : isPlainNumber(cell);
   const cells = columns.map(
     (column, position) => sql`SELECT DISTINCT ${position} AS position, ${textOf(feed, column)} AS cell

@@ -14,6 +14,10 @@ export const matches = (text: Sql, pattern: string): Sql => sql`regexp_full_matc
 export const replaced = (text: Sql, pattern: string, replacement: string): Sql =>
   sql`regexp_replace(${text}, ${literal(pattern)}, ${literal(replacement)}, 'g')`;
 
+/** East Asian keyboards give full-width digits, and typeset text has a minus sign of its own. */
+export const withPlainDigits = (text: Sql): Sql =>
+  sql`CASE WHEN strlen(${text}) = length(${text}) THEN ${text} ELSE translate(${text}, '０１２３４５６７８９．，／：－−', '0123456789.,/:--') END`;
+
 export const isOneOf = (text: Sql, words: readonly string[]): Sql =>
   words.length ? sql`(${text} IN (${literals(words)}))` : any([]);
 

@@ -1,4 +1,4 @@
-import { letting, matches, replaced } from './cell';
+import { letting, matches, replaced, withPlainDigits } from './cell';
 import { literal, type Sql, sql } from './sql';
 
 export type DecimalMark = '.' | ',';
@@ -24,7 +24,7 @@ export const castNumber = (text: Sql): Sql => sql`(TRY_CAST(${text} AS DOUBLE) +
 
 function readSpelled(text: Sql, mark: DecimalMark): Sql {
   const digits = digitsPattern(mark);
-  const withoutCurrency = sql`regexp_replace(replace(${text}, '−', '-'), ${literal(`${GAP}*${CURRENCY}${GAP}*`)}, '')`;
+  const withoutCurrency = sql`regexp_replace(${withPlainDigits(text)}, ${literal(`${GAP}*${CURRENCY}${GAP}*`)}, '')`;
   return letting('signed', withoutCurrency, (signed) => {
     const amount = `${digits}(?:${GAP}?%)?`;
     const kept = replaced(signed, String.raw`^[-+(]|[-)]$|[^\deE${mark}+-]`, '');

@@ -1,4 +1,4 @@
-import { letting, matches, replaced } from './cell';
+import { letting, matches, replaced, withPlainDigits } from './cell';
 import { literal, literals, type Sql, sql } from './sql';
 
 export type DateOrder = 'dmy' | 'mdy';
@@ -19,7 +19,7 @@ function parseYearLast(words: Sql, starts: readonly string[]): Sql {
 }
 
 function readDay(text: Sql, order: DateOrder): Sql {
-  return letting('day', replaced(text, CLOCK, ''), (day) => {
+  return letting('day', replaced(withPlainDigits(text), CLOCK, ''), (day) => {
     const spaced = sql`translate(replace(${day}, '. ', '.'), '-/.', '   ')`;
     const withoutExtras = replaced(
       sql`lower(${day})`,
@@ -48,7 +48,7 @@ export const hasTimeOfDay = (text: Sql): Sql =>
 
 /** A trimmed cell as a time in UTC, or NULL. A time with no zone is in `timeZone`. */
 export function readDateTime(text: Sql, order: DateOrder, timeZone: string): Sql {
-  const parts = sql`regexp_extract(${text}, ${literal(CLOCK)}, ['hour', 'minute', 'second', 'half', 'zone'])`;
+  const parts = sql`regexp_extract(${withPlainDigits(text)}, ${literal(CLOCK)}, ['hour', 'minute', 'second', 'half', 'zone'])`;
   return letting('clock', parts, (clock) => {
     const part = (field: Sql): Sql => sql`coalesce(TRY_CAST(${field} AS INTEGER), 0)`;
     const hour = part(sql`${clock}['hour']`);

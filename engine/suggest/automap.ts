@@ -14,8 +14,8 @@ import { meaningOf, pascalCase, snakeCase, splitWords } from './words';
 export interface AutomapOptions {
   /** Whether to add to the ontology what it lacks. */
   extend: boolean;
-  /** Entities that other mappings give life to: a reference to one of them matches, and does not create. */
-  fedEntities: readonly string[];
+  /** Entities that another mapping lists as its subject: a reference to one of them matches, and does not create. */
+  listedEntities: readonly string[];
 }
 
 export interface Automapped extends Pick<Mapping, 'nodes' | 'relations'> {
@@ -131,16 +131,11 @@ class Automapper {
     const entity = isSameKind ? named(this.ontology.entities, subjectEntity) : this.entityFor(reference);
     const [keyName, ...moreKey] = entity?.key ?? [];
     if (!entity || !keyName || moreKey.length) return undefined;
-    const isFed = isSameKind || this.options.fedEntities.includes(entity.name);
+    const isListed = isSameKind || this.options.listedEntities.includes(entity.name);
     const byName =
-      isFed &&
-      !isSameKind &&
-      !asIdentifier(key) &&
-      holdsNames(key) &&
-      keyName !== 'name' &&
-      named(entity.properties, 'name');
+      !isSameKind && !asIdentifier(key) && holdsNames(key) && keyName !== 'name' && named(entity.properties, 'name');
     const properties = this.valuesFor(entity, attributes, words, { [byName ? 'name' : keyName]: { column: key.name } });
-    const matches = byName || (isFed && attributes.length === 0);
+    const matches = byName || (isListed && attributes.length === 0);
     return this.addNode(words, {
       entity: entity.name,
       ...(matches && { action: 'match' }),

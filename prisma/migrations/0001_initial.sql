@@ -152,6 +152,7 @@ CREATE TABLE "Mapping" (
     "searchText" TEXT NOT NULL,
     "isEnabled" BOOLEAN NOT NULL,
     "fedEntities" TEXT NOT NULL,
+    "listedEntity" TEXT NOT NULL,
     "status" TEXT NOT NULL,
     "reviewedOn" INTEGER NOT NULL,
     "revision" INTEGER NOT NULL,

@@ -4,7 +4,7 @@ import { LIMITS } from '../../engine/model/limits';
 import type { SourceSettings } from '../../engine/model/source';
 import type { Status } from '../../engine/model/status';
 import { requireGrant, type Scope } from '../access/scope';
-import { dryRunDraft, entitiesFedByOthers, isNameInUse, sourceOfDraft } from '../mappings/drafts';
+import { dryRunDraft, entitiesListedByOthers, isNameInUse, sourceOfDraft } from '../mappings/drafts';
 import { deletionFacts } from '../mappings/mapping-actions';
 import { savedMapping } from '../mappings/mapping-rows';
 import { getOntology } from '../ontology/read-ontology';
@@ -79,7 +79,7 @@ export async function workspaceView(scope: Scope, state: PageState, conversation
       return row ? savedMapping(scope, row, saved) : undefined;
     }),
     isNameInUse: guarded((draft) => isNameInUse(db, actor, draft)),
-    fedEntities: guarded((draft) => entitiesFedByOthers(db, actor, draft)),
+    listedEntities: guarded((draft) => entitiesListedByOthers(db, actor, draft)),
     deletionFacts: (id) => deletionFacts(scope, id),
     impactOf: guarded((ontology) => consequencesIn(db, workspaceId, saved, ontology)),
     source: guarded(async (name) => {

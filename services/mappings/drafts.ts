@@ -25,9 +25,9 @@ export async function isNameInUse(db: Db, actor: Actor, draft: Draft): Promise<b
   return (await db.mapping.count({ where: { ...others(actor, draft), name: draft.mapping.name.trim() } })) > 0;
 }
 
-export async function entitiesFedByOthers(db: Db, actor: Actor, draft: Draft): Promise<string[]> {
-  const groups = await db.mapping.groupBy({ by: ['fedEntities'], where: others(actor, draft) });
-  return groups.flatMap(({ fedEntities }) => JSON.parse(fedEntities));
+export async function entitiesListedByOthers(db: Db, actor: Actor, draft: Draft): Promise<string[]> {
+  const groups = await db.mapping.groupBy({ by: ['listedEntity'], where: others(actor, draft) });
+  return groups.map(({ listedEntity }) => listedEntity);
 }
 
 export async function sourceOfDraft(db: Db, actor: Actor, { mapping, attachment }: Draft): Promise<DraftSource> {

@@ -1,6 +1,6 @@
 import type { SavedMapping } from '../../copilot/view';
 import { diffOntologies } from '../../engine/model/diff-ontology';
-import { entitiesFedBy, isEnabled, type Mapping } from '../../engine/model/mapping';
+import { entitiesFedBy, entityListedBy, isEnabled, type Mapping } from '../../engine/model/mapping';
 import { named } from '../../engine/model/ontology';
 import { judge, type Status, type Verdict } from '../../engine/model/status';
 import type { Mapping as MappingRow } from '../../prisma/generated/client';
@@ -15,13 +15,14 @@ export const searchable = (text: string): string =>
 /** The document, and the columns that are copied from it for the list. */
 export function listedFields(
   mapping: Mapping,
-): Pick<MappingRow, 'name' | 'searchText' | 'isEnabled' | 'fedEntities' | 'document' | 'updatedAt'> {
+): Pick<MappingRow, 'name' | 'searchText' | 'isEnabled' | 'fedEntities' | 'listedEntity' | 'document' | 'updatedAt'> {
   const { name, source, category = '', nodes } = mapping;
   return {
     name,
     searchText: searchable([name, source, category, ...nodes.map(({ entity }) => entity)].join('\n')),
     isEnabled: isEnabled(mapping),
     fedEntities: JSON.stringify(entitiesFedBy(mapping)),
+    listedEntity: entityListedBy(mapping),
     document: JSON.stringify(mapping),
     updatedAt: new Date(),
   };
