@@ -53,11 +53,11 @@ async function cards(client: Client): Promise<Timings> {
   await client.command('saveOntology', { ontology: drafted?.kind === 'ontology' && drafted.ontology, baseRevision: 0 });
   const mappingCard = await ask('Map this file', 'mapping');
   const mapped = (await lastCard())?.card;
-  assert.equal(mapped?.kind === 'mapping' && mapped.evidence?.nodes.Asset, 100_000);
+  assert.equal(mapped?.kind === 'mapping' && mapped.evidence?.totalRows, 100_000);
   return {
     '100 columns × 100,000 rows: columns card': columnsCard,
     '100 columns × 100,000 rows: ontology card': ontologyCard,
-    '100 columns × 100,000 rows: mapping card, with a dry run of every row': mappingCard,
+    '100 columns × 100,000 rows: mapping card, with its dry run': mappingCard,
   };
 }
 

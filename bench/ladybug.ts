@@ -20,6 +20,11 @@ const SCHEMA = [
   'CREATE REL TABLE REPORTS_TO (FROM Employee TO Employee, MANY_ONE)',
 ];
 
+// One MATCH for each end: with both in one, it plans a cross product and runs out of memory.
+const mergeEdges = (name: string, label: string, key: string, column: string): string =>
+  `${rows} WITH employee_id AS source, ${column} AS target MATCH (e:Employee) WHERE e.employee_id = source
+    WITH e, target MATCH (other:${label}) WHERE other.${key} = target MERGE (e)-[:${name}]->(other)`;
+
 const STATEMENTS: Record<string, string[]> = {
   copy: [
     ...SCHEMA,
@@ -35,8 +40,8 @@ const STATEMENTS: Record<string, string[]> = {
       .map((name) => `e.${name} = ${name}`)
       .join(', ')}`,
     `${rows} WITH DISTINCT department_code, department_name MERGE (d:Department {code: department_code}) SET d.name = department_name`,
-    `${rows} MATCH (e:Employee {employee_id: employee_id}), (d:Department {code: department_code}) MERGE (e)-[:WORKS_IN]->(d)`,
-    `${rows} MATCH (e:Employee {employee_id: employee_id}), (m:Employee {employee_id: manager_id}) MERGE (e)-[:REPORTS_TO]->(m)`,
+    mergeEdges('WORKS_IN', 'Department', 'code', 'department_code'),
+    mergeEdges('REPORTS_TO', 'Employee', 'employee_id', 'manager_id'),
   ],
   count: ['(:Employee)', '(:Department)', '()-[:WORKS_IN]->()', '()-[:REPORTS_TO]->()'].map(
     (pattern) => `MATCH ${pattern} RETURN count(*) AS count`,

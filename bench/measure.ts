@@ -33,6 +33,7 @@ export async function costOfProcess(args: string[]): Promise<Cost> {
   const seconds = await secondsFor(() =>
     execFileSync(process.execPath, ['--import', preload, ...args], {
       env: { ...process.env, USAGE_FILE: usageFile },
+      encoding: 'utf8',
       stdio: 'pipe',
     }),
   );

@@ -22,7 +22,13 @@ function digest(card: Card): object {
     title,
     changes: changes.slice(0, MOST_SENTENCES),
     notes: notes.slice(0, MOST_SENTENCES),
-    dryRun: evidence && { rows: evidence.rows, nodes: evidence.nodes, edges: evidence.edges, problems },
+    dryRun: evidence && {
+      rows: evidence.rows,
+      totalRows: evidence.totalRows,
+      nodes: evidence.nodes,
+      edges: evidence.edges,
+      problems,
+    },
   };
 }
 

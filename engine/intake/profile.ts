@@ -5,16 +5,17 @@ import type { SourceSettings } from '../model/source';
 import type { ColumnProfile, KeyFacts, StagedTable, TableProfile } from '../model/table';
 import type { Engine } from '../run/engine';
 import type { Session } from '../run/session';
-import { matches, trimmed } from '../sql/cell';
+import { matches } from '../sql/cell';
 import { hashOf } from '../sql/dialect';
 import { readNumber } from '../sql/read-number';
 import { hasTimeOfDay, readDate } from '../sql/read-time';
 import { isUnknownWord, readBoolean } from '../sql/read-value';
 import { all, join, known, type Sql, sql } from '../sql/sql';
-import { cellAt, cellText, knownText, stagedRecords } from '../sql/staged';
+import { cellText, stagedRecords } from '../sql/staged';
 import { table } from '../sql/step';
 
 const SAMPLED_ROWS = 1_000;
+const SAMPLED_CELLS = 50_000;
 const TYPED_VALUES = 100;
 /** A column keeps its type despite this share of cells that do not read as it. */
 const STRAY_SHARE = 0.1;
@@ -63,12 +64,15 @@ export async function profileTable(
   staged: StagedTable,
   settings: SourceSettings,
 ): Promise<TableProfile> {
-  const cells = staged.columns.map((_, index) => cellAt(index));
-  const values = table(sql`
-    SELECT "row", position, cell FROM (
-      SELECT "row", position, ${knownText(sql`nullif(${trimmed(sql`raw`)}, '')`, settings)} AS cell FROM (
-        SELECT "row", unnest(range(${cells.length})) AS position, unnest([${join(cells)}]) AS raw
-        FROM (FROM ${stagedRecords(staged)} LIMIT ${SAMPLED_ROWS})))
+  const cells = staged.columns.map((column) => cellText(staged, column, settings));
+  const sampledRows = Math.min(
+    staged.rowCount,
+    SAMPLED_ROWS,
+    Math.max(Math.floor(SAMPLED_CELLS / cells.length), TYPED_VALUES),
+  );
+  const values = table(sql`SELECT * FROM (
+      SELECT "row", unnest(range(${cells.length})) AS position, unnest([${join(cells)}]) AS cell
+      FROM (FROM ${stagedRecords(staged)} LIMIT ${sampledRows}))
     WHERE cell IS NOT NULL`);
   const counts = await session.rows<ColumnCounts>(sql`
     SELECT position, count(*) AS filled, count(DISTINCT cell) AS "distinct",
@@ -86,7 +90,7 @@ export async function profileTable(
     const { filled = 0, distinct = 0, samples = [] } = countsAt.get(position) ?? {};
     return { header, name, ...typesOf(shapesAt.get(position) ?? [], filled), samples, filled, distinct };
   });
-  return { rowCount: staged.rowCount, sampledRows: Math.min(staged.rowCount, SAMPLED_ROWS), columns };
+  return { rowCount: staged.rowCount, sampledRows, columns };
 }
 
 function keyFacts(engine: Engine, staged: StagedTable, settings: SourceSettings): KeyFacts {

@@ -61,7 +61,9 @@ export interface Progress {
 /** What a mapping would give, from a run that stores nothing. */
 export interface Evidence {
   files: string[];
+  /** Fewer than `totalRows` when the run was on a sample. */
   rows: number;
+  totalRows: number;
   nodes: Record<string, number>;
   edges: Record<string, number>;
   problems: { code: RejectCode; column: string | null; message: string; count: number; examples: string[] }[];

@@ -25,17 +25,18 @@ export interface LoadPlan {
   accounts: { feed: Feed; counts: Table }[];
 }
 
-/** With `only`, the tables hold what that mapping gives, and the others just lend their nodes to its references. */
+/** With `only`, the tables hold what that mapping gives, and its references are looked up in the other feeds alone. */
 export function planLoad(ontology: Ontology, feeds: readonly SurveyedFeed[], only?: Mapping): LoadPlan {
   const read = feeds.map(({ feed, spellings }) => readRecords(feed, ontology, spellings));
   const identified = overrideByRecordId(read).map((records) => identifyNodes(records, ontology));
+  const lenders = identified.filter(({ feed }) => feed.mapping !== only);
   const matched = identified
     .filter(({ feed }) => !only || feed.mapping === only)
-    .map((records) => matchNodes(records, identified));
+    .map((records) => matchNodes(records, lenders));
   const rejects = matched.map((records) => ({ ...records, rejects: planRejects(records, ontology) }));
   return {
     nodes: ontology.entities.map((entity) => planNodes(entity, matched)),
-    edges: ontology.relationships.map((relationship) => planEdges(relationship, ontology, matched, identified)),
+    edges: ontology.relationships.map((relationship) => planEdges(relationship, ontology, matched, lenders)),
     rejects: allRejects(rejects.map((feed) => feed.rejects)),
     accounts: rejects.map(({ feed, rejects: ownRejects, overridden }) => ({
       feed,

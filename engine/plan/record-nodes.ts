@@ -31,7 +31,11 @@ function generatedKey({ feed }: Records, node: MappedNode): Sql {
   const part = feed.source.files.filter(
     (other) => other.snapshotTime === file.snapshotTime && other.name === file.name,
   );
-  const position = JSON.stringify([file.snapshotTime, file.name, part.indexOf(file)]);
+  const position = JSON.stringify([
+    file.snapshotTime,
+    file.name,
+    part.findIndex(({ table }) => table.id === file.table.id),
+  ]);
   const record = sql`coalesce('id ' || record_id, ${literal(position)} || CAST("row" AS VARCHAR))`;
   return sql`md5(${literal(JSON.stringify([mapping.name, node.id]))} || ${record})`;
 }

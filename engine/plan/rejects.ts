@@ -2,7 +2,7 @@ import type { Ontology, Property } from '../model/ontology';
 import type { RejectCode } from '../model/version';
 import { listed } from '../model/wording';
 import { all, any, FALSE, join, known, literal, NULL, not, onlyIf, type Sql, sql, unionAll, unknown } from '../sql/sql';
-import { stagedRows } from '../sql/staged';
+import { isInTable, stagedRows } from '../sql/staged';
 import { stored, type Table } from '../sql/step';
 import { edgesOf, type RecordEdge } from './edges';
 import type { MatchedRecords } from './match';
@@ -111,7 +111,7 @@ export function planRejects(records: MatchedRecords, ontology: Ontology): Table 
   );
   const malformed = sql`SELECT "row", CAST(${NULL} AS VARCHAR) AS "column", overflow AS value, 'malformed_row' AS code,
       'The row has more cells than the header. A separator in an unquoted cell can cause this.' AS message, TRUE AS loses_row
-    FROM ${stagedRows(file.table)} WHERE ${file.table.rejectedRows ? known(sql`overflow`) : FALSE}`;
+    FROM ${stagedRows(file.table)} WHERE ${file.table.rejectedRows ? all([known(sql`overflow`), isInTable(file.table)]) : FALSE}`;
   const failed = sql`SELECT "row", unnest(reject) FROM (
       SELECT "row", unnest([${join(found)}]) AS reject
       FROM ${records.withMatches(records.nodes).table} WHERE ${any(checks.map(({ fails }) => fails))})

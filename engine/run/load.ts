@@ -2,11 +2,12 @@ import { distinct, sum } from '../model/collections';
 import { refuseIssues } from '../model/document';
 import { errorsOf } from '../model/issue';
 import { isEnabled, type Mapping } from '../model/mapping';
+import type { Ontology } from '../model/ontology';
 import type { Project } from '../model/project';
 import type { FileAccount, GraphTable, Manifest, Progress } from '../model/version';
 import { counted } from '../model/wording';
 import { checkProject, describeIssue } from '../plan/check-project';
-import { feedsOf, labelOf } from '../plan/feeds';
+import { type Feed, feedsOf, labelOf } from '../plan/feeds';
 import { type LoadPlan, planLoad, type SurveyedFeed } from '../plan/load';
 import type { PlannedTable } from '../plan/publish';
 import { sql } from '../sql/sql';
@@ -56,18 +57,19 @@ function fileWarnings({ accounts }: LoadPlan): string[] {
   );
 }
 
-export async function planProject(
+export async function planFeeds(
   session: Session,
-  project: Project,
+  ontology: Ontology,
+  feeds: readonly Feed[],
   only?: Mapping,
   announce?: Announce,
 ): Promise<LoadPlan> {
   const surveyed: SurveyedFeed[] = [];
-  for (const feed of feedsOf(project)) {
+  for (const feed of feeds) {
     announce?.(`Reading ${feed.file.name}`);
-    surveyed.push(await surveyFeed(session, feed, project.ontology));
+    surveyed.push(await surveyFeed(session, feed, ontology));
   }
-  return planLoad(project.ontology, surveyed, only);
+  return planLoad(ontology, surveyed, only);
 }
 
 export async function runPlan(session: Session, plan: LoadPlan, announce: Announce = () => {}): Promise<Manifest> {
@@ -98,8 +100,9 @@ export async function loadProject(session: Session, whole: Project, onProgress?:
   refuseIssues(errorsOf(checkProject(project)).map((issue) => ({ ...issue, message: describeIssue(issue) })));
 
   const { entities, relationships } = project.ontology;
-  const total = feedsOf(project).length + entities.length + relationships.length + 1;
+  const feeds = feedsOf(project);
+  const total = feeds.length + entities.length + relationships.length + 1;
   let done = 0;
   const announce: Announce = (step) => onProgress?.({ done: done++, total, step });
-  return runPlan(session, await planProject(session, project, undefined, announce), announce);
+  return runPlan(session, await planFeeds(session, project.ontology, feeds, undefined, announce), announce);
 }

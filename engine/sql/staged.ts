@@ -26,14 +26,18 @@ export function isRecord(columns: readonly StagedColumn[]): Sql {
   return all([not(isEmpty), not(named.length > 1 ? isHeader : FALSE)]);
 }
 
+/** Asked of the position in the file, so that DuckDB can skip what lies beyond. */
+export const isInTable = ({ lastRow, layout }: StagedTable): Sql =>
+  sql`file_row_number < ${lastRow - layout.headerRow}`;
+
 export function stagedRecords(table: StagedTable): Table {
-  const filter = table.hasGaps ? all([sql`"row" <= ${table.lastRow}`, isRecord(table.columns)]) : TRUE;
+  const filter = all([isInTable(table), table.hasGaps ? isRecord(table.columns) : TRUE]);
   return view(sql`SELECT * FROM ${stagedRows(table)} WHERE ${filter}`);
 }
 
 export const NULL_WORDS = ['NULL', '\\N'];
 
-export const knownText = (text: Sql, { nullValues = NULL_WORDS }: SourceSettings): Sql =>
+const knownText = (text: Sql, { nullValues = NULL_WORDS }: SourceSettings): Sql =>
   sql`CASE WHEN ${isOneOf(text, nullValues)} THEN NULL ELSE ${text} END`;
 
 /** A column's trimmed text, NULL where it is blank or spelled as unknown. */

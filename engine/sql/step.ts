@@ -44,3 +44,6 @@ export const view = (query: Sql | Choice): Table => define('view', query);
 export const table = (query: Sql | Choice): Table => define('table', query);
 export const stored = (query: Sql | Choice): Table => define('stored', query);
 export const given = (id: string): Table => reference({ id, kind: 'given' });
+
+/** The same rows, without keeping them: a reader then pays only for the columns that it uses. */
+export const asView = (rows: Table): Table => (rows.step.kind === 'given' ? rows : view(rows.step.query));

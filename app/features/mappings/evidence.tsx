@@ -11,7 +11,7 @@ function describeProblem({ count, column, message, examples }: Evidence['problem
 }
 
 export function EvidenceView({
-  evidence: { rows, files, nodes, edges, problems, warnings },
+  evidence: { rows, totalRows, files, nodes, edges, problems, warnings },
 }: {
   evidence: Evidence;
 }): ReactElement {
@@ -24,14 +24,20 @@ export function EvidenceView({
   return (
     <Stack gap={6}>
       <Text className="wraps">
-        All {counted(rows, 'row')} of {listed(files, 3)} would give:
+        {rows < totalRows
+          ? `A sample, the first ${formatCount(rows)} of the ${formatCount(totalRows)} rows in`
+          : `The ${counted(rows, 'row')} in`}{' '}
+        {listed(files, 3)}
+        {rows < totalRows && ','} would give:
       </Text>
       <Group gap={6}>
         {badges(nodes, 'indigo')}
         {badges(edges, 'gray')}
       </Group>
       {problems.length === 0 && (
-        <Text c="var(--mantine-color-green-light-color)">Every cell was read and every reference found.</Text>
+        <Text c="var(--mantine-color-green-light-color)">
+          Every cell{rows < totalRows && ' of the sample'} was read and every reference found.
+        </Text>
       )}
       {problems.length + warnings.length > 0 && (
         <Sentences items={[...problems.map(describeProblem), ...warnings]} shown={4} />

@@ -70,7 +70,7 @@ const PAIRS = [
 function writtenPair(request: Request): ToolCall[] {
   const { column, target = '' } =
     PAIRS.map((pattern) => pattern.exec(withoutMapping(request))?.groups).find(Boolean) ?? {};
-  if (!column) return [];
+  if (!column || /\b(?:ontology|graph)$/i.test(target)) return [];
   const [known, ...others] = mentionsOf(request, 'column').flatMap((mention) => termOf(mention, 'column')?.name ?? []);
   const isPronoun = /^(?:it|that|this)\b/i;
   const source =

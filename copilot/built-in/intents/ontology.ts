@@ -162,7 +162,12 @@ const addProperty: Intent = (request) => {
   // If a column is to feed it, mapping that column adds the property too, with the column's type.
   const isColumn = (mention: Mention): boolean => mention.terms.every(({ kind }) => kind === 'column');
   if (request.context.some(isColumn) && /\bmap\b/i.test(request.message)) return [];
-  if (request.mentions.some(isColumn) && !/\b(?:property|field|attribute|ontology)\b/i.test(request.text))
+  if (
+    request.mentions.some(isColumn) &&
+    (/\bmap\b/i.test(text) ||
+      /\bthe property$/i.test(text) ||
+      !/\b(?:property|field|attribute|ontology)\b/i.test(request.text))
+  )
     return undefined;
   const type =
     typeIn(text.replace(property, '')) ??
