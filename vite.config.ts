@@ -6,8 +6,8 @@ import remixOptions from './remix.config.js';
 export default defineConfig({
   plugins: [remix(remixOptions)],
   resolve: { alias: { '~': fileURLToPath(new URL('.', import.meta.url)) } },
-  // Bundling the few icons in use spares the server from loading thousands at start.
-  ssr: { noExternal: ['@tabler/icons-react'] },
+  // Bundling what is used of these spares the server from loading thousands of files at start.
+  ssr: { noExternal: ['@tabler/icons-react', /^@mantine\//] },
   build: {
     target: 'es2022',
     reportCompressedSize: false,

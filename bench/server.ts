@@ -19,16 +19,13 @@ export interface RunningServer {
   stop(): Promise<void>;
 }
 
-export async function startServer(
-  options: { env?: Record<string, string>; dataFolder?: string } = {},
-): Promise<RunningServer> {
+export async function startServer(options: { dataFolder?: string } = {}): Promise<RunningServer> {
   const dataFolder = options.dataFolder ?? (await mkdtemp(join(tmpdir(), 'mapwright-server-')));
   const env = {
     ...process.env,
     OPENAI_API_KEY: '',
     OPENAI_BASE_URL: '',
     NODE_ENV: 'production' as const,
-    ...options.env,
   };
   const child = spawn(process.execPath, ['bin/mapwright.js', 'serve', '--port', '0', '--data', dataFolder], { env });
   let log = '';

@@ -3,6 +3,7 @@ import { allows, lacksGrant } from '../engine/model/grants';
 import { isRefusal } from '../engine/model/refusal';
 import { forModel, type ToolResult } from './for-model';
 import { PAGE_PACKS } from './page-packs';
+import { toolSchema } from './tool-schema';
 import { TOOLS, type ToolName } from './tools';
 import type { CopilotTool } from './tools/define';
 import type { Turn } from './turn';
@@ -51,7 +52,7 @@ export function toolsFor(turn: Turn): ToolSet {
       name,
       tool({
         description: definition.description,
-        inputSchema: definition.input,
+        inputSchema: toolSchema(definition.input),
         execute: (input) => inOrder(() => runTool(definition, input, turn)),
       }),
     ]),

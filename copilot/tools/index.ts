@@ -8,10 +8,6 @@ import { checkMappingTool, describeFile, explainMapping, listMappings, searchOnt
 import { proposeAction, repairMapping } from './steward';
 
 export const TOOLS = {
-  map_file: mapFile,
-  propose_ontology: proposeOntology,
-  add_columns: addColumns,
-  describe_file: describeFile,
   map_column: mapColumn,
   unmap_column: unmapColumn,
   remove_column: removeColumn,
@@ -24,6 +20,11 @@ export const TOOLS = {
   propose_action: proposeAction,
   search_ontology: searchOntology,
   edit_ontology: editOntology,
+  // These come and go with the file, and are last so that a server's prompt cache keeps the rest.
+  map_file: mapFile,
+  propose_ontology: proposeOntology,
+  add_columns: addColumns,
+  describe_file: describeFile,
 };
 
 export type ToolName = keyof typeof TOOLS;

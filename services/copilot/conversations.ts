@@ -101,8 +101,9 @@ export async function switchConversation(scope: Scope, id?: string): Promise<voi
   });
 }
 
-export async function deleteConversation({ db, actor }: Scope, id: string): Promise<void> {
-  await db.conversation.deleteMany({ where: { ...conversationsOf(actor), id } });
+export async function deleteConversation(scope: Scope, id: string): Promise<void> {
+  requireGrant(scope, 'ontology', 'read');
+  await scope.db.conversation.deleteMany({ where: { ...conversationsOf(scope.actor), id } });
 }
 
 export async function storeCards(

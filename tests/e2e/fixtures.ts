@@ -17,9 +17,8 @@ export async function signInAs(context, client) {
 }
 
 export const test = base.extend({
-  serverEnv: [{}, { option: true }],
-  async server({ serverEnv }, use) {
-    const server = await startServer({ env: serverEnv });
+  async server({ browserName: _ }, use) {
+    const server = await startServer();
     await use(server);
     await server.stop();
     expect(server.log()).not.toContain('"level":50');
@@ -53,9 +52,9 @@ export const button = (scope, name) => scope.getByRole('button', { name, exact: 
 
 export const goTo = (page, name) => page.getByRole('navigation').getByRole('link', { name, exact: true }).click();
 
-export async function choose(scope, label, option) {
-  await scope.getByRole('textbox', { name: label, exact: true }).click();
-  await (scope.page?.() ?? scope).getByRole('option', { name: option }).first().click();
+export async function choose(page, label, option) {
+  await page.getByRole('textbox', { name: label, exact: true }).click();
+  await page.getByRole('listbox').getByRole('option', { name: option }).click();
 }
 
 export async function pickFile(page, opener, file) {

@@ -1,0 +1,89 @@
+// The built server, over HTTP.
+import { execFileSync } from 'node:child_process';
+import { afterAll, expect, test } from 'vitest';
+import { ADMIN, Client, startServer } from '~/bench/server';
+import { csv, mappingOf, PEOPLE, person } from '../support/documents';
+
+let server = await startServer();
+afterAll(() => server.stop());
+const admin = await Client.signedInAt(server.setupLink);
+const visitor = new Client(server.origin);
+
+test('it listens on loopback, and two addresses need no sign-in', async () => {
+  expect(server.origin).toMatch(/^http:\/\/127\.0\.0\.1:/);
+  expect((await visitor.fetch('/healthz')).status).toBe(200);
+  expect((await (await visitor.fetch('/api/v1/openapi.json')).json()).openapi).toBe('3.1.0');
+});
+
+test('every other route turns a visitor away', async () => {
+  const { routes } = await import(`${process.cwd()}/build/web/server/index.js`);
+  const isPublic = ({ id }) => /^routes\/(?:healthz|api\.v1\.openapi.*|sign-in|sign-out)$|^root$/.test(id);
+  for (const { id, path = '', module } of Object.values(routes).filter((route) => !isPublic(route))) {
+    const response = await visitor.fetch(
+      `/${path.replace(/:\w+/, 'x')}?_data=${encodeURIComponent(id)}`,
+      module.loader ? {} : { method: 'POST', body: '{}' },
+    );
+    expect(response.headers.get('x-remix-redirect')?.split('?')[0] ?? response.status, id).toBeOneOf([
+      '/sign-in',
+      401,
+      403,
+      404,
+    ]);
+  }
+});
+
+test('the setup link works once, and nobody can sign up by themselves', async () => {
+  const intruder = { ...ADMIN, email: 'second@example.com' };
+  await expect(Client.signedInAt(server.setupLink, intruder)).rejects.toThrow();
+  await expect(Client.signedInAt(`${server.origin}/api/auth/sign-up/email`, intruder)).rejects.toThrow();
+  await expect(
+    Client.signedInAt(`${server.origin}/sign-in`, { ...ADMIN, password: 'not the password' }),
+  ).rejects.toThrow();
+});
+
+test('sign-in leads only to our own pages', async () => {
+  const after = async (next) =>
+    (
+      await visitor.fetch(`/sign-in?${new URLSearchParams({ next })}`, {
+        method: 'POST',
+        body: new URLSearchParams(ADMIN),
+      })
+    ).headers.get('location');
+  expect([await after('/loads?page=2'), await after('//example.com'), await after('/\\example.com')]).toEqual([
+    '/loads?page=2',
+    '/',
+    '/',
+  ]);
+});
+
+test('a request from another site, an oversized one and a malformed one are refused plainly', async () => {
+  const post = async (init) =>
+    (await admin.fetch('/commands/startLoad', { method: 'POST', body: '{}', ...init })).status;
+  expect([
+    await post({ headers: { origin: 'https://example.com' } }),
+    await post({ body: 'x'.repeat(5_000_001) }),
+    await post({ body: '{' }),
+  ]).toEqual([403, 413, 400]);
+});
+
+test('the migrations make the schema', () => {
+  expect(String(execFileSync(process.execPath, ['scripts/schema-diff.js']))).toBe('');
+});
+
+test('what was acknowledged survives a kill, and a load that was under way finishes after it', async () => {
+  await admin.command('saveOntology', { ontology: PEOPLE, baseRevision: 0 });
+  const { id } = await admin.upload('a.csv', csv('id', 'A', 'B'));
+  await admin.command('saveMapping', {
+    mapping: mappingOf('hr', { nodes: [person()] }),
+    attachment: { id, name: 'a.csv' },
+  });
+  const loadId = await admin.command('startLoad');
+  await server.kill('SIGKILL');
+
+  server = await startServer({ dataFolder: server.dataFolder });
+  expect(server.setupLink).toBeUndefined();
+  const again = new Client(server.origin, admin.cookie);
+  await expect
+    .poll(async () => (await again.data(`/loads/${loadId}`, 'loads.$id')).version?.nodes, { timeout: 30_000 })
+    .toBe(2);
+});

@@ -1,0 +1,113 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { literal, sql } from '~/engine/sql/sql';
+import { csv, person, typed } from '../support/documents';
+import { projectFiles, testEngine } from '../support/engine';
+
+const { folder, engine } = await testEngine();
+const SAMPLE = 'examples/larkspur-bikes';
+
+function mapwright(...args) {
+  const scratch = folder();
+  const run = spawnSync(process.execPath, ['bin/mapwright.js', ...args], {
+    encoding: 'utf8',
+    env: { ...process.env, TMPDIR: scratch, OPENAI_API_KEY: '', OPENAI_BASE_URL: '' },
+  });
+  expect(readdirSync(scratch), 'nothing is left behind').toEqual([]);
+  expect(run.stderr).not.toMatch(/^\s+at /m);
+  return run;
+}
+
+test('inspect gives columns, rows and the layout', () => {
+  const file = join(folder({ 'a.csv': csv('Report', 'ID;Pay', ' A ;1,5') }), 'a.csv');
+  expect(JSON.parse(mapwright('inspect', file, '--json', '--rows').stdout)).toMatchObject({
+    columns: [{ header: 'ID', name: 'id', type: 'text', samples: ['A'] }, { type: 'number' }],
+    rows: [[' A ', '1,5']],
+    layout: { delimiter: ';', headerRow: 2 },
+  });
+});
+
+test('check passes the sample, and names each document’s problem', () => {
+  expect(mapwright('check', SAMPLE).status).toBe(0);
+  const broken = mapwright(
+    'check',
+    folder({
+      ...projectFiles({ hr: [{ nodes: [person('jbo')] }, { 'a.csv': csv('id,jbo') }] }),
+      'mappings/torn.json': '{',
+    }),
+    '--json',
+  );
+  expect([broken.status, JSON.parse(broken.stdout).issues.map(({ mapping, code }) => `${mapping} ${code}`)]).toEqual([
+    1,
+    ['torn malformed', 'hr unknown_property'],
+  ]);
+});
+
+test('build writes Parquet with history and provenance, and --strict fails on rejects', async () => {
+  const out = folder({ 'notes.txt': 'mine' });
+  expect([
+    mapwright('build', SAMPLE, '--out', out, '--format', 'csv').status,
+    mapwright('build', SAMPLE, '--out', out, '--strict').status,
+  ]).toEqual([0, 1]);
+  expect(readdirSync(out).sort()).toEqual(['edges', 'events', 'nodes', 'notes.txt', 'rejects.parquet', 'report.json']);
+  const rows = await engine.read((session) =>
+    session.rows(
+      sql`SELECT job_title, _feed, _row FROM read_parquet(${literal(join(out, 'nodes', 'Employee.parquet'))}) WHERE employee_id = 'E07' ORDER BY _valid_from`,
+    ),
+  );
+  const { feeds } = JSON.parse(readFileSync(join(out, 'report.json'), 'utf8'));
+  expect(rows.map((row) => `${row.job_title}, ${feeds.nodes.Employee[row._feed].file} ${row._row}`)).toEqual([
+    'Mechanic, 2025-01-31-staff.csv 8',
+    'Senior Mechanic, 2025-02-28-staff.csv 8',
+  ]);
+});
+
+test('in CSV, text stays text and a name stays inside the folder', () => {
+  const ontology = { entities: [{ name: '../Person', key: ['id'], properties: typed({ id: 'text', pay: 'number' }) }] };
+  const out = folder();
+  mapwright(
+    'build',
+    folder(
+      projectFiles(
+        {
+          hr: [{ nodes: [{ ...person('pay'), entity: '../Person' }] }, { 'a.csv': csv('id,pay', '=1+1,-5', 'B,@cmd') }],
+        },
+        ontology,
+      ),
+    ),
+    '--out',
+    out,
+    '--format',
+    'csv',
+  );
+  expect(readFileSync(join(out, 'nodes', '%2e.%2fPerson.csv'), 'utf8')).toContain("\n'=1+1,-5.0,");
+  expect(readFileSync(join(out, 'rejects.csv'), 'utf8')).toContain(",'@cmd,");
+});
+
+test('build does not overwrite what it did not write', () => {
+  const out = folder({ 'nodes/mine.txt': 'mine' });
+  expect(mapwright('build', SAMPLE, '--out', out)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('is in the way'),
+  });
+  expect(readdirSync(join(out, 'nodes'))).toEqual(['mine.txt']);
+});
+
+test('ask gives cards', () => {
+  const { cards } = JSON.parse(mapwright('ask', SAMPLE, 'Unmap city', '--mapping', 'Customers', '--json').stdout);
+  expect(cards).toMatchObject([
+    { kind: 'mapping', changes: ['Unmap Customer.city (was “city”).'], mapping: { name: 'Customers' } },
+  ]);
+});
+
+test.each([
+  [2, ['build', SAMPLE], /--out/],
+  [2, ['fly'], /unknown command/],
+  [1, ['inspect', 'nothing.csv'], /no file nothing.csv/],
+  [1, ['check', 'docs'], /no ontology.json/],
+  [1, ['ask', SAMPLE, 'hello', '--mapping', 'Staf'], /Did you mean “Staff”/],
+])('status %d for %j', (status, args, message) => {
+  expect(mapwright(...args)).toMatchObject({ status, stdout: '', stderr: expect.stringMatching(message) });
+});

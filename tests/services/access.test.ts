@@ -1,0 +1,113 @@
+import { expect, test } from 'vitest';
+import { COMMANDS } from '~/app/server/commands.server';
+import { ALL_GRANTS } from '~/engine/model/grants';
+import { acceptInvitation, invite } from '~/services/access/invitations';
+import { removeMember, setRole } from '~/services/access/members';
+import { scopeFor } from '~/services/access/sign-in';
+import { listSources } from '~/services/sources/browse-sources';
+import { csv, PEOPLE, person } from '../support/documents';
+import { testWorkspaces } from '../support/workspace';
+
+const workspace = await testWorkspaces();
+const NONE = { ontology: 'none', sources: 'none', data: 'none' };
+
+/** A workspace with one of everything, and an input for each command that points into it. */
+async function scene() {
+  const admin = await workspace();
+  const { scope } = admin;
+  const id = await admin.addMapping('hr', { nodes: [person()] }, csv('id', 'A'));
+  const [draft, [source], file, load] = [
+    await admin.draftOf(id),
+    await listSources(scope),
+    await admin.upload('b.csv', 'id\nB'),
+    await admin.load(),
+  ];
+  const { cardId } = await admin.ask('Delete the hr mapping');
+  const { workspaceId, userId } = scope.actor;
+  const [placement, conversation] = [
+    await scope.db.batchFile.findFirst({ where: { workspaceId } }),
+    await scope.db.conversation.findFirst({ where: { workspaceId } }),
+  ];
+  const model = { baseUrl: '', apiKey: '', model: 'm' };
+  const byId = {
+    addFiles: { source: 'hr', files: [file] },
+    setExcluded: { id: placement.id, isExcluded: true },
+    saveSettings: { id: source.id, revision: 1, settings: {} },
+    answerQuestion: { source: 'hr', answer: {} },
+    detectColumns: { fileId: file.id },
+    saveMapping: draft,
+    tryDraft: { ...draft, attachment: file },
+    duplicateMapping: { id },
+    deletionFacts: { ids: [id] },
+    mappingHistory: { id, page: 1 },
+    mappingRevision: { id, revision: 1 },
+    cancelLoad: { id: load.id },
+    switchConversation: { id: conversation.id },
+    setCardState: { id: cardId, state: 'applied' },
+    confirmAction: { id: cardId },
+    setRole: { id: userId, isAdmin: false, grants: NONE },
+    removeMember: { id: userId },
+  };
+  const others = {
+    saveOntology: { ontology: PEOPLE, baseRevision: 1 },
+    ontologyHistory: { page: 1 },
+    ontologyRevision: { revision: 1 },
+    actOnMappings: { action: 'delete', targets: [draft.saved], ontologyRevision: 1 },
+    deleteConversation: { id: conversation.id },
+    invite: { email: 'x@example.com', isAdmin: true, grants: NONE },
+    withdrawInvitation: { id: 'any' },
+    saveModel: model,
+    testConnection: model,
+    setSharesSamples: { sharesSamples: false },
+  };
+  const run = (who, name) =>
+    COMMANDS[name].run(who.scope, COMMANDS[name].input.parse({ ...byId, ...others }[name] ?? {}));
+  return { admin, run, id, byId };
+}
+
+test('every command refuses a member with no grant', async () => {
+  const { admin, run } = await scene();
+  const member = await admin.colleague(NONE);
+  for (const name of Object.keys(COMMANDS))
+    await expect(run(member, name), name).rejects.toMatchObject({ kind: expect.stringMatching(/forbidden|missing/) });
+});
+
+test('nothing in one workspace can be reached from another', async () => {
+  const { admin, run, id, byId } = await scene();
+  const stranger = await workspace();
+  for (const name of Object.keys(byId))
+    await expect(run(stranger, name), name).rejects.toMatchObject({ name: 'Refusal' });
+  expect(await run(stranger, 'actOnMappings')).toMatchObject([{ isDone: false }]);
+  await run(stranger, 'deleteConversation');
+  expect([await admin.statusOf(id), (await admin.lastMessage()).cards[0].state]).toEqual(['valid', 'open']);
+});
+
+test('an invitation works once, gives its grants, and removal ends the session', async () => {
+  const { scope } = await workspace();
+  const grants = { ...NONE, data: 'read' };
+  const token = await invite(scope, 'new@example.com', { isAdmin: false, grants });
+  const account = { name: 'New', email: 'other@example.com', password: 'a long enough password' };
+  const tries = await Promise.allSettled([
+    acceptInvitation(scope, token, account),
+    acceptInvitation(scope, token, account),
+  ]);
+  expect(tries.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
+  const headers = new Headers({
+    cookie: tries
+      .find(({ value }) => value)
+      .value.getSetCookie()[0]
+      .split(';')[0],
+  });
+  const { actor } = await scopeFor(scope, headers);
+  expect(actor).toMatchObject({ email: 'new@example.com', isAdmin: false, grants });
+  await removeMember(scope, actor.userId);
+  expect(await scopeFor(scope, headers)).toBeUndefined();
+});
+
+test('the last administrator stays one', async () => {
+  const { scope } = await workspace();
+  await expect(setRole(scope, scope.actor.userId, { isAdmin: false, grants: ALL_GRANTS })).rejects.toThrow(
+    'needs an administrator',
+  );
+  await expect(removeMember(scope, scope.actor.userId)).rejects.toThrow('needs an administrator');
+});

@@ -1,0 +1,57 @@
+import { mappingSchema } from '~/engine/model/mapping';
+import { ontologySchema } from '~/engine/model/ontology';
+
+export const csv = (...lines) => `${lines.join('\n')}\n`;
+
+/** `reading('id', { job: 'title' })` maps id to the column id, and job to the column title. */
+export const reading = (...parts) =>
+  Object.fromEntries(
+    parts
+      .flatMap((part) => (typeof part === 'string' ? [[part, part]] : Object.entries(part)))
+      .map(([name, column]) => [name, { column }]),
+  );
+
+export const typed = (types) =>
+  Object.entries(types).map(([name, type]) => (typeof type === 'string' ? { name, type } : { name, ...type }));
+
+export const PEOPLE = ontologySchema.parse({
+  entities: [
+    {
+      name: 'Person',
+      key: ['id'],
+      properties: typed({ id: 'text', name: 'text', job: 'text', pay: 'number', born: 'date' }),
+    },
+    { name: 'Team', key: ['code'], properties: typed({ code: 'text', name: 'text' }) },
+  ],
+  relationships: [
+    { name: 'IN', from: 'Person', to: 'Team', cardinality: 'one', properties: typed({ share: 'number' }) },
+    { name: 'HELPS', from: 'Person', to: 'Team', cardinality: 'many', properties: typed({ share: 'number' }) },
+    { name: 'REPORTS_TO', from: 'Person', to: 'Person', cardinality: 'one' },
+  ],
+});
+
+export const person = (...parts) => ({ id: 'person', entity: 'Person', properties: reading('id', ...parts) });
+export const team = (more = {}) => ({ id: 'team', entity: 'Team', properties: reading({ code: 'team' }), ...more });
+export const boss = (...parts) => ({
+  id: 'boss',
+  entity: 'Person',
+  action: 'match',
+  properties: reading({ id: 'boss' }, ...parts),
+});
+export const link = (relationship, to = 'team', ...parts) => ({
+  relationship,
+  from: 'person',
+  to,
+  properties: reading(...parts),
+});
+
+/** A mapping that lists the columns that it uses, and any `extra` ones. */
+export function mappingOf(name, { nodes = [], relations = [], extra = [], ...more }) {
+  const used = [...nodes, ...relations].flatMap(({ properties }) =>
+    Object.values(properties ?? {}).map(({ column }) => column),
+  );
+  const columns = [...new Set([...used, ...extra, ...(more.recordIdColumn ? [more.recordIdColumn] : [])])].map(
+    (column) => ({ name: column }),
+  );
+  return mappingSchema.parse({ name, source: name, columns, nodes, relations, ...more });
+}

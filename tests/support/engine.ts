@@ -1,0 +1,97 @@
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { afterAll } from 'vitest';
+import { readProject } from '~/cli/project-folder';
+import { stageLocalFile } from '~/cli/scratch-engine';
+import { exportVersion } from '~/engine/export/export-version';
+import { Engine } from '~/engine/run/engine';
+import { loadProject } from '~/engine/run/load';
+import { Store } from '~/engine/run/store';
+import { PEOPLE } from './documents';
+
+/** A folder for one test file, and a function that writes `{ path: text, bytes or JSON }` into a new one inside it. */
+export function testFolders() {
+  const root = mkdtempSync(join(tmpdir(), 'mapwright-test-'));
+  afterAll(() => rmSync(root, { recursive: true, force: true }));
+  return (files = {}) => {
+    const folder = mkdtempSync(join(root, 'case-'));
+    for (const [name, content] of Object.entries(files)) {
+      mkdirSync(dirname(join(folder, name)), { recursive: true });
+      writeFileSync(
+        join(folder, name),
+        typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content),
+      );
+    }
+    return folder;
+  };
+}
+
+/** A project folder's files, from `{ name: [mapping, { file: content }, settings] }`. */
+export function projectFiles(feeds, ontology = PEOPLE) {
+  const files = { 'ontology.json': ontology };
+  for (const [name, [mapping, batches, settings]] of Object.entries(feeds)) {
+    files[`mappings/${name}.json`] = { name, source: name, ...mapping };
+    if (settings) files[`sources/${name}/source.json`] = settings;
+    for (const [file, content] of Object.entries(batches)) files[`sources/${name}/${file}`] = content;
+  }
+  return files;
+}
+
+const known = (properties) => Object.fromEntries(Object.entries(properties).filter(([, value]) => value !== null));
+const span = ({ validFrom, validTo }) => `${validFrom.slice(0, 10)}..${validTo?.slice(0, 10) ?? ''}`;
+
+/** The real engine on a temporary store. */
+export async function testEngine() {
+  const folder = testFolders();
+  const engine = await Engine.open(new Store({ root: folder(), durable: false }));
+  afterAll(() => engine.close());
+  const project = (feeds, ontology?) => readProject(engine, folder(projectFiles(feeds, ontology)));
+
+  async function publish(read) {
+    const out = folder();
+    const manifest = await engine.write(async (session) => {
+      const built = await loadProject(session, read);
+      await exportVersion(session, { ontology: read.ontology, manifest: built }, out, 'jsonl');
+      return built;
+    });
+    const [nodes, edges, rejects] = ['nodes', 'edges', 'rejects'].map((name) =>
+      readFileSync(join(out, `${name}.jsonl`), 'utf8')
+        .split('\n')
+        .filter(Boolean)
+        .map((line) => JSON.parse(line)),
+    );
+    return {
+      version: { ontology: read.ontology, manifest },
+      report: manifest.report,
+      raw: { nodes, edges, rejects },
+      current: (entity) =>
+        Object.fromEntries(
+          nodes
+            .filter((node) => node.entity === entity && !node.validTo)
+            .map((node) => [node.key.join(), known(node.properties)]),
+        ),
+      history: (key, property) =>
+        nodes
+          .filter((node) => node.key.join() === key)
+          .map((node) => `${span(node)} ${node.properties[property] ?? '?'}`)
+          .sort(),
+      edges: (name) =>
+        edges
+          .filter((edge) => edge.relationship === name)
+          .map((edge) => [`${edge.from}>${edge.to}`, span(edge), ...Object.values(known(edge.properties))].join(' '))
+          .sort(),
+      rejects: rejects.map(({ row, code, column }) => [row, code, column].filter(Boolean).join(' ')),
+    };
+  }
+
+  return {
+    engine,
+    folder,
+    project,
+    publish,
+    load: async (feeds, ontology?) => publish(await project(feeds, ontology)),
+    stage: (content, name = 'a.csv', settings = {}) =>
+      stageLocalFile(engine, join(folder({ [name]: content }), name), settings),
+  };
+}

@@ -1,0 +1,105 @@
+import { randomUUID } from 'node:crypto';
+import { Readable } from 'node:stream';
+import { pino } from 'pino';
+import { afterAll, afterEach, expect } from 'vitest';
+import { ALL_GRANTS } from '~/engine/model/grants';
+import { applyOntologyEdits } from '~/engine/model/ontology-edit';
+import { chatRequestSchema, startTurn } from '~/services/copilot/chat';
+import { currentConversation } from '~/services/copilot/conversations';
+import { saveAndFollowUp } from '~/services/copilot/save-and-follow-up';
+import { getLoad } from '~/services/loads/browse-loads';
+import { startLoad } from '~/services/loads/start-load';
+import { getMapping } from '~/services/mappings/browse-mappings';
+import { actOnMappings } from '~/services/mappings/mapping-actions';
+import { saveMapping } from '~/services/mappings/save-mapping';
+import { getOntology } from '~/services/ontology/read-ontology';
+import { openRuntime } from '~/services/runtime/open-runtime';
+import { addFiles } from '~/services/sources/change-source';
+import { receiveFile } from '~/services/sources/upload';
+import { mappingOf, PEOPLE } from './documents';
+import { testFolders } from './engine';
+
+function helpersFor(scope) {
+  const upload = (name, content) => receiveFile(scope, { name, body: Readable.from([Buffer.from(content)]) });
+  const lastMessage = async () => (await currentConversation(scope)).messages.at(-1);
+  const addFile = async (source, name, content) => addFiles(scope, { source, files: [await upload(name, content)] });
+
+  /** Saves, agreeing to whatever the preview shows. */
+  async function setOntology(ontology, cardIds = []) {
+    const input = { ontology, baseRevision: (await getOntology(scope)).revision, cardIds };
+    const first = await saveAndFollowUp(scope, input);
+    return first.preview ? saveAndFollowUp(scope, { ...input, acceptedImpact: first.preview.digest }) : first;
+  }
+
+  return {
+    scope,
+    upload,
+    addFile,
+    lastMessage,
+    setOntology,
+    editOntology: async (...edits) => setOntology(applyOntologyEdits((await getOntology(scope)).ontology, edits)),
+    /** Saves a mapping over a source of its own name, and gives its id. */
+    async addMapping(name, parts, content?) {
+      if (content) await addFile(name, '2024-01-01.csv', content);
+      return (await saveMapping(scope, { mapping: mappingOf(name, parts), cardIds: [] })).id;
+    },
+    async draftOf(id) {
+      const { mapping, revision } = await getMapping(scope, id);
+      return { mapping, saved: { id, revision } };
+    },
+    statusOf: async (id) => (await getMapping(scope, id)).status,
+    async act(action, ...ids) {
+      const targets = await Promise.all(ids.map((id) => getMapping(scope, id)));
+      return actOnMappings(scope, { action, targets, ontologyRevision: (await getOntology(scope)).revision });
+    },
+    async load() {
+      const id = await startLoad(scope);
+      await scope.jobs.settled(id);
+      return getLoad(scope, id, { page: 1 });
+    },
+    /** One turn. Gives the stored reply, with its first card as `card` and that card's id as `cardId`. */
+    async ask(text, { file, draft, state = draft ? { page: 'editor', draft } : { page: 'mappings' }, listeners } = {}) {
+      const attachments = file ? [await upload(...file)] : [];
+      const { id: conversationId } = await currentConversation(scope);
+      const message = text === undefined ? undefined : { text, attachments };
+      await (await startTurn(scope, chatRequestSchema.parse({ conversationId, state, message })))(listeners);
+      const reply = await lastMessage();
+      return { ...reply, card: reply.cards[0]?.card, cardId: reply.cards[0]?.id };
+    },
+  };
+}
+
+/** A real server's runtime for one test file. Each test takes a workspace of its own in it. */
+export async function testWorkspaces() {
+  const logged = [];
+  const log = pino({ level: 'warn' }, { write: (line) => logged.push(line) });
+  const runtime = await openRuntime({
+    dataFolder: testFolders()(),
+    packageRoot: process.cwd(),
+    origin: 'http://127.0.0.1',
+    log,
+  });
+  afterAll(() => runtime.close());
+  afterEach(() => expect(logged.splice(0)).toEqual([]));
+
+  async function join(workspaceId, name, grants?) {
+    const [userId, isAdmin] = [randomUUID(), !grants];
+    const actor = {
+      userId,
+      workspaceId,
+      name,
+      email: `${userId}@example.com`,
+      isAdmin,
+      grants: { ...ALL_GRANTS, ...grants },
+    };
+    const memberships = { create: { workspaceId, isAdmin, grants: JSON.stringify(actor.grants) } };
+    await runtime.db.user.create({ data: { id: userId, name, email: actor.email, memberships } });
+    return { ...helpersFor({ ...runtime, actor }), colleague: (their = {}) => join(workspaceId, 'Colleague', their) };
+  }
+
+  return async (ontology = PEOPLE) => {
+    const admin = await join((await runtime.db.workspace.create({ data: { name: 'Test' } })).id, 'Admin');
+    if (ontology) await admin.setOntology(ontology);
+    return admin;
+  };
+}
