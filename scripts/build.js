@@ -17,7 +17,9 @@ function bundle(outdir, entryPoints) {
     target: 'node20',
     // Libraries are bundled too, since Node takes long over thousands of small files. These load native code or workers.
     external: ['@duckdb/node-bindings', 'libsql', 'pino', '@remix-run/*'],
-    banner: { js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);" },
+    banner: {
+      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+    },
     logLevel: 'warning',
   });
 }

@@ -1,10 +1,11 @@
+import { inChunks } from '../model/collections';
 import { columnNames } from '../model/names';
 import type { Layout, StagedColumn, StagedTable } from '../model/table';
 import { counted } from '../model/wording';
 import type { Session } from '../run/session';
 import { isOneOf, isPadded, SPACES } from '../sql/cell';
-import { join, not, type Sql, sql } from '../sql/sql';
-import { cellAt, isBlank, isRecord, NULL_WORDS, stagedRows } from '../sql/staged';
+import { join, not, type Sql, sql, TRUE } from '../sql/sql';
+import { COLUMNS_PER_QUERY, cellAt, isBlank, isRecord, NULL_WORDS, stagedRows } from '../sql/staged';
 import { findNotes } from './find-notes';
 import { readRows } from './preview';
 
@@ -25,27 +26,30 @@ async function measureColumns(
   { headers, keepNames, mayHold }: FreshTable,
 ): Promise<StagedColumn[]> {
   const [spaces, nullWords] = [SPACES.filter(mayHold), NULL_WORDS.filter(mayHold)];
-  const cells = headers.map((_, index) => cellAt(index));
-  const { padded, nulls, used } = await session.row<Record<'padded' | 'nulls' | 'used', (boolean | null)[]>>(sql`
-    SELECT [${join(cells.map((cell) => sql`bool_or(${isPadded(cell, spaces)})`))}] AS padded,
-      [${join(cells.map((cell) => sql`bool_or(${isOneOf(cell, nullWords)})`))}] AS nulls,
-      [${join(cells.map((cell, index) => (headers[index]?.trim() ? sql`TRUE` : sql`count(*) FILTER (${not(isBlank(cell, true))}) > 0`)))}] AS used
-    FROM ${rows}`);
+  const facts: { padded: boolean | null; hasNullWords: boolean | null; isUsed: boolean | null }[] = [];
+  for (const part of inChunks([...headers.entries()], COLUMNS_PER_QUERY)) {
+    const studied = part.map(([index, header]) => {
+      const cell = cellAt(index);
+      const isUsed = header.trim() ? TRUE : sql`bool_or(${not(isBlank(cell, true))})`;
+      return sql`{'padded': bool_or(${isPadded(cell, spaces)}), 'hasNullWords': bool_or(${isOneOf(cell, nullWords)}), 'isUsed': ${isUsed}}`;
+    });
+    facts.push(...(await session.value<typeof facts>(sql`SELECT [${join(studied)}] FROM ${rows}`)));
+  }
   // Separators at the end of each line are no columns.
-  const kept = headers.slice(0, Math.max(used.lastIndexOf(true) + 1, 1));
+  const kept = headers.slice(0, Math.max(facts.findLastIndex(({ isUsed }) => isUsed) + 1, 1));
   const names = columnNames(kept, keepNames);
   return kept.map((header, index) => ({
     header,
     name: names[index] as string,
-    padded: padded[index] === true,
-    hasNullWords: nulls[index] === true,
+    padded: facts[index]?.padded === true,
+    hasNullWords: facts[index]?.hasNullWords === true,
   }));
 }
 
 /** Learns what a freshly staged table holds. */
 export async function measure(session: Session, staged: FreshTable): Promise<StagedTable> {
   const { id, layout } = staged;
-  const rows = stagedRows(staged);
+  const rows = stagedRows({ ...staged, columns: staged.headers });
   const columns = await measureColumns(session, rows, staged);
   const totals = await session.row<{ lines: number; records: number; malformed: number }>(
     sql`SELECT count(*) AS lines, count(*) FILTER (${isRecord(columns)}) AS records, count(overflow) AS malformed FROM ${rows}`,

@@ -25,7 +25,10 @@ export interface FileToStage {
 }
 
 /** A staged table that lasts for one command is read often and never kept, so compressing it only costs time. */
-const compresses = ({ store }: Session): boolean => store.options.durable;
+const writing = ({ store }: Session, { headers }: TextLayout): { width: number; compresses: boolean } => ({
+  width: headers.length,
+  compresses: store.options.durable,
+});
 
 function readCsv(path: string, delimiter: string, skip: number, columns: readonly Sql[], maxLine: number): Sql {
   return sql`read_csv(${readablePath(path)}, auto_detect = false, header = false, strict_mode = true,
@@ -43,7 +46,11 @@ async function stageDirectly(session: Session, id: string, path: string, layout:
     LIMITS.rowBytes,
   );
   try {
-    await session.writeTable(id, sql`SELECT *, CAST(NULL AS VARCHAR) AS overflow FROM ${cells}`, compresses(session));
+    await session.writeTable(
+      id,
+      sql`SELECT *, CAST(NULL AS VARCHAR) AS overflow FROM ${cells}`,
+      writing(session, layout),
+    );
     return true;
   } catch (error) {
     if (error instanceof Error && /^(?:Invalid Input|Not implemented) Error/.test(error.message)) return false;
@@ -65,7 +72,7 @@ async function stageUntidy(
     await session.writeTable(
       id,
       sql`FROM ${readCsv(regular, ',', 0, columns, LIMITS.rowBytes + 2)}`,
-      compresses(session),
+      writing(session, layout),
     );
     return warnings;
   } finally {

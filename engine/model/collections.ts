@@ -24,3 +24,6 @@ export const own = <T>(record: Record<string, T> | undefined, key: string): T | 
 
 /** By code unit, so that an order never depends on the machine's locale. */
 export const compareText = (a: string, b: string): number => Number(a > b) - Number(a < b);
+
+export const inChunks = <T>(items: readonly T[], size: number): T[][] =>
+  Array.from({ length: Math.ceil(items.length / size) }, (_, index) => items.slice(index * size, (index + 1) * size));

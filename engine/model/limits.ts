@@ -1,6 +1,6 @@
 import { Refusal } from './refusal';
 
-/** Every limit that a person can meet. docs/limits.md states them. */
+/** Every limit that a person can meet. docs/running.md states them. */
 export const LIMITS = {
   fileBytes: 2 * 1024 ** 3,
   rowBytes: 2_000_000,

@@ -19,10 +19,13 @@ export function publishTable({ identity, values }: GraphColumns, versions: Sql):
     ...values.map((column, index) => sql`${identifier(`v${index}`)} AS ${column.sql}`),
   ];
   // Qualified, because a property may itself be named `origin`.
-  return stored(sql`SELECT ${join(columns)}, t.valid_from AS _valid_from, t.valid_to AS _valid_to,
+  return stored(
+    sql`SELECT ${join(columns)}, t.valid_from AS _valid_from, t.valid_to AS _valid_to,
       CAST(${quotient(sql`t.origin`, ROWS_PER_FEED)} AS INTEGER) AS _feed, CAST(t.origin % ${ROWS_PER_FEED} AS INTEGER) AS _row,
       t.origins AS _origins
-    FROM ${versions} t`);
+    FROM ${versions} t`,
+    columns.length,
+  );
 }
 
 export function emptyTable(name: string, { identity, values }: GraphColumns): PlannedTable {

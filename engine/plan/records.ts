@@ -1,10 +1,12 @@
 // The steps "read values" and "override": a feed's rows as typed records.
+
 import { groupBy } from '../model/collections';
 import type { Ontology } from '../model/ontology';
+import { nullOf } from '../sql/dialect';
 import { castNumber } from '../sql/read-number';
 import { castDate } from '../sql/read-time';
-import { isUnreadable, readValue } from '../sql/read-value';
-import { FALSE, identifier, join, NULL, type Sql, sql, unionAll } from '../sql/sql';
+import { type Conventions, isUnreadable, readValue } from '../sql/read-value';
+import { aliased, FALSE, identifier, join, type Sql, sql, unionAll } from '../sql/sql';
 import { cellText, stagedRecords } from '../sql/staged';
 import { type Table, table, view } from '../sql/step';
 import type { Spelling } from './conventions';
@@ -32,44 +34,78 @@ export interface Records {
 const fieldKey = ({ column, property }: Field): string =>
   JSON.stringify([column.name, property.type, property.values, property.synonyms]);
 
-function read(text: Sql, { property }: Field, spelling: Spelling | undefined): { value: Sql; isPlain: boolean } {
+const DEFAULT_CONVENTIONS: Conventions = { dateOrder: 'dmy', decimal: '.', listSeparator: ';', timeZone: 'UTC' };
+
+interface Reading {
+  field: Field;
+  text: Sql;
+  /** No cell of a plain column can be unreadable, so its text need not be kept. */
+  isPlain: boolean;
+  read(text: Sql): Sql;
+  textName: Sql;
+  valueName: Sql;
+}
+
+function readingOf({ file, source }: Feed, field: Field, spelling: Spelling | undefined, index: number): Reading {
+  const { column, property } = field;
   const isPlain = property.type === 'text' || property.type === 'list' || spelling?.isPlain === true;
-  if (isPlain && property.type === 'number') return { value: castNumber(text), isPlain };
-  if (isPlain && property.type === 'date') return { value: castDate(text), isPlain };
-  const conventions = spelling ?? { dateOrder: 'dmy', decimal: '.', listSeparator: ';', timeZone: 'UTC' };
-  return { value: readValue(text, property, conventions), isPlain };
+  const cast = isPlain ? { number: castNumber, date: castDate }[property.type as string] : undefined;
+  return {
+    field,
+    isPlain,
+    text: cellText(file.table, column, source.settings),
+    read: cast ?? ((text) => readValue(text, property, spelling ?? DEFAULT_CONVENTIONS)),
+    textName: identifier(`text${index}`),
+    valueName: identifier(`value${index}`),
+  };
+}
+
+/** A full reader takes megabytes to run, so all the columns that are spelled alike go through one, as a list. */
+function selectValues(readings: readonly Reading[], recordId: Sql, rows: Sql): Table {
+  const isDear = ({ isPlain, field }: Reading): boolean => !isPlain || field.property.type === 'datetime';
+  const cell = sql`cell`;
+  const groups = [...groupBy(readings.filter(isDear), ({ read }) => read(cell).text).values()];
+  const lists = groups.map(
+    (group) =>
+      sql`list_transform([${join(group.map(({ text }) => text))}], lambda ${cell}: ${(group[0] as Reading).read(cell)})`,
+  );
+  const columns = readings.flatMap((reading) => [
+    ...(isDear(reading) ? [] : [sql`${reading.read(reading.text)} AS ${reading.valueName}`]),
+    ...(reading.isPlain ? [] : [sql`${reading.text} AS ${reading.textName}`]),
+  ]);
+  const query = sql`SELECT ${join([sql`"row"`, sql`${recordId} AS record_id`, ...columns, ...aliased(lists, 'list')])} FROM ${rows}`;
+  // Casting again wherever a column is needed costs less than holding all rows; reading other spellings costs more.
+  if (groups.length === 0) return view(query);
+  const items = groups.flatMap((group, list) =>
+    group.map(({ valueName }, item) => sql`${identifier(`list${list}`)}[${item + 1}] AS ${valueName}`),
+  );
+  return view(sql`SELECT *, ${join(items)} FROM ${table(query)}`);
 }
 
 export function readRecords(feed: Feed, ontology: Ontology, spellings: readonly Spelling[]): Records {
   const { file, source, mapping } = feed;
-  const fields = [...groupBy(fieldsOf(feed, ontology), fieldKey).values()].map(([field]) => field as Field);
   const spellingsOf = groupBy(spellings, ({ column }) => column);
-  const readings = fields.map((field, index) => {
-    const spelling = spellingsOf.get(field.column)?.find(({ family }) => family === familyOf(field.property.type));
-    const text = cellText(file.table, field.column, source.settings);
-    return {
+  const fields = new Map(fieldsOf(feed, ontology).map((field) => [fieldKey(field), field]));
+  const readings = [...fields.values()].map((field, index) =>
+    readingOf(
+      feed,
       field,
-      text,
-      ...read(text, field, spelling),
-      textName: identifier(`text${index}`),
-      valueName: identifier(`value${index}`),
-    };
-  });
+      spellingsOf.get(field.column)?.find(({ family }) => family === familyOf(field.property.type)),
+      index,
+    ),
+  );
   const idColumn = mapping.recordIdColumn === undefined ? undefined : columnIn(feed, mapping.recordIdColumn);
-  const recordId = idColumn ? cellText(file.table, idColumn, source.settings) : sql`CAST(${NULL} AS VARCHAR)`;
-
-  const columns = readings.flatMap(({ text, value, isPlain, textName, valueName }) => [
-    sql`${value} AS ${valueName}`,
-    ...(isPlain ? [] : [sql`${text} AS ${textName}`]),
-  ]);
-  const query = sql`SELECT ${join([sql`"row"`, sql`${recordId} AS record_id`, ...columns])} FROM ${stagedRecords(file.table)}`;
+  const records = selectValues(
+    readings,
+    idColumn ? cellText(file.table, idColumn, source.settings) : nullOf('text'),
+    stagedRecords(file.table),
+  );
   const byKey = new Map(readings.map((reading) => [fieldKey(reading.field), reading]));
   return {
     feed,
-    // Casting again wherever a column is needed costs less than holding all rows; reading other spellings costs more.
-    table: readings.every(({ isPlain }) => isPlain) ? view(query) : table(query),
+    table: records,
     cellOf(field) {
-      const { isPlain, textName, valueName } = byKey.get(fieldKey(field)) as (typeof readings)[number];
+      const { isPlain, textName, valueName } = byKey.get(fieldKey(field)) as Reading;
       const text = isPlain ? sql`CAST(${valueName} AS VARCHAR)` : textName;
       return {
         ...field,

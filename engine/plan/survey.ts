@@ -1,12 +1,12 @@
 // Queries that learn how a file spells its values, before any is read.
 import type { Ontology, PropertyType } from '../model/ontology';
 import type { StagedColumn } from '../model/table';
-import { castNumber, isPlainNumber, readNumber } from '../sql/read-number';
+import { isPlainNumber, readNumber } from '../sql/read-number';
 import { isPlainDate, readDate } from '../sql/read-time';
 import { isJsonArray, readBoolean } from '../sql/read-value';
-import { FALSE, join, known, literal, type Sql, sql, unionAll } from '../sql/sql';
+import { FALSE, join, known, literal, type Sql, sql } from '../sql/sql';
 import { cellText, stagedRecords } from '../sql/staged';
-import { stored, type Table } from '../sql/step';
+import { stored, type Table, table } from '../sql/step';
 import { type Feed, fieldsOf } from './feeds';
 
 export type Family = 'number' | 'date' | 'boolean' | 'list';
@@ -71,20 +71,17 @@ export function proofQuery(feed: Feed, columns: readonly StagedColumn[], family:
   const cell = sql`cell`;
   const [first, second] =
     family === 'date' ? [readDate(cell, 'dmy'), readDate(cell, 'mdy')] : [readNumber(cell, '.'), readNumber(cell, ',')];
-  // Only these cells can differ between the readings, and a plain decimal needs no second look.
+  // Only these cells can differ between the readings.
   const couldDiffer = family === 'date' ? String.raw`^\pN\pN?[-/／－−]` : '[.,．，]';
-  const isSettled = family === 'date' ? FALSE : isPlainNumber(cell);
-  const cells = columns.map(
-    (column, position) => sql`SELECT DISTINCT ${position} AS position, ${textOf(feed, column)} AS cell
-      FROM ${stagedRecords(feed.file.table)} WHERE regexp_matches(${textOf(feed, column)}, ${literal(couldDiffer)})`,
-  );
-  const asPlain = family === 'date' ? sql`NULL` : castNumber(cell);
-  return stored(sql`SELECT position, reading, min(cell, 3) AS examples FROM (
-      SELECT position, cell,
-        CASE WHEN first IS NOT DISTINCT FROM second THEN NULL
-          WHEN second IS NULL THEN 'first' WHEN first IS NULL THEN 'second' ELSE 'either' END AS reading
-      FROM (SELECT position, cell, CASE WHEN ${isSettled} THEN ${asPlain} ELSE ${first} END AS first,
-          CASE WHEN ${isSettled} THEN NULL ELSE ${second} END AS second
-        FROM (${unionAll(cells)})))
-    WHERE reading IS NOT NULL GROUP BY position, reading`);
+
+  // How a number can be read hangs on its shape alone, so one cell of each shape is enough.
+  const shape = family === 'date' ? cell : sql`translate(cell, '23456789', '11111111')`;
+  const cells = table(sql`SELECT position, min(cell) AS cell FROM (
+      SELECT unnest(range(${columns.length})) AS position, unnest([${join(columns.map((column) => textOf(feed, column)))}]) AS cell
+      FROM ${stagedRecords(feed.file.table)})
+    WHERE regexp_matches(cell, ${literal(couldDiffer)}) GROUP BY position, ${shape}`);
+  const readings = table(sql`SELECT position, cell, ${first} AS first, ${second} AS second FROM ${cells}`);
+  return stored(sql`SELECT position, CASE WHEN second IS NULL THEN 'first' WHEN first IS NULL THEN 'second' ELSE 'either' END AS reading,
+      min(cell, 3) AS examples
+    FROM ${readings} WHERE first IS DISTINCT FROM second GROUP BY position, reading`);
 }

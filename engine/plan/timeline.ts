@@ -10,7 +10,22 @@ import {
   pair,
   secondOf,
 } from '../sql/dialect';
-import { aliased, all, any, FALSE, identifier, join, known, numbered, onlyIf, type Sql, sql, TRUE } from '../sql/sql';
+import {
+  aliased,
+  all,
+  any,
+  FALSE,
+  identifier,
+  join,
+  known,
+  not,
+  numbered,
+  onlyIf,
+  type Sql,
+  sql,
+  TRUE,
+  unionAll,
+} from '../sql/sql';
 import { stored, type Table, table, view } from '../sql/step';
 import type { Statements } from './statements';
 
@@ -54,16 +69,19 @@ function shapeOf(statements: Statements, slotCount: number): Shape {
 
 const passedOn = ({ identity }: Shape): Sql[] => [...identity, sql`"at"`, sql`delivery`];
 
-function asDelivered(shape: Shape): Sql {
+const deliveryColumns = (shape: Shape): Sql =>
+  join([...passedOn(shape), sql`origin, life`, ...shape.values.flatMap(({ value, origin }) => [value, origin])]);
+
+function asDelivered(shape: Shape, where = TRUE): Sql {
   const values = shape.values.flatMap(({ value, origin, said }) => [
     value,
     sql`${onlyIf(said, sql`origin`)} AS ${origin}`,
   ]);
-  return sql`SELECT ${join([...passedOn(shape), sql`origin, life`, ...values])} FROM ${shape.statements.table}`;
+  return sql`SELECT ${join([...passedOn(shape), sql`origin, life`, ...values])} FROM ${shape.statements.table} WHERE ${where}`;
 }
 
 /** One row for each slot and delivery, in which the last filled cell wins. */
-function mergeDeliveries(shape: Shape): Table {
+function mergeDeliveries(shape: Shape, where: Sql): Sql {
   const { slot, rest } = shape;
   const values = shape.values.flatMap(({ value, origin, said }) => [
     sql`${lastKnownBy(value, sql`origin`)} AS ${value}`,
@@ -72,15 +90,14 @@ function mergeDeliveries(shape: Shape): Table {
   const disagrees = any(shape.values.map(({ value }) => sql`coalesce(min(${value}) <> max(${value}), FALSE)`));
   const merged = sql`SELECT ${join([...passedOn(shape), sql`max(origin) AS origin, bool_or(life) AS life`, ...values])},
       ${disagrees} AS disagrees
-    FROM ${shape.statements.table} GROUP BY ${join(passedOn(shape))}`;
-  if (rest.length === 0) return table(merged);
+    FROM ${shape.statements.table} WHERE ${where} GROUP BY ${join(passedOn(shape))}`;
+  if (rest.length === 0) return merged;
 
   const isFilled = all(rest.map(known));
-  const kept = [...passedOn(shape), sql`origin, life`, ...shape.values.flatMap(({ value, origin }) => [value, origin])];
-  return table(sql`SELECT ${join(kept)}, disagrees OR rivals > 1 AS disagrees FROM (
+  return sql`SELECT ${deliveryColumns(shape)}, disagrees OR rivals > 1 AS disagrees FROM (
       SELECT *, row_number() OVER (PARTITION BY ${join(slot)}, delivery ORDER BY ${isFilled} DESC, origin DESC) AS place,
         count(${onlyIf(isFilled, TRUE)}) OVER (PARTITION BY ${join(slot)}, delivery) AS rivals
-      FROM (${merged})) WHERE place = 1`);
+      FROM (${merged})) WHERE place = 1`;
 }
 
 /** Each value stands until a later delivery says something about it. Rows before a thing's life starts are dropped. */
@@ -128,21 +145,38 @@ function asVersions(shape: Shape, rows: Sql, tracesValues: boolean): Sql {
     FROM (${rows}) WHERE ${all(rest.map(known))}`;
 }
 
-/** Whether no delivery speaks twice about one slot. A hash collision can only send a load down the general route. */
-function isUnique({ slot, statements }: Shape): Sql {
+/** One row with `statements` and `slots`, which are equal when no delivery speaks twice about one slot. */
+function census({ slot, statements }: Shape): Table {
   const { ownKey } = statements;
   // Asked of the records, this is one question for a node and all its `one` edges, and is answered once.
   const [columns, rows] = ownKey
     ? [ownKey.key, sql`${ownKey.table} WHERE ${all(ownKey.key.map(known))}`]
     : [[...slot, sql`delivery`], statements.table];
-  return sql`SELECT count(*) = count(DISTINCT ${hashOf(columns)}) FROM ${rows}`;
+  return table(sql`SELECT count(*) AS statements, count(DISTINCT ${hashOf(columns)}) AS slots FROM ${rows}`);
+}
+
+/** Merging is dear, so it is done to nothing, to the few slots that repeat, or to all. A hash collision only merges more. */
+function oneRowEach(shape: Shape): { isUnique: Sql; rows: Table; merged: Table } {
+  const counts = census(shape);
+  const isUnique = sql`SELECT statements = slots FROM ${counts}`;
+  const test = sql`SELECT slots * 2 < statements FROM ${counts}`;
+  const hash = hashOf([...shape.slot, sql`delivery`]);
+  const repeated = table(sql`SELECT ${hash} AS slot FROM ${shape.statements.table} GROUP BY 1 HAVING count(*) > 1`);
+  const isRepeated = sql`${hash} IN (SELECT slot FROM ${repeated})`;
+  const merged = table({ test, shortcut: mergeDeliveries(shape, TRUE), otherwise: mergeDeliveries(shape, isRepeated) });
+  const mergedRows = sql`SELECT ${deliveryColumns(shape)} FROM ${merged}`;
+  const rows = view({
+    test,
+    shortcut: mergedRows,
+    otherwise: unionAll([asDelivered(shape, not(isRepeated)), mergedRows]),
+  });
+  return { isUnique, rows, merged };
 }
 
 /** `slotCount` is how many leading identity columns have one version at a time; where the rest is NULL, none is. */
 export function buildTimeline(statements: Statements, slotCount = statements.identityCount): Timeline {
   const shape = shapeOf(statements, slotCount);
-  const test = isUnique(shape);
-  const merged = mergeDeliveries(shape);
+  const { isUnique: test, rows: mergedRows, merged } = oneRowEach(shape);
   const disagreements = stored({
     test,
     shortcut: sql`SELECT CAST(0 AS BIGINT) AS count`,
@@ -150,7 +184,7 @@ export function buildTimeline(statements: Statements, slotCount = statements.ide
   });
 
   if (statements.deliveryCount > 1) {
-    const deliveries = view({ test, shortcut: asDelivered(shape), otherwise: sql`SELECT * FROM ${merged}` });
+    const deliveries = view({ test, shortcut: asDelivered(shape), otherwise: sql`SELECT * FROM ${mergedRows}` });
     return {
       versions: view(asVersions(shape, intervals(shape, carryForward(shape, deliveries)), true)),
       disagreements,
@@ -160,7 +194,7 @@ export function buildTimeline(statements: Statements, slotCount = statements.ide
   const versions = view({
     test,
     shortcut: asVersions(shape, open(sql`(${asDelivered(shape)})`), false),
-    otherwise: asVersions(shape, open(merged), true),
+    otherwise: asVersions(shape, open(mergedRows), true),
   });
   return { versions, disagreements };
 }

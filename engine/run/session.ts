@@ -1,11 +1,14 @@
 import { rm } from 'node:fs/promises';
 import type { DuckDBConnection } from '@duckdb/node-api';
-import { literal, type Sql, sql } from '../sql/sql';
-import { type Choice, type Step, stepName } from '../sql/step';
+import { type Choice, literal, type Sql, type Step, sql } from '../sql/sql';
+import { stepName } from '../sql/step';
 import type { Store } from './store';
 
 // Giving up early on dictionaries and leaving out Bloom filters saves a quarter of the time to write a table.
 const PARQUET = sql`FORMAT parquet, DICTIONARY_SIZE_LIMIT 2000, WRITE_BLOOM_FILTER false`;
+
+/** A row group is held in memory until it is whole, so a wide table gets short ones. */
+const rowGroupSize = (width: number): number => Math.min(Math.max(Math.floor(2_000_000 / width), 2_048), 122_880);
 
 /** A path as DuckDB's readers take it: they would expand `*`, `?` and `[` as a pattern. */
 export const readablePath = (path: string): Sql => literal(path.replace(/[*?[]/g, '[$&]'));
@@ -20,6 +23,7 @@ export class Session {
     readonly store: Store,
     /** False for a dry run, whose `stored` steps vanish with the session. */
     private readonly keepsTables: boolean,
+    private readonly makeRoomFor: (width: number) => Promise<void>,
   ) {}
 
   async run(statement: Sql): Promise<void> {
@@ -50,11 +54,12 @@ export class Session {
     return Object.values(await this.row<Record<string, Value>>(query))[0] as Value;
   }
 
-  async writeTable(id: string, query: Sql, compresses = true): Promise<void> {
+  async writeTable(id: string, query: Sql, { width = 1, compresses = true } = {}): Promise<void> {
     const path = this.store.scratchPath();
+    await this.makeRoomFor(width);
     try {
       await this.run(
-        sql`COPY (${query}) TO ${literal(path)} (${PARQUET}, COMPRESSION ${literal(compresses ? 'snappy' : 'uncompressed')})`,
+        sql`COPY (${query}) TO ${literal(path)} (${PARQUET}, ROW_GROUP_SIZE ${rowGroupSize(width)}, COMPRESSION ${literal(compresses ? 'snappy' : 'uncompressed')})`,
       );
       await this.store.keep(path, this.store.tablePath(id));
     } finally {
@@ -72,11 +77,12 @@ export class Session {
 
   private async make(step: Step): Promise<void> {
     const name = stepName(step);
+    await this.makeRoomFor(step.width ?? 0);
     if (step.kind !== 'given' && !(step.kind === 'stored' && this.store.hasTable(step.id))) {
       const query = await this.choose(step.query);
       if (step.kind === 'view') return this.run(sql`CREATE TEMP VIEW ${name} AS ${query}`);
       if (step.kind === 'table' || !this.keepsTables) return this.run(sql`CREATE TEMP TABLE ${name} AS ${query}`);
-      await this.writeTable(step.id, query);
+      await this.writeTable(step.id, query, { width: step.width });
     }
     const rowNumbers = literal(step.kind === 'given');
     await this.run(sql`CREATE TEMP VIEW ${name} AS FROM read_parquet(${readablePath(this.store.tablePath(step.id))},

@@ -1,10 +1,27 @@
-import type { Step } from './step';
-
 /** SQL text that is safe by construction, with the steps that must exist before it runs. */
 export interface Sql {
   readonly text: string;
   readonly needs: readonly Step[];
 }
+
+/** A query with a shortcut, taken when `test` gives true. Both must give the same rows then. */
+export interface Choice {
+  test: Sql;
+  shortcut: Sql;
+  otherwise: Sql;
+}
+
+/**
+ * A named query. Its id is a hash of its SQL, which holds the ids of what it reads, so equal ids mean equal rows.
+ * - `view`: inlined where it is read.
+ * - `table`: computed once for a run.
+ * - `stored`: kept in the store, and not computed again by later runs.
+ * - `given`: already in the store.
+ */
+export type Step = { id: string; width?: number } & (
+  | { kind: 'view' | 'table' | 'stored'; query: Sql | Choice }
+  | { kind: 'given' }
+);
 
 function wholeNumber(value: number): Sql {
   if (!Number.isSafeInteger(value)) throw new Error(`${value} cannot be written into SQL`);

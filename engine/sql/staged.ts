@@ -8,8 +8,14 @@ import { given, type Table, view } from './step';
 export const cellAt = (index: number): Sql => identifier(`c${index}`);
 
 /** Every row under the header, with `row` as a spreadsheet numbers it. */
-export const stagedRows = ({ id, layout }: Pick<StagedTable, 'id' | 'layout'>): Table =>
-  view(sql`SELECT *, CAST(file_row_number + ${layout.headerRow + 1} AS INTEGER) AS "row" FROM ${given(id)}`);
+export const stagedRows = ({
+  id,
+  layout,
+  columns,
+}: Pick<StagedTable, 'id' | 'layout'> & { columns: readonly unknown[] }): Table =>
+  view(
+    sql`SELECT *, CAST(file_row_number + ${layout.headerRow + 1} AS INTEGER) AS "row" FROM ${given(id, columns.length)}`,
+  );
 
 export const isBlank = (cell: Sql, padded: boolean): Sql =>
   padded ? sql`(${cell} IS NULL OR ${trimmed(cell)} = '')` : sql`(${cell} IS NULL)`;
@@ -46,3 +52,6 @@ export function cellText(table: StagedTable, column: StagedColumn, settings: Sou
   if (!column.padded && !column.hasNullWords && !settings.nullValues) return cell;
   return knownText(column.padded ? sql`nullif(${trimmed(cell)}, '')` : cell, settings);
 }
+
+/** DuckDB's time to plan a query grows with the square of its aggregates, so wide tables are studied in parts. */
+export const COLUMNS_PER_QUERY = 64;

@@ -51,7 +51,10 @@ test('Update is enabled by any change, and a stale Save keeps the edits on scree
   const { id, mapping } = await admin.command('saveMapping', { mapping: mappingOf('hr', { nodes: [person('job')] }) });
   await open(page, `/mappings/${id}`);
   await page.getByRole('tab', { name: 'Columns' }).click();
-  for (const control of [page.getByLabel('job may be missing from a file'), page.getByRole('switch', { name: 'Include in loads' })]) {
+  for (const control of [
+    page.getByLabel('job may be missing from a file'),
+    page.getByRole('switch', { name: 'Include in loads' }),
+  ]) {
     await expect(button(page, 'Update')).toBeDisabled();
     await control.click();
     await expect(button(page, 'Update')).toBeEnabled();

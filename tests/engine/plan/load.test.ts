@@ -220,3 +220,22 @@ test('an invalid mapping stops the load by name, unless it is disabled', async (
   await expect(load(feeds(true))).rejects.toThrow(/“broken”.*jbo/);
   expect((await load(feeds(false))).report.nodes.Person).toBe(0);
 });
+
+test('hundreds of columns in other spellings load within the default memory, over several batches', async () => {
+  const kinds = [
+    ['number', '"1,234.5"', 1234.5],
+    ['date', '25/03/2024', '2024-03-25'],
+    ['boolean', 'Yes', true],
+  ];
+  const columns = Array.from({ length: 300 }, (_, index) => [`c${index}`, ...kinds[index % kinds.length]]);
+  const ontology = {
+    entities: [{ name: 'Person', key: ['id'], properties: typed({ id: 'text', ...Object.fromEntries(columns) }) }],
+  };
+  const row = `A,${columns.map(([, , cell]) => cell)}`;
+  const file = csv(`id,${columns.map(([name]) => name)}`, row, row);
+  const graph = await load(
+    { hr: [{ nodes: [person(...columns.map(([name]) => name))] }, { '2024-01-01.csv': file, '2024-02-01.csv': file }] },
+    ontology,
+  );
+  expect(Object.values(graph.current('Person').A)).toEqual(['A', ...columns.map(([, , , value]) => value)]);
+});

@@ -1,0 +1,45 @@
+const forbid = (name, from, to, more = {}) => ({
+  name,
+  severity: 'error',
+  from: { path: from },
+  to: { path: to, ...more },
+});
+
+/** The rules that docs/architecture.md explains. */
+module.exports = {
+  forbidden: [
+    { name: 'no-cycles', severity: 'error', from: { pathNot: '^prisma/generated' }, to: { circular: true } },
+    forbid('engine-stands-alone', '^engine/', '^(app|bench|cli|copilot|prisma|services)/'),
+    forbid('model-is-pure', '^engine/model/', '^engine/(?!model/)'),
+    forbid('suggest-is-pure', '^engine/suggest/', '^engine/(?!model/|suggest/)'),
+    forbid('sql-only-builds-text', '^engine/sql/', '^engine/(?!model/|sql/)'),
+    forbid('plan-runs-nothing', '^engine/plan/', '^engine/(?!model/|sql/|plan/)|@duckdb'),
+    {
+      name: 'no-io',
+      severity: 'error',
+      from: { path: '^(engine/(model|suggest)|copilot)/' },
+      to: { dependencyTypes: ['core'] },
+    },
+    forbid(
+      'copilot-cannot-write',
+      '^copilot/',
+      '^(app|bench|cli|prisma|services)/|^engine/(?!model/|suggest/)|@prisma|@duckdb',
+    ),
+    forbid('services-know-no-remix', '^services/', '^(app|bench|cli)/|@remix-run|node_modules/(react|express)'),
+    forbid('app-knows-no-prisma', '^app/', '^(bench|cli|prisma)/|@prisma'),
+    forbid('cli-knows-no-prisma', '^cli/', '^(app|bench|prisma)/|@prisma'),
+    forbid('prisma-stands-alone', '^prisma/', '^(app|bench|cli|copilot|engine|services)/'),
+    forbid('browser-takes-only-types', '^app/(features|ui)/', '^services/|^engine/(?!model/|suggest/)', {
+      dependencyTypesNot: ['type-only'],
+    }),
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules|^prisma/generated' },
+    tsConfig: { fileName: 'tsconfig.json' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['import', 'require', 'node', 'default', 'types'],
+    },
+  },
+};
