@@ -1,4 +1,5 @@
 // A project folder as the copilot sees it.
+
 import { basename } from 'node:path';
 import type { Attachment, FileView, PageState, SavedMapping, SourceView, WorkspaceView } from '../copilot/view';
 import { studyTable } from '../engine/intake/profile';
@@ -12,11 +13,11 @@ import { mustFind, named } from '../engine/model/ontology';
 import { withIds } from '../engine/model/ontology-ids';
 import type { Project } from '../engine/model/project';
 import { isRefusal } from '../engine/model/refusal';
-import { type Source, type SourceFile, snapshotTimeInName } from '../engine/model/source';
+import { proposedTimeInName, type Source, type SourceFile } from '../engine/model/source';
 import { judge } from '../engine/model/status';
-import { haveSameColumns } from '../engine/model/table';
 import { dryRun } from '../engine/run/dry-run';
 import type { Engine } from '../engine/run/engine';
+import { isLaterFileOf } from '../engine/suggest/drift';
 import { stageLocalFile } from './scratch-engine';
 
 const fileView = ({ name, table }: SourceFile): FileView => ({
@@ -35,7 +36,7 @@ export async function attachLocalFile(engine: Engine, path: string): Promise<Loc
   try {
     return {
       name,
-      snapshotTime: snapshotTimeInName(name) ?? new Date().toISOString(),
+      snapshotTime: proposedTimeInName(name) ?? new Date().toISOString(),
       table: await stageLocalFile(engine, path),
     };
   } catch (error) {
@@ -97,7 +98,7 @@ export function folderView(
       ),
     source: async (name) => sources.filter((source) => source.name === name).map(sourceView)[0],
     sourceFitting: async ({ columns }) =>
-      sources.map(sourceView).find(({ files }) => haveSameColumns(files.at(-1)?.columns ?? [], columns)),
+      sources.map(sourceView).find(({ files }) => isLaterFileOf(files.at(-1)?.columns ?? [], columns)),
     filesOf: async (draft) => sourceOf(draft).files.map(fileView),
     profile({ id }) {
       const holders = [...sources, { settings: {}, files: attached ? [attached] : [] }];

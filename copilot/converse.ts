@@ -80,7 +80,7 @@ export async function converse({
     system: await systemPrompt(view, outcomes),
     messages: recentMessages(model ? history : history.slice(-1)),
     tools: toolsFor(turn),
-    stopWhen: [stepCountIs(MOST_STEPS), () => turn.blocked >= MOST_BLOCKED_CARDS],
+    stopWhen: [stepCountIs(MOST_STEPS), () => turn.blocked >= MOST_BLOCKED_CARDS || turn.isGoingInCircles],
     maxRetries: MOST_RETRIES,
     maxOutputTokens: MOST_OUTPUT_TOKENS,
     abortSignal: AbortSignal.any([deadline, ...(signal ? [signal] : [])]),
@@ -88,7 +88,7 @@ export async function converse({
     onError: () => {},
   });
 
-  let unsaid = '';
+  let [lastSummary, unsaid] = ['', ''];
   try {
     for await (const part of fullStream) {
       if (part.type === 'text-delta') {
@@ -96,8 +96,10 @@ export async function converse({
         say(part.text);
         unsaid = '';
       } else if (part.type === 'tool-call') onTool?.(part.toolName);
-      else if (part.type === 'tool-result') unsaid = (part.output as ToolResult).summary;
-      else if (part.type === 'tool-error' && !part.dynamic) reply.fault = part.error;
+      else if (part.type === 'tool-result') {
+        lastSummary = (part.output as ToolResult).summary;
+        unsaid = lastSummary;
+      } else if (part.type === 'tool-error' && !part.dynamic) reply.fault = part.error;
       else if (part.type === 'error') reply.failure = describeFailure(part.error);
       else if (part.type === 'finish-step' && part.finishReason === 'error')
         reply.failure ??= describeFailure(undefined);
@@ -110,6 +112,8 @@ export async function converse({
   if (reply.fault) reply.failure = 'Something went wrong on the server while I worked on that. Nothing was changed.';
   // A model that ran out of steps, or said nothing, leaves the last tool to speak.
   if (unsaid && !reply.failure) say(`${reply.text && '\n\n'}${unsaid}`);
+  // Small models sometimes parrot a tool's JSON instead of answering.
+  if (lastSummary && /"ok":\s*(?:true|false)/.test(reply.text)) reply.text = lastSummary;
   if (!reply.text && !reply.failure) reply.failure = 'The model gave no answer. Try again, or put it another way.';
   return { ...reply, cards: turn.cards };
 }

@@ -21,7 +21,7 @@ export const PAGE_PACKS: Record<Page, PagePack> = {
   ontology: pack('the ontology editor', ['Propose an ontology for this file', 'Explain the ontology']),
   mappings: pack('the list of mappings', ['Which mappings need attention?', 'Fix the mappings', 'Map this file']),
   editor: pack(
-    'a mapping’s editor',
+    'the mapping editor',
     ['Map this file', 'Add the columns', 'Explain this mapping', 'Check this mapping'],
     true,
   ),

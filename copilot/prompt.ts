@@ -9,7 +9,7 @@ import { isReadable, type WorkspaceView } from './view';
 
 const RULES = `You are the copilot of Mapwright, which maps tables to a knowledge graph.
 You cannot save, delete or load anything. Your tools read, or propose a card that the person may apply.
-- When asked for a change, call the one tool that fits. Use the person's own words for columns and properties; the tools look them up.
+- When asked for a change, call the one tool that fits. Use the person's own words for columns and properties; the tools look them up. Leave out optional arguments that the person did not name.
 - When asked a question, or told not to change anything, propose nothing.
 - If a result has "ok": false, no card was made. Mend the call if the reason shows how; otherwise tell the person the reason.
 - Never say that something is saved, deleted or done. After a card, reply in one or two sentences and do not repeat its contents.
@@ -42,7 +42,7 @@ export async function systemPrompt(view: WorkspaceView, outcomes: readonly CardO
   const { page, draft } = view.state;
   const seesMappings = allows(view.grants, 'sources', 'read');
   const context = {
-    page: PAGE_PACKS[page].about,
+    thePersonIsLookingAt: PAGE_PACKS[page].about,
     onScreen: view.screen,
     mappingInEditor: draft && {
       name: draft.mapping.name,

@@ -44,6 +44,15 @@ export function toolsFor(turn: Turn): ToolSet {
     queue = result.catch(() => {});
     return result;
   };
+  // Small models repeat a call when they should speak. The answer cannot differ, so the turn ends there.
+  const results = new Map<string, Promise<ToolResult>>();
+  const runOnce = (name: string, definition: CopilotTool, input: unknown): Promise<ToolResult> => {
+    const call = JSON.stringify([name, input]);
+    turn.isGoingInCircles ||= results.has(call);
+    const result = results.get(call) ?? inOrder(() => runTool(definition, input, turn));
+    results.set(call, result);
+    return result;
+  };
   const available = (Object.entries(TOOLS) as [ToolName, CopilotTool][]).filter(
     ([name]) => !whyUnavailable(name, turn.view),
   );
@@ -53,7 +62,7 @@ export function toolsFor(turn: Turn): ToolSet {
       tool({
         description: definition.description,
         inputSchema: toolSchema(definition.input),
-        execute: (input) => inOrder(() => runTool(definition, input, turn)),
+        execute: (input) => runOnce(name, definition, input),
       }),
     ]),
   );

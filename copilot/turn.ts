@@ -35,6 +35,7 @@ export class Turn {
   private readonly proposed = new Map<string, Card>();
   /** How many cards the server has sent back. */
   blocked = 0;
+  isGoingInCircles = false;
 
   constructor(readonly view: WorkspaceView) {}
 
@@ -101,6 +102,13 @@ export class Turn {
   ): Promise<{ file: FileView; change: MappingChange }> {
     const { view } = this;
     const attached = this.attachment(input.file);
+    // Small models make up a name here. With a file in hand, one that no mapping has can only mean the usual target.
+    const isKnown = input.mapping && (!attached || looseNamed(await view.mappings(), input.mapping));
+    const onScreen =
+      attached || !view.sourceOnScreen
+        ? undefined
+        : (await view.mappings()).find(({ source }) => source === view.sourceOnScreen);
+    const name = isKnown ? input.mapping : onScreen?.name;
     const open = view.state.draft?.mapping.columns ?? [];
     const shared = open.filter((column) => attached && fileColumnFor(attached.columns, column));
     // A file about something else gets a mapping of its own, whichever editor happens to be open.
@@ -109,18 +117,17 @@ export class Turn {
       attached &&
       (shared.length < open.length * SAME_TABLE_SHARE || !canRead(view.state.draft?.mapping, attached));
     const isNew =
-      (!input.mapping || (isOtherTable && input.mapping === view.state.draft?.mapping.name)) &&
-      (!view.state.draft || isOtherTable);
+      (!name || (isOtherTable && name === view.state.draft?.mapping.name)) && (!view.state.draft || isOtherTable);
     const blank: Draft = { mapping: emptyMapping('', attached ? '' : (view.sourceOnScreen ?? '')) };
-    const change = isNew ? { ...blank, base: blank } : await this.change(input.mapping);
+    const change = isNew ? { ...blank, base: blank } : await this.change(name);
     const file = attached ?? (await view.filesOf(change)).at(-1);
     if (!file) throw new Refusal('Attach a CSV or TSV file first: drop it here, paste it, or use the paper clip.');
 
     const mapping = { ...change.mapping };
     const stem = attached ? withoutExtension(file.name) : mapping.source;
-    mapping.name ||= await this.firstFree(stem, (name) => view.isNameInUse({ mapping: { ...mapping, name } }));
-    mapping.source ||= await this.firstFree(stem, async (name) => {
-      const newest = (await view.source(name))?.files.at(-1);
+    mapping.name ||= await this.firstFree(stem, (free) => view.isNameInUse({ mapping: { ...mapping, name: free } }));
+    mapping.source ||= await this.firstFree(stem, async (free) => {
+      const newest = (await view.source(free))?.files.at(-1);
       return newest !== undefined && !haveSameColumns(newest.columns, file.columns);
     });
 

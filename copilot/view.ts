@@ -99,7 +99,7 @@ export interface WorkspaceView {
   source(name: string): Promise<SourceView | undefined>;
   /** The source on screen, if the page shows one. */
   sourceOnScreen?: string;
-  /** A source whose newest file has the same columns. */
+  /** A source whose newest file has the same columns, or nearly. */
   sourceFitting(file: FileView): Promise<SourceView | undefined>;
   /** The files that the draft would read once saved, oldest first. */
   filesOf(draft: Draft): Promise<FileView[]>;
@@ -108,3 +108,7 @@ export interface WorkspaceView {
 }
 
 export const isReadable = (attachment: Attachment): attachment is FileView => 'columns' in attachment;
+
+/** The columns of all files but the newest. */
+export const earlierColumns = (files: readonly FileView[]): TableColumn[][] =>
+  files.slice(0, -1).map(({ columns }) => columns);

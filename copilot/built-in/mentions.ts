@@ -54,7 +54,7 @@ export function mentionFinder(terms: readonly Term[]): (text: string) => Mention
     return index.get(key ?? '')?.map(({ term }) => term) ?? [];
   };
   return (text) => {
-    const words = meaningOf(text.replace(/'s\b/g, ''));
+    const words = meaningOf(text.replace(/'(?:s|d|m|ve|re|ll)\b/g, ''));
     const mentions: Mention[] = [];
     for (let start = 0; start < words.length; start += 1) {
       for (let end = Math.min(start + LONGEST_NAME, words.length); end > start; end -= 1) {

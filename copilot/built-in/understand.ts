@@ -5,7 +5,7 @@ import { COLUMN_WORK, feedsKnownPair } from './intents/columns';
 import { FILE_WORK, proposeOntology } from './intents/files';
 import { ADDING, RESHAPING } from './intents/ontology';
 import { ABILITIES, READING } from './intents/reading';
-import { remove, unmap } from './intents/removing';
+import { remove, removePart, unmap } from './intents/removing';
 import { STEWARDING } from './intents/stewarding';
 import { type Intent, type Request, requestsOf } from './request';
 
@@ -19,6 +19,7 @@ const suggestsOntology: Intent = (request) =>
 const INTENTS: Record<Clause['mood'], Intent[]> = {
   plain: [
     ...STEWARDING,
+    removePart,
     unmap,
     remove,
     ...RESHAPING,

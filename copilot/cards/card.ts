@@ -10,6 +10,8 @@ interface CardText {
   notes: string[];
   /** The saved ontology that the card was checked against. */
   ontologyRevision: number;
+  /** An existing source that the attached file could be added to instead. */
+  fittingSource?: { id: string; name: string; fileId: string };
 }
 
 /** The whole resulting draft, and the one that it was made from. */
@@ -24,8 +26,6 @@ export interface MappingCard extends CardText, MappingChange {
   evidence?: Evidence;
   skipped?: { header: string; reason: string }[];
   remaining?: string[];
-  /** An existing source that the attached file could be added to instead. */
-  fittingSource?: { id: string; name: string; fileId: string };
 }
 
 export interface OntologyCard extends CardText {

@@ -76,7 +76,7 @@ export async function mappingCard(
   const proven = await proveChange(view, change, view.ontology);
   const mapping = { ...change.mapping, columns: proven.mapping.columns };
   const changes = diffMappings(change.base.mapping, mapping);
-  if (changes.length === 0) throw new Refusal('That would change nothing: the mapping is already so.');
+  if (changes.length === 0) throw new Refusal(`That would change nothing: ${quoted(mapping.name)} is already so.`);
   const dryRun = await gatherEvidence(view, change, proven.mapping);
   return {
     kind: 'mapping',

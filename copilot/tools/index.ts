@@ -5,6 +5,7 @@ import { linkNodes } from './link-nodes';
 import { mapColumn } from './map-column';
 import { mapFile, proposeOntology } from './map-file';
 import { checkMappingTool, describeFile, explainMapping, listMappings, searchOntology } from './read';
+import { removePart } from './remove-part';
 import { proposeAction, repairMapping } from './steward';
 
 export const TOOLS = {
@@ -12,6 +13,7 @@ export const TOOLS = {
   unmap_column: unmapColumn,
   remove_column: removeColumn,
   link_nodes: linkNodes,
+  remove_part: removePart,
   edit_mapping: editMapping,
   explain_mapping: explainMapping,
   check_mapping: checkMappingTool,

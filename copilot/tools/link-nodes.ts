@@ -1,24 +1,14 @@
 import { z } from 'zod';
 import { applyEdits } from '../../engine/model/apply-edits';
-import type { MappedNode, Mapping } from '../../engine/model/mapping';
+import type { MappedNode } from '../../engine/model/mapping';
 import type { Relationship } from '../../engine/model/ontology';
-import { Refusal } from '../../engine/model/refusal';
-import { listed, quoted } from '../../engine/model/wording';
+import { quoted } from '../../engine/model/wording';
 import { findRelationship, newRelationship } from '../../engine/suggest/relationships';
 import { meaningOf, splitWords } from '../../engine/suggest/words';
 import { mappingCard } from '../cards/mapping-card';
 import { ontologyCard, ontologyOnScreen } from '../cards/ontology-card';
 import { defineTool, mappingName } from './define';
-import { spokenNode, spokenOf } from './resolve';
-
-function nodeCalled(mapping: Mapping, words: string, other?: MappedNode): MappedNode {
-  const node = spokenNode({ ...mapping, nodes: mapping.nodes.filter((candidate) => candidate !== other) }, words);
-  if (node) return node;
-  const ids = listed(mapping.nodes.map(({ id }) => quoted(id))) || 'none';
-  throw new Refusal(
-    `The mapping has no node ${quoted(words)}; its nodes are ${ids}. Map a column to that entity’s key first.`,
-  );
-}
+import { nodeCalled, spokenOf } from './resolve';
 
 export const linkNodes = defineTool({
   description:

@@ -40,7 +40,13 @@ async function mapOrDraft(request: z.infer<typeof input>, turn: Turn, wantsOntol
     const next = { ...change, title, mapping: mergeAutomap(change.mapping, drafted, table.profile.columns) };
     return {
       summary: `${base.entities.length ? `The ontology has no place yet for all of ${file.name}, so this card extends it` : `Here is an ontology drafted from ${file.name}`}. Apply it and save it on the Ontology page; the mapping then follows by itself.`,
-      cards: [await ontologyCard(view, `Ontology for ${file.name}`, drafted.ontology, next)],
+      cards: [
+        await offerFittingSource(
+          view,
+          await ontologyCard(view, `Ontology for ${file.name}`, drafted.ontology, next),
+          file,
+        ),
+      ],
     };
   }
 

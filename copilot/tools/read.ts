@@ -12,6 +12,7 @@ import { describeDrift } from '../../engine/suggest/drift';
 import { driftFor } from '../../engine/suggest/repair-drift';
 import { ontologyOnScreen } from '../cards/ontology-card';
 import { profileFor } from '../profile';
+import { earlierColumns } from '../view';
 import { defineTool, fileName, mappingName } from './define';
 
 /** Enough for any one answer, and little enough for a small model's context. */
@@ -92,7 +93,7 @@ export const checkMappingTool = defineTool({
     const saved = draft.saved && (await view.mapping(mapping.name));
     const files = await view.filesOf(draft);
     const newest = files.at(-1);
-    const drift = newest ? describeDrift(driftFor(mapping, newest.columns, (files.at(-2) ?? newest).columns)) : [];
+    const drift = newest ? describeDrift(driftFor(mapping, newest.columns, earlierColumns(files))) : [];
     const problems = [
       ...messagesOf(checkMapping(mapping, view.ontology)),
       ...drift.map((line) => `In ${newest?.name}: ${line}`),

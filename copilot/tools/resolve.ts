@@ -4,7 +4,7 @@ import { findColumn, normaliseName } from '../../engine/model/names';
 import { namesOf } from '../../engine/model/ontology';
 import { Refusal } from '../../engine/model/refusal';
 import { asMappingColumn, type ColumnProfile, fileColumnFor } from '../../engine/model/table';
-import { didYouMean, quoted } from '../../engine/model/wording';
+import { didYouMean, listed, quoted } from '../../engine/model/wording';
 import { likeness, meaningOf, SAME } from '../../engine/suggest/words';
 import type { MappingChange } from '../cards/card';
 import { profileFor } from '../profile';
@@ -49,4 +49,13 @@ export async function columnOrHeader({ view }: Turn, change: MappingChange, word
   const column = known ?? spokenColumn(inFile.map(asMappingColumn), words);
   if (!column) throw noColumn(words, [...namesOf(change.mapping.columns), ...namesOf(inFile)]);
   return { column, isNew: !known, profile: fileColumnFor(inFile, column) };
+}
+
+export function nodeCalled(mapping: Mapping, words: string, other?: MappedNode): MappedNode {
+  const node = spokenNode({ ...mapping, nodes: mapping.nodes.filter((candidate) => candidate !== other) }, words);
+  if (node) return node;
+  const ids = listed(mapping.nodes.map(({ id }) => quoted(id))) || 'none';
+  throw new Refusal(
+    `The mapping has no node ${quoted(words)}; its nodes are ${ids}. Map a column to that entity’s key first.`,
+  );
 }

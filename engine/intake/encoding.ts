@@ -1,3 +1,4 @@
+import { detect } from 'chardet';
 import iconv from 'iconv-lite';
 import { Refusal } from '../model/refusal';
 import { quoted } from '../model/wording';
@@ -5,9 +6,8 @@ import type { ByteFacts } from './scan-bytes';
 
 export const UTF8 = 'utf-8';
 
-export async function encodingOf({ notUtf8 }: ByteFacts, stated: string | undefined): Promise<string> {
+export function encodingOf({ notUtf8 }: ByteFacts, stated: string | undefined): string {
   if (stated === undefined && !notUtf8) return UTF8;
-  const { detect } = await import('chardet');
   const name = (stated ?? detect(notUtf8 as Buffer) ?? 'unknown').toLowerCase();
   if (!iconv.encodingExists(name))
     throw new Refusal(`The encoding ${quoted(name)} cannot be read. Save the file as UTF-8.`);

@@ -100,7 +100,7 @@ function keyFacts(engine: Engine, staged: StagedTable, settings: SourceSettings)
     engine.read(async (session) => (await session.value<number | null>(query)) || 0);
   return {
     uniqueness: (columns) =>
-      share(sql`SELECT count(DISTINCT ${hashOf(columns.map(text))}) FILTER (${all(columns.map(text).map(known))}) / count(*)
+      share(sql`SELECT count(DISTINCT ${hashOf(columns.map(text))}) FILTER (${all(columns.slice(0, 1).map(text).map(known))}) / count(*)
         FROM ${records}`),
     overlap: (column, within) =>
       share(sql`SELECT avg(CAST(coalesce(cell IN (SELECT ${text(within)} FROM ${records}), FALSE) AS INTEGER))

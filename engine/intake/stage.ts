@@ -83,7 +83,7 @@ async function stageUntidy(
 async function stageText(session: Session, { path, name, identity, settings }: FileToStage): Promise<StagedTable> {
   const bytes = await scanBytes(path, [...SPACES, ...NULL_WORDS]);
   refuseOtherKinds(name, bytes.head);
-  const encoding = await encodingOf(bytes, settings.encoding);
+  const encoding = encodingOf(bytes, settings.encoding);
   const head = iconv.decode(bytes.head, encoding);
   refuseBinary(head);
   const layout = detectLayout(head, bytes.isWhole, settings);

@@ -1,6 +1,14 @@
 import { relationKey } from './check-mapping';
 import { distinct, own } from './collections';
-import { type Column, type MappedNode, type Mapping, nodeWithId, type Relation, type Values } from './mapping';
+import {
+  type Column,
+  type MappedNode,
+  type Mapping,
+  nodeWithId,
+  type Relation,
+  usedColumns,
+  type Values,
+} from './mapping';
 import type { MappingEdit } from './mapping-edit';
 import { findColumn } from './names';
 import { namesOf } from './ontology';
@@ -41,6 +49,9 @@ function unmap(values: Values, property: string): void {
 
 /** The old name is kept as a former one, so that older files still load. */
 function renameColumn(mapping: Mapping, column: Column, name: string, displayName = name): void {
+  // The new name may have been detected as a column of its own already.
+  const twin = mapping.columns.find((other) => other !== column && other.name === name);
+  if (twin && !usedColumns(mapping).includes(name)) removeColumn(mapping, twin);
   const isIt = (reference: string): boolean => findColumn(mapping.columns, reference) === column;
   for (const { properties } of [...mapping.nodes, ...mapping.relations]) {
     for (const value of Object.values(properties)) if (isIt(value.column)) value.column = name;

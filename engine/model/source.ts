@@ -47,3 +47,9 @@ export function snapshotTimeInName(fileName: string): string | null | undefined 
   const time = `${day}T${hour}:${minute}:${second}.000Z`;
   return new Date(time).toJSON() === time ? time : null;
 }
+
+/** For the console to propose: a date anywhere in a name, as in `orders_2024-01-31.csv` or `orders20240131.csv`. */
+export function proposedTimeInName(fileName: string): string | undefined {
+  const [, year, , month, day] = /(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?!\d)/.exec(fileName) ?? [];
+  return snapshotTimeInName(fileName) ?? snapshotTimeInName(`${year}-${month}-${day}`) ?? undefined;
+}

@@ -56,7 +56,7 @@ export interface TableProfile {
 
 /** Facts about whole columns that decide keys and references. Dearer than a profile, so asked for by name. */
 export interface KeyFacts {
-  /** Distinct filled combinations of the columns, as a share of all records. */
+  /** Distinct combinations of the columns in which the first is filled, as a share of all records. */
   uniqueness(columns: string[]): Promise<number>;
   /** The share of a column's values that another column also holds. */
   overlap(column: string, within: string): Promise<number>;

@@ -1,7 +1,7 @@
 // How a source's columns changed from one file to a later one.
 import { namesOf } from '../model/ontology';
 import type { TableColumn } from '../model/table';
-import { listed, quoted, unlikeness } from '../model/wording';
+import { listed, quoted } from '../model/wording';
 import { likeness, meaningOf } from './words';
 
 export interface Drift<C extends TableColumn = TableColumn> {
@@ -10,7 +10,8 @@ export interface Drift<C extends TableColumn = TableColumn> {
   dropped: TableColumn[];
 }
 
-const LIKELY = 0.55;
+/** The same words, or more or fewer of them. One shared word is not enough: Start Date is not End Date. */
+const LIKELY = 0.6;
 
 export function findDrift<C extends TableColumn>(before: readonly TableColumn[], after: readonly C[]): Drift<C> {
   const [oldNames, newNames] = [new Set(namesOf(before)), new Set(namesOf(after))];
@@ -18,18 +19,7 @@ export function findDrift<C extends TableColumn>(before: readonly TableColumn[],
   const added = new Set(after.filter(({ name }) => !oldNames.has(name)));
   const words = new Map([...dropped, ...added].map((column) => [column, meaningOf(column.header || column.name)]));
   const candidates = [...dropped].flatMap((from) =>
-    [...added].map((to) => {
-      const byName = Math.max(
-        likeness(words.get(from) ?? [], words.get(to) ?? []),
-        0.9 - unlikeness(from.name, to.name),
-      );
-      // The same place helps a weak likeness, but proves nothing alone: a wrong guess would load wrong values.
-      return {
-        from,
-        to,
-        score: byName + (before.indexOf(from) === after.indexOf(to) ? 0.3 * Number(byName >= 0.25) : 0),
-      };
-    }),
+    [...added].map((to) => ({ from, to, score: likeness(words.get(from) ?? [], words.get(to) ?? []) })),
   );
   const renamed: Drift<C>['renamed'] = [];
   for (const { from, to } of candidates.filter(({ score }) => score >= LIKELY).sort((a, b) => b.score - a.score)) {
@@ -48,4 +38,14 @@ export function describeDrift({ renamed, added, dropped }: Drift): string[] {
     ...(added.length ? [`New: ${names(added)}.`] : []),
     ...(dropped.length ? [`Dropped: ${names(dropped)}.`] : []),
   ];
+}
+
+/** Whether a file looks like a later one of the same table: most columns are still there, the first included. */
+export function isLaterFileOf(before: readonly TableColumn[], after: readonly TableColumn[]): boolean {
+  const { dropped, added } = findDrift(before, after);
+  return (
+    before.length > 0 &&
+    !dropped.includes(before[0] as TableColumn) &&
+    Math.max(dropped.length, added.length) * 4 <= before.length
+  );
 }

@@ -1,5 +1,5 @@
 // What a table is about: the thing that each row stands for, and the other things that it refers to.
-import type { Entity, Ontology } from '../model/ontology';
+import { type Entity, namesOf, type Ontology } from '../model/ontology';
 import type { ColumnProfile, KeyFacts, TableProfile } from '../model/table';
 import {
   asIdentifier,
@@ -10,10 +10,23 @@ import {
   isSameKindRole,
 } from './identifiers';
 import { columnMeaning, matchProperties } from './match-properties';
-import { canonical, likeness, meaningOf, SAME } from './words';
+import { canonical, likeness, meaningOf, SAME, without } from './words';
 
-/** A key survives a few blank or repeated rows, which are the file's mistakes and not its shape. */
-const NEARLY_ALL = 0.9;
+const NEARLY_ALL = 0.95;
+const PERSONAL = new Set([
+  'employee',
+  'person',
+  'contact',
+  'member',
+  'first',
+  'surname',
+  'forename',
+  'email',
+  'salary',
+  'birth',
+  'gender',
+  'age',
+]);
 
 export interface Thing {
   /** What the headers call it, such as `manager`. */
@@ -48,27 +61,40 @@ export interface TableToMap {
 const startsWith = (words: readonly string[], start: readonly string[]): boolean =>
   words.length > start.length && likeness(words.slice(0, start.length), start) >= SAME;
 
-async function findKey(
+/** A key may repeat on rows that say the same, and on a few that do not. More would merge records that differ. */
+async function tellsRowsApart(
+  column: ColumnProfile,
   { profile, facts }: TableToMap,
-  identifiers: Identifier[],
-  topic: string[],
-): Promise<Identifier | undefined> {
-  const [first] = profile.columns;
+  mayRepeat: boolean,
+): Promise<boolean> {
+  if (profile.rowCount === 0) return true;
+  if (column.distinct < profile.sampledRows * (mayRepeat ? 0.5 : 1)) return false;
+  const share = await facts.uniqueness([column.name]);
+  if (share === 1 || !mayRepeat) return share === 1;
+  return share >= NEARLY_ALL * (await facts.uniqueness([column.name, ...namesOf(profile.columns)]));
+}
+
+async function findKey(table: TableToMap, identifiers: Identifier[], topic: string[]): Promise<Identifier | undefined> {
+  const { columns } = table.profile;
+  const [first] = columns;
   const isNamedKey = ({ stem }: Identifier): boolean => stem.length === 0 || likeness(stem, topic) >= SAME;
   const rank = (candidate: Identifier): number =>
     4 * Number(isNamedKey(candidate)) + 2 * Number(candidate.column === first) + Number(candidate.isStrong);
-  const natural = profile.columns
-    .filter((column) => column.type === 'email' || (column === first && column.valueType === 'text'))
-    .map((column): Identifier => ({ column, stem: [], isStrong: false }));
   const named = identifiers.filter(({ stem }) => !isSameKindRole(stem)).sort((a, b) => rank(b) - rank(a));
+  // People share names, so a person's is never a key, however unique it is in this file.
+  const isAboutPeople = [topic, ...columns.map(columnMeaning)].some((words) =>
+    canonical(words).some((word) => PERSONAL.has(word)),
+  );
+  const natural = [
+    ...columns.filter(({ type }) => type === 'email'),
+    ...(first?.valueType === 'text' && !isAboutPeople ? [first] : []),
+  ]
+    .filter((column) => !asIdentifier(column) && !isSameKindRole(columnMeaning(column).slice(0, -1)))
+    .map((column): Identifier => ({ column, stem: [], isStrong: false }));
 
-  for (const candidate of [...named, ...natural.filter(({ column }) => !asIdentifier(column))].slice(0, 6)) {
-    const { column } = candidate;
-    const forgives = named.includes(candidate) && isNamedKey(candidate);
-    const needed = forgives ? 0.5 : named.includes(candidate) && column === first ? NEARLY_ALL : 1;
-    if (profile.rowCount === 0) return candidate;
-    if (column.distinct >= profile.sampledRows * needed && (await facts.uniqueness([column.name])) >= needed)
-      return candidate;
+  for (const candidate of [...named.slice(0, 4), ...natural.slice(0, 3)]) {
+    const mayRepeat = named.includes(candidate) && (isNamedKey(candidate) || candidate.column === first);
+    if (await tellsRowsApart(candidate.column, table, mayRepeat)) return candidate;
   }
   return undefined;
 }
@@ -92,7 +118,9 @@ async function asReference(
   ontology: Ontology,
 ): Promise<Reference | undefined> {
   const identifier = asIdentifier(column);
-  const words = identifier?.stem ?? columnMeaning(column);
+  const role = subject.key ? without(columnMeaning(column), columnMeaning(subject.key)) : [];
+  // `Manager Email` refers to a manager where rows are known by their email.
+  const words = identifier?.stem ?? (isSameKindRole(role) ? [...role] : columnMeaning(column));
   if (words.length === 0 || likeness(words, subject.words) >= SAME) return undefined;
   const reference = { words, key: column, attributes: [] };
 
@@ -116,7 +144,8 @@ async function asReference(
   }
   if (!identifier || entity) return undefined;
   const hasCompanions = profile.columns.some((other) => other !== column && startsWith(columnMeaning(other), words));
-  return identifier.isStrong || hasCompanions ? { ...reference, isSameKind: false } : undefined;
+  const isWhole = likeness([...words, 'record'], subject.words) >= SAME;
+  return identifier.isStrong || hasCompanions || isWhole ? { ...reference, isSameKind: false } : undefined;
 }
 
 export async function outlineTable(table: TableToMap, ontology: Ontology): Promise<Outline> {
@@ -127,9 +156,11 @@ export async function outlineTable(table: TableToMap, ontology: Ontology): Promi
     columns.flatMap((column) => asIdentifier(column) ?? []),
     topic,
   );
-  const words = key?.stem.length ? key.stem : topic.length ? topic : ['record'];
+  // Where the topic's own id repeats, as an order's does on its lines, a row is a part of that thing.
+  const isDetail = !key && columns.some((column) => likeness(asIdentifier(column)?.stem ?? [], topic) >= SAME);
+  const words = key?.stem.length ? key.stem : isDetail || topic.length === 0 ? [...topic, 'record'] : topic;
   const entity =
-    entityCalled(ontology, words) ?? (key?.stem.length ? undefined : entityByProperties(ontology, columns));
+    entityCalled(ontology, words) ?? (key?.stem.length || isDetail ? undefined : entityByProperties(ontology, columns));
   const subject: Thing = { words, entity, key: key?.column, attributes: [] };
   const ownNames = new Set(entity?.properties.map(({ name }) => name));
 

@@ -3,7 +3,7 @@ import { named, type Ontology, type Relationship } from '../model/ontology';
 import { isSuperior } from './identifiers';
 import { canonical, likeness, meaningOf, SAME, without } from './words';
 
-const PEOPLE = new Set(['employee', 'person', 'member']);
+const PEOPLE = new Set(['employee', 'person', 'member', 'contact']);
 const WORKPLACES = new Set(['department', 'team', 'unit', 'division', 'site', 'branch']);
 
 export interface Link {

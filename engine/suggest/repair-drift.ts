@@ -4,12 +4,16 @@ import { findColumn } from '../model/names';
 import { asMappingColumn, type ColumnSummary, fileColumnFor, type TableColumn } from '../model/table';
 import { type Drift, findDrift } from './drift';
 
-/** How a source's newest file differs from what a mapping expects. A column that older files had too is not new. */
+/** How a source's newest file differs from what a mapping expects. `earlier` are the other files' columns, oldest first. */
 export function driftFor<C extends TableColumn>(
   mapping: Mapping,
   newest: readonly C[],
-  previous: readonly TableColumn[],
+  earlier: readonly (readonly TableColumn[])[],
 ): Drift<C> {
+  const isAsExpected = (columns: readonly TableColumn[]): boolean =>
+    mapping.columns.every((column) => column.optional || fileColumnFor(columns, column));
+  // What the last file before the change had is not new, even if the mapping does not list it.
+  const previous = [newest, ...earlier].findLast(isAsExpected) ?? [];
   const asKnown = ({ name, header }: TableColumn): TableColumn => {
     const column = mapping.columns.find((candidate) => fileColumnFor([{ name, header }], candidate));
     return column ? (fileColumnFor(newest, column) ?? { name: column.name, header }) : { name, header };

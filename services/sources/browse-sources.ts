@@ -6,7 +6,7 @@ import { windowOfPage } from '../../engine/model/paging';
 import type { SourceSettings } from '../../engine/model/source';
 import type { Status } from '../../engine/model/status';
 import { type ColumnSummary, haveSameColumns, type TableColumn } from '../../engine/model/table';
-import { describeDrift, findDrift } from '../../engine/suggest/drift';
+import { describeDrift, findDrift, isLaterFileOf } from '../../engine/suggest/drift';
 import { driftFor } from '../../engine/suggest/repair-drift';
 import { can, orMissing, requireGrant, type Scope } from '../access/scope';
 import { ownUpload, type StoredFile } from './files';
@@ -44,8 +44,9 @@ function driftOf({ files }: StoredSource, mappings: readonly Mapping[]): SourceD
   const previous = files.findLast(({ table }) => newest && !haveSameColumns(table.columns, newest.table.columns));
   if (!newest || !previous) return undefined;
   const [now, before] = [newest.table.columns, previous.table.columns];
+  const earlier = files.slice(0, -1).map(({ table }) => table.columns);
   const behind = mappings
-    .filter((mapping) => Object.values(driftFor(mapping, now, before)).flat().length > 0)
+    .filter((mapping) => Object.values(driftFor(mapping, now, earlier)).flat().length > 0)
     .map(({ name }) => name);
   const isNews = behind.length > 0 || (mappings.length === 0 && previous === files.at(-2));
   return isNews ? { file: newest.name, changes: describeDrift(findDrift(before, now)), behind } : undefined;
@@ -146,13 +147,15 @@ export interface UploadSummary {
   rowCount: number;
   columnCount: number;
   warnings: string[];
-  /** Sources whose newest file has the same columns. */
+  /** Sources whose newest file has the same columns, or nearly. */
   fits: string[];
 }
 
 export async function sourcesFitting({ db, actor }: Scope, columns: readonly TableColumn[]): Promise<StoredSource[]> {
   const sources = await readSources(db, { workspaceId: actor.workspaceId });
-  return sources.filter(({ files }) => haveSameColumns(files.at(-1)?.table.columns ?? [], columns));
+  const newest = ({ files }: StoredSource): TableColumn[] => files.at(-1)?.table.columns ?? [];
+  const same = sources.filter((source) => haveSameColumns(newest(source), columns));
+  return same.length ? same : sources.filter((source) => isLaterFileOf(newest(source), columns));
 }
 
 export async function describeUpload(scope: Scope, fileId: string): Promise<UploadSummary> {

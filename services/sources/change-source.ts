@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { nameSchema } from '../../engine/model/names';
 import { Refusal } from '../../engine/model/refusal';
-import { snapshotTimeInName, sourceSettingsSchema } from '../../engine/model/source';
+import { proposedTimeInName, sourceSettingsSchema } from '../../engine/model/source';
 import { quoted } from '../../engine/model/wording';
 import { type Actor, audit, orMissing, requireGrant, type Scope } from '../access/scope';
 import type { Db } from '../runtime/runtime';
@@ -25,7 +25,7 @@ export const newFilesSchema = z.object({
 
 /** The date in its name, else this second. */
 export const proposedSnapshotTime = (fileName: string): string =>
-  snapshotTimeInName(fileName) ?? new Date(Math.floor(Date.now() / 1000) * 1000).toISOString();
+  proposedTimeInName(fileName) ?? new Date(Math.floor(Date.now() / 1000) * 1000).toISOString();
 
 export async function sourceIdFor(tx: Db, { workspaceId }: Actor, name: string): Promise<string> {
   return (
@@ -68,7 +68,7 @@ export async function addFiles(scope: Scope, { source, files }: z.infer<typeof n
     const sourceId = await sourceIdFor(tx, actor, source);
     for (const { id, snapshotTime } of files) {
       const file = await ownUpload(tx, actor, id);
-      await placeFile(tx, actor, sourceId, file, snapshotTime ?? snapshotTimeInName(file.name) ?? now);
+      await placeFile(tx, actor, sourceId, file, snapshotTime ?? proposedTimeInName(file.name) ?? now);
     }
     return sourceId;
   });

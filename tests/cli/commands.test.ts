@@ -111,3 +111,11 @@ test.each([
 ])('status %d for %j', (status, args, message) => {
   expect(mapwright(...args)).toMatchObject({ status, stdout: '', stderr: expect.stringMatching(message) });
 });
+
+test.each(['latin1', 'utf16le'])('the built command reads %s', (encoding) => {
+  const text = `${encoding === 'utf16le' ? '\uFEFF' : ''}${csv('id,name', '1,Hélène préfère le café à Besançon')}`;
+  const file = join(folder({ 'a.csv': Buffer.from(text, encoding) }), 'a.csv');
+  expect(JSON.parse(mapwright('inspect', file, '--json', '--rows').stdout).rows).toEqual([
+    ['1', 'Hélène préfère le café à Besançon'],
+  ]);
+});

@@ -379,3 +379,34 @@ test('conversations are stored for their owner: new, list, switch and delete', a
   await deleteConversation(scope, second.id);
   expect((await currentConversation(scope)).messages[0].text).toBe('First');
 });
+
+test('a rename is still found when two files have the new header, and can be asked for', async () => {
+  const { addFile, ask } = await withHr();
+  for (const day of ['02', '03'])
+    await addFile('hr', `2024-${day}-01.csv`, csv('id,Role,title,team,pay', `A,Baker ${day},Chef,T,1`));
+  for (const request of ['Fix the hr mapping', 'In the hr mapping, rename the column job to Role']) {
+    expect((await ask(request)).card.changes).toEqual(['Rename the column “job” to “role”; older files keep loading.']);
+  }
+});
+
+test.each([
+  ['remove the job property from this mapping', ['Unmap Person.job (was “job”).']],
+  ['remove IN from this mapping', ['Remove the link from “person” to “team” with IN.']],
+  ['Remove the link between person and team', ['Remove the link from “person” to “team” with IN.']],
+  ['unlink person from team', ['Remove the link from “person” to “team” with IN.']],
+  ['remove the team node', ['Remove the node “team” (Team).', 'Remove the link from “person” to “team” with IN.']],
+  ['Make REPORTS_TO many', ['Change the cardinality of REPORTS_TO from one to many.']],
+  ['Make name the key of Team', ['Change the key of Team from code to name.']],
+  ['Delete person 1001 from hr', undefined],
+  ['Delete the closed hr cases', undefined],
+])('“%s” is about a part, not the whole mapping', async (request, changes) => {
+  const { ask, draftOf, id } = await withHr({ nodes: [person('job'), team()], relations: [link('IN')] });
+  expect((await ask(request, { draft: await draftOf(id) })).card?.changes).toEqual(changes);
+});
+
+test('on a source’s page, “map this file” extends the mapping that it has', async () => {
+  const { ask, scope, id } = await withHr();
+  const { sourceId } = await scope.db.mapping.findUnique({ where: { id } });
+  const { card } = await ask('Map this file', { state: { page: 'source', subject: sourceId } });
+  expect((card.next ?? card).saved.id).toBe(id);
+});

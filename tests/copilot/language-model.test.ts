@@ -61,12 +61,27 @@ test('a blocked card goes back with its reasons, and the mended one is shown', a
 });
 
 test('tries and steps are bounded', async () => {
-  const admin = await scripted(edit(mapTo('jbo')), edit(mapTo('jbo')), edit(mapTo('jbo')), calls(['list_mappings']));
+  const searches = Array.from({ length: 20 }, (_, index) => calls(['list_mappings', { search: `${index}` }]));
+  const admin = await scripted(...['jbo', 'jab', 'jib'].map((property) => edit(mapTo(property))), ...searches);
   await admin.addMapping('hr', { nodes: [person()] });
-  expect(await admin.ask('go')).toMatchObject({ cards: [], text: expect.stringContaining('jbo') });
+  expect(await admin.ask('go')).toMatchObject({ cards: [], text: expect.stringContaining('jib') });
   expect(server.requests).toHaveLength(3);
   await admin.ask('again');
   expect(server.requests).toHaveLength(3 + 8);
+});
+
+test('a made-up mapping name is forgiven beside a file, and a repeated call ends the turn', async () => {
+  const admin = await scripted(calls(['map_file', { mapping: 'the mapping editor' }]));
+  expect(await admin.ask('go', { file: STAFF })).toMatchObject({
+    failure: undefined,
+    cards: [{ card: { mapping: { name: 'people' } } }],
+  });
+  expect(server.requests).toHaveLength(2);
+});
+
+test('a reply that parrots a tool’s JSON is stored as that tool’s own words', async () => {
+  const admin = await scripted(calls(['list_mappings']), says('<tool_response>{"ok":true,"summary":"There is'));
+  expect((await admin.ask('list')).text).toBe('There is no mapping.');
 });
 
 test('a card holds at most 200 edits', async () => {

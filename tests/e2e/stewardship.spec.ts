@@ -1,3 +1,4 @@
+import { applyOntologyEdits } from '../../engine/model/ontology-edit';
 import { csv, mappingOf, PEOPLE, person } from '../support/documents';
 import { button, copilotOn, csvFile, expect, goTo, open, test } from './fixtures';
 
@@ -106,11 +107,9 @@ test('Apply asks before replacing edits, and Undo lasts until the next edit', as
 
 test('a source says that its columns changed, and the copilot repairs the mapping', async ({ page }) => {
   await open(page, '/sources');
-  await page.getByRole('link', { name: 'hr' }).click();
-  await button(page, 'Add files').click();
-  await page
-    .getByLabel('Files', { exact: true })
-    .setInputFiles(csvFile('2024-02-01.csv', 'id,Job Name,title', 'A,Baker,Chef'));
+  await copilotOn(page).ask('Map this file', csvFile('hr_2024-02-01.csv', 'id,Job Name,title', 'A,Baker,Chef'));
+  await page.getByRole('link', { name: 'Add to “hr”' }).click();
+  await expect(page.getByLabel('Date of hr_2024-02-01.csv')).toHaveValue('2024-02-01');
   await button(page, 'Add file').click();
   await expect(page.getByText('“job” seems to be renamed to “job_name”.')).toBeVisible();
   await button(page, 'Ask for a repair').click();
@@ -154,4 +153,48 @@ test('an invited reader can look and ask, but not change', async ({ page, contex
   await expect(copilot.log).toContainText('You need write access to data sources');
   await open(page, '/explore');
   await expect(page.getByRole('heading', { name: 'No access' })).toBeVisible();
+});
+
+test('a card from another page waits for its editor, and asks before replacing edits made there', async ({ page }) => {
+  await open(page, '/loads');
+  const copilot = copilotOn(page);
+  await copilot.ask('In the hr mapping, map title to job');
+  const apply = button(copilot.card('Mapping card'), 'Apply');
+  const held = [];
+  await page.route(`**/mappings/${hr.id}?_data=*`, (route) => held.push(route), { times: 1 });
+  await apply.click();
+  await expect(apply).toBeDisabled();
+  await expect.poll(() => held.length).toBe(1);
+  await held[0].continue();
+  await button(copilot.card('Mapping card'), 'Undo').click();
+
+  await page.getByRole('tab', { name: 'Columns' }).click();
+  await button(page, 'Rename title').click();
+  await page.getByLabel('Its header in newer files').fill('Rank');
+  await button(page, 'Rename column').click();
+  await apply.click();
+  await button(page.getByRole('dialog', { name: 'Replace your edits?' }), 'Cancel').click();
+  await expect(page.getByRole('table', { name: 'Columns' })).toContainText('formerly title');
+});
+
+test('restoring the ontology mends a mapping, and Re-validate clears its status', async ({ page, admin }) => {
+  const change = {
+    ontology: applyOntologyEdits(PEOPLE, [{ op: 'remove', owner: 'Person', property: 'job' }]),
+    baseRevision: 1,
+  };
+  await admin.command('saveOntology', {
+    ...change,
+    acceptedImpact: (await admin.command('saveOntology', change)).preview.digest,
+  });
+  await open(page, '/ontology');
+  await button(page, 'History').click();
+  await button(page, 'Restore').click();
+  await button(page, 'Save').click();
+  await expect(page.getByRole('row', { name: 'hr' })).toContainText('It fits the ontology again');
+  await button(page, 'Save ontology').click();
+  await expect(page.getByText('The ontology is saved.')).toBeVisible();
+  await goTo(page, 'Mappings');
+  await button(page, 'Actions for hr').click();
+  await page.getByRole('menuitem', { name: 'Re-validate' }).click();
+  await expect(page.getByText('“hr” is now valid.')).toBeVisible();
 });

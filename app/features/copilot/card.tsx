@@ -58,7 +58,7 @@ function Actions({ card, controls }: { card: Card; controls: CardControls }): Re
       </Group>
     );
   }
-  const fitting = card.kind === 'mapping' ? card.fittingSource : undefined;
+  const fitting = card.fittingSource;
   return (
     <Stack gap={6}>
       <Group gap="xs">

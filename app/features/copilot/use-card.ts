@@ -1,4 +1,4 @@
-import { useLocation, useNavigate } from '@remix-run/react';
+import { useLocation, useNavigate, useNavigation } from '@remix-run/react';
 import { useEffect, useState } from 'react';
 import { send, useWork, type Work } from '~/app/ui/commands';
 import type { Card } from '~/copilot/cards/card';
@@ -61,6 +61,7 @@ export interface CardControls {
 export function useCard({ id, card }: StoredCard): CardControls {
   const { editor, refresh } = useCopilot();
   const [navigate, location] = [useNavigate(), useLocation()];
+  const heading = useNavigation().location;
   const work = useWork({ inline: true, reloads: false });
   const [isAsking, setAsking] = useState(false);
   const docked = dock(id, card, editor);
@@ -89,7 +90,7 @@ export function useCard({ id, card }: StoredCard): CardControls {
     work,
     docked,
     isAsking,
-    isWaiting: !docked && location.pathname === place,
+    isWaiting: !docked && (heading ?? location).pathname === place,
     apply,
     answer(overwrites) {
       setAsking(false);

@@ -1,7 +1,8 @@
 import { Alert, Button, Checkbox, FileButton, Group, NativeSelect, Text, TextInput } from '@mantine/core';
-import { IconTrash, IconUpload } from '@tabler/icons-react';
+import { IconPencil, IconTrash, IconUpload } from '@tabler/icons-react';
 import { type ReactElement, useRef, useState } from 'react';
 import { notify, send, useWork } from '~/app/ui/commands';
+import { Confirm } from '~/app/ui/confirm';
 import { DataTable } from '~/app/ui/data-table';
 import { IconButton } from '~/app/ui/icon-button';
 import { Pager } from '~/app/ui/list-controls';
@@ -54,11 +55,37 @@ function AddByHand({ mapping, edit }: StepProps): ReactElement {
   );
 }
 
+function RenameDialog({
+  column,
+  edit,
+  onClose,
+}: Pick<StepProps, 'edit'> & { column: string; onClose(): void }): ReactElement {
+  const [header, setHeader] = useState('');
+  const rename = (): void => {
+    if (!normaliseName(header)) return;
+    edit({ op: 'rename_column', column, name: normaliseName(header), displayName: header.trim() });
+    onClose();
+  };
+  return (
+    <Confirm title={`Rename ${quoted(column)}`} action="Rename column" onConfirm={rename} onCancel={onClose}>
+      <TextInput
+        label="Its header in newer files"
+        description="Older files keep loading under the old name."
+        required
+        data-autofocus
+        value={header}
+        onChange={({ target }) => setHeader(target.value)}
+      />
+    </Confirm>
+  );
+}
+
 export function Columns(props: ColumnsProps): ReactElement {
   const { mapping, edit, attachment, onAttach, isSourceKnown } = props;
   const work = useWork({ inline: true, reloads: false });
   const resetPicker = useRef<() => void>(null);
   const [page, setPage] = useState(1);
+  const [renaming, setRenaming] = useState<string>();
 
   const detect = async (from: { fileId: string } | { source: string }): Promise<void> => {
     const found = await send('detectColumns', from);
@@ -180,20 +207,24 @@ export function Columns(props: ColumnsProps): ReactElement {
             ),
           },
           {
-            title: 'Remove',
+            title: 'Actions',
             isNumber: true,
             cell: ({ name }) => (
-              <IconButton
-                label={`Remove ${name}`}
-                icon={IconTrash}
-                onClick={() => edit({ op: 'remove_column', column: name })}
-              />
+              <>
+                <IconButton label={`Rename ${name}`} icon={IconPencil} onClick={() => setRenaming(name)} />
+                <IconButton
+                  label={`Remove ${name}`}
+                  icon={IconTrash}
+                  onClick={() => edit({ op: 'remove_column', column: name })}
+                />
+              </>
             ),
           },
         ]}
       />
       <Pager total={mapping.columns.length} page={page} onChange={setPage} />
       <AddByHand {...props} />
+      {renaming && <RenameDialog column={renaming} edit={edit} onClose={() => setRenaming(undefined)} />}
     </Section>
   );
 }

@@ -9,7 +9,7 @@ import { Problem } from '~/app/ui/messages';
 import { type Upload, useUploads } from '~/app/ui/use-uploads';
 import { LIMITS } from '~/engine/model/limits';
 import { withoutExtension } from '~/engine/model/names';
-import { snapshotTimeInName } from '~/engine/model/source';
+import { proposedTimeInName } from '~/engine/model/source';
 import { counted, quoted } from '~/engine/model/wording';
 import type { UploadSummary } from '~/services/sources/browse-sources';
 
@@ -78,7 +78,7 @@ export function AddFiles({ source, sourceNames = [], upload, onClose }: AddFiles
   const [days, setDays] = useState<Record<number, string>>({});
   const ready = files.uploads.flatMap(({ key, summary }) => (summary ? [{ key, ...summary }] : []));
   const [first] = ready;
-  const stem = withoutExtension(first?.name ?? '').replace(/^[\dT-]{10,}[_ ]*/, '');
+  const stem = withoutExtension(first?.name ?? '').replace(/^[\dT-]{10,}[_ ]*|[-_ ]*\d{4}[-_.]?\d\d[-_.]?\d\d$/, '');
   const name = source ?? typedName ?? first?.fits[0] ?? stem;
   const isExisting = sourceNames.includes(name.trim());
 
@@ -115,7 +115,7 @@ export function AddFiles({ source, sourceNames = [], upload, onClose }: AddFiles
           <UploadRow
             key={one.key}
             upload={one}
-            day={days[one.key] ?? snapshotTimeInName(one.name)?.slice(0, 10) ?? ''}
+            day={days[one.key] ?? proposedTimeInName(one.name)?.slice(0, 10) ?? ''}
             onDay={(day) => setDays({ ...days, [one.key]: day })}
             onRemove={() => files.remove(one.key)}
           />
@@ -131,7 +131,7 @@ export function AddFiles({ source, sourceNames = [], upload, onClose }: AddFiles
             label="Source"
             description={
               isExisting
-                ? `An existing source${first.fits.includes(name) ? ', with the same columns' : ', whose columns differ from this file’s'}`
+                ? `An existing source${first.fits.includes(name) ? ' that these headers fit' : ', whose columns differ from this file’s'}`
                 : 'A new source'
             }
             data={sourceNames}

@@ -40,7 +40,7 @@ const addColumns: Intent = (request) => {
       text,
     ) &&
     (TAKES.test(text) || text.split(' ').length <= 3);
-  const api = /\bAPI\b/i.test(message) && !/\b(?:not|isn.t|no) (?:from )?(?:an? )?API\b/i.test(message);
+  const api = /\bAPI\b|\bexactly as\b/i.test(message) && !/\b(?:not|isn.t|no) (?:from )?(?:an? )?API\b/i.test(message);
   return isAsked && !namesColumn(request) && !/^map\b/i.test(text)
     ? [{ tool: 'add_columns', input: { ...fileIn(request), api } }]
     : undefined;

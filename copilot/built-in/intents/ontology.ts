@@ -1,3 +1,4 @@
+import { normaliseName } from '../../../engine/model/names';
 import type { PropertyType } from '../../../engine/model/ontology';
 import type { OntologyEdit } from '../../../engine/model/ontology-edit';
 import { quoted } from '../../../engine/model/wording';
@@ -52,7 +53,7 @@ function elementAmong(
 
 const RENAMINGS = [
   /\b(?:re?na?me|renmae|relabel|change the name of) (?<old>.+?) (?:to|as|into|->|→) (?<name>.+?)(?: (?:on|in|for|everywhere)\b.*)?$/i,
-  /^(?<old>.+?) (?:should|must|needs to|ought to) be (?:called|named|renamed(?: to)?) (?<name>.+?)(?:,? (?:not|instead of) .*)?$/i,
+  /^(?<old>.+?) (?:(?:should|must|needs to|ought to) be (?:called|named|renamed(?: to)?)|needs renaming to) (?<name>.+?)(?:,? (?:not|instead of) .*)?$/i,
   /\b(?:can|could|have|get|want|like) (?<old>.+?) (?:be |to be )?renamed (?:to |as )?(?<name>.+)$/i,
   /\bcall (?<old>.+) (?<name>\S+)$/i,
   /^change (?<old>.+?)(?:'s)? name to (?<name>.+)$/i,
@@ -65,6 +66,19 @@ const rename: Intent = (request) => {
   const name = nameIn(request, words);
   if (/\bmapping\b/i.test(old))
     return [{ tool: 'edit_mapping', input: { mapping: mappingOf(request), edits: [{ op: 'set', name }] } }];
+  const column = termOf(
+    request.mentions.find((mention) => termOf(mention, 'column')),
+    'column',
+  );
+  if (/\bcolumn\b/i.test(old) || (column && request.mentions[0]?.terms.every(({ kind }) => kind === 'column'))) {
+    const edit = {
+      op: 'rename_column',
+      column: column?.name ?? nameIn(request, old),
+      name: normaliseName(name),
+      displayName: name,
+    } as const;
+    return [{ tool: 'edit_mapping', input: { mapping: request.mapping, edits: [edit] } }];
+  }
   // The new name may be one that the ontology has already, and "the name of" is no property.
   const isOld = ({ before, after }: Mention): boolean =>
     !['to', 'as', 'called', 'named'].includes(before.at(-1) ?? '') &&
@@ -175,5 +189,22 @@ const addProperty: Intent = (request) => {
   return editOntology({ op: 'add_property', owner, property, type, required: /\brequired\b/i.test(text) || undefined });
 };
 
-export const RESHAPING: Intent[] = [rename, retype];
+const setCardinality: Intent = (request) => {
+  const owner = termOf(mentionsOf(request, 'relationship')[0], 'relationship')?.name;
+  const [, word] = /\b(?:make|change|set|switch|be|allow)\b.*\b(one|many)\b/i.exec(request.text) ?? [];
+  return owner && word
+    ? editOntology({ op: 'set_cardinality', owner, cardinality: /many/i.test(word) ? 'many' : 'one' })
+    : undefined;
+};
+
+const setKey: Intent = (request) => {
+  if (!/\b(?:make|change|set|use|be)\b.*\bkey(?:ed)?\b|^key\b/i.test(request.text)) return undefined;
+  const parts = request.mentions.flatMap((mention) =>
+    mention.before.at(-1) === 'from' ? [] : (propertyOf(mention, request.mentions) ?? []),
+  );
+  const owner = parts[0]?.owner;
+  return owner ? editOntology({ op: 'set_key', owner, key: parts.map(({ name }) => name) }) : undefined;
+};
+
+export const RESHAPING: Intent[] = [rename, setCardinality, setKey, retype];
 export const ADDING: Intent[] = [addRelationship, addEntity, addProperty];

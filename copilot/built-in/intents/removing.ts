@@ -1,4 +1,5 @@
 // "Remove" may mean a mapping, a column or a part of the ontology; the names in the request decide.
+import { meaningOf } from '../../../engine/suggest/words';
 import type { ToolCall } from '../../tools';
 import { propertyOf, termOf } from '../mentions';
 import { type Intent, mappingOf, mentionsOf, nameIn, type Request, withoutMapping } from '../request';
@@ -54,30 +55,78 @@ function removeFromOntology(request: Request): ToolCall[] | string | undefined {
   return owner ? editOntology({ op: 'remove', owner }) : undefined;
 }
 
+/** What is to go, without the place that it is to go from. */
+function objectOf(request: Request): string {
+  const verb =
+    /\b(?:remove|delete|del|drop|get rid of|erase|trash|bin|discard|ditch|scrap|kill|nuke|retire|destroy|take|throw|rip|cut) (.+)$/i.exec(
+      request.text,
+    )?.[1];
+  const object = verb ?? request.text.replace(/ (?:can|should|must|needs?|has|to|is)\b.*$/i, '');
+  return object.replace(/ (?:from|in|out|away|off|entirely|completely|altogether|for good|permanently)\b.*$/i, '');
+}
+
+/** Only the mapping itself, by name or as "this mapping", is a request to delete it: "the closed orders" is not. */
+function wholeMapping(request: Request): ToolCall[] | undefined {
+  const object = objectOf(request);
+  const name = mappingOf(request);
+  const rest = meaningOf(request.restore(object)).filter((word) => !meaningOf(name ?? '').includes(word));
+  const isBare = rest.every((word) =>
+    /^(?:mapping|this|that|it|one|my|our|called|named|whole|entire|old|current|open|saved|broken|invalid|stale|unused)$/.test(
+      word,
+    ),
+  );
+  const saysMapping =
+    /\bmapping\b/i.test(object) || (/^(?:it|this|that)\b/i.test(object) && /\bthis mapping\b/i.test(request.message));
+  const pointsElsewhere = /^(?:it|this|that)$/i.test(object) && mentionsOf(request, 'column', 'property').length > 0;
+  const isNamed = name !== undefined && (request.view.state.page !== 'ontology' || request.mapping !== undefined);
+  return isBare && !pointsElsewhere && (saysMapping || isNamed) && !/ from /i.test(saysMapping ? '' : request.text)
+    ? act('delete', name)
+    : undefined;
+}
+
+/** A relation or a node of the mapping. */
+export const removePart: Intent = (request) => {
+  const { text, mapping, view } = request;
+  const isAboutMapping = (mapping || view.state.draft) && !/\b(?:ontology|schema|entity)\b/i.test(text);
+  if (!isAboutMapping || !(REMOVE.test(text) || /\b(?:unlink|disconnect)\b/i.test(text))) return undefined;
+  if (request.mentions.some(({ terms }) => terms.every(({ kind }) => kind === 'column' || kind === 'property')))
+    return undefined;
+  const relationship = termOf(mentionsOf(request, 'relationship')[0], 'relationship')?.name;
+  const nodes = mentionsOf(request, 'node', 'entity').flatMap(
+    (mention) => termOf(mention, 'node', 'entity')?.name ?? [],
+  );
+  if (
+    relationship ||
+    (nodes.length > 1 && /\b(?:(?:un)?link|disconnect|relation(?:ship)?|edge|connection)\b/i.test(text))
+  ) {
+    return [{ tool: 'remove_part', input: { mapping, relationship, nodes: relationship ? [] : nodes.slice(0, 2) } }];
+  }
+  return nodes[0] && /\bnode\b/i.test(text)
+    ? [{ tool: 'remove_part', input: { mapping, nodes: [nodes[0]] } }]
+    : undefined;
+};
+
 export const remove: Intent = (request) => {
   const { text, view } = request;
   if (!REMOVE.test(text)) return undefined;
-  const about = withoutMapping(request);
   const columns = mentionsOf(request, 'column').flatMap((mention) => termOf(mention, 'column')?.name ?? []);
   const named = namesAfter(request, REMOVE);
-  const meansOntology = /\b(?:ontology|schema|property|attribute|entity|relationship)\b|\w\.\w/i.test(
-    request.restore(text),
-  );
-
-  if (/\bcolumns?\b/i.test(about) || (columns.length > 0 && !meansOntology && !/\bmapping\b/i.test(about)))
-    return removeColumns(request, columns.length ? columns : named);
+  if (/\bcolumns?\b/i.test(text)) return removeColumns(request, columns.length ? columns : named);
   if (isAboutMany(request)) return ONE_AT_A_TIME;
-  if (/\bmapping\b/i.test(about)) return act('delete', mappingOf(request));
-  const isWholeMapping = mentionsOf(request, 'mapping').some(
-    ({ before }) => !['from', 'in'].includes(before.at(-1) ?? ''),
-  );
-  if (isWholeMapping && !meansOntology && (view.state.page !== 'ontology' || request.mapping))
-    return act('delete', mappingOf(request));
-  if (/\b(?:it|this|that)\b/i.test(text) && /\bthis mapping\b/i.test(request.message)) return act('delete', undefined);
-  const mayBeOntology = meansOntology || !view.state.draft || mentionsOf(request, 'property').length > 0;
-  const [first] = named;
-  return (
-    (mayBeOntology ? removeFromOntology(request) : undefined) ??
-    (first ? (view.state.draft && !meansOntology ? removeColumns(request, named) : unclearElement(first)) : undefined)
-  );
+  const whole = wholeMapping(request);
+  if (whole) return whole;
+
+  const isFromMapping =
+    /\bfrom\b.*\bmapping\b/i.test(text) || (request.mapping !== undefined && !/\b(?:ontology|schema)\b/i.test(text));
+  const meansOntology =
+    !isFromMapping &&
+    /\b(?:ontology|schema|property|attribute|entity|relationship)\b|\w\.\w/i.test(request.restore(text));
+  const hasProperty = mentionsOf(request, 'property').length > 0;
+  if (columns.length > 0 && !meansOntology && !/\bproperty\b/i.test(text)) return removeColumns(request, columns);
+  if (isFromMapping && hasProperty) return unmap({ ...request, text: `unmap ${objectOf(request)}` });
+  const fromOntology =
+    !isFromMapping && (meansOntology || hasProperty || view.state.page === 'ontology')
+      ? removeFromOntology(request)
+      : undefined;
+  return fromOntology ?? unclearElement(nameIn(request, objectOf(request)));
 };

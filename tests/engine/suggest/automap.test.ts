@@ -98,3 +98,33 @@ test('drift pairs a dropped and a new column only when their names are alike', (
     dropped: [{ name: 'fax' }],
   });
 });
+
+test('one shared word is no rename', () => {
+  const columns = (...names) => names.map((name) => ({ name, header: name }));
+  expect(
+    findDrift(columns('start_date', 'gross_pay', 'unit_price'), columns('end_date', 'net_pay', 'total_price')).renamed,
+  ).toEqual([]);
+});
+
+test('people are keyed by their email, never by their name', async () => {
+  const { ontology, shape } = await draft(
+    'contacts',
+    csv('Name,Email,Manager Email', 'Al Ng,al@example.com,', 'Bo Wu,bo@example.com,al@example.com'),
+  );
+  expect([ontology.entities[0].key, shape]).toEqual([['email'], ['merge Contact', 'match Contact', 'REPORTS_TO one']]);
+  expect((await draft('contacts', csv('First Name,Last Name', 'Al,Ng', 'Bo,Wu'))).shape).toEqual(['create Contact']);
+});
+
+test('an id that repeats on rows that differ is no key, so no line of an order is lost', async () => {
+  const header = 'Order No,Product ID,Qty';
+  expect((await draft('orders', csv(header, '1,A,1', '1,B,2', '2,A,3', '3,A,4'))).shape).toEqual([
+    'merge Order',
+    'merge Product',
+    'HAS_PRODUCT many',
+  ]);
+  expect((await draft('orders', csv(header, '1,A,1', '1,A,1', '2,A,3', '3,A,4'))).shape).toEqual([
+    'merge Order',
+    'merge Product',
+    'HAS_PRODUCT one',
+  ]);
+});
