@@ -70,7 +70,10 @@ export class Turn {
   async draft(name?: string): Promise<Draft> {
     const { draft } = this.view.state;
     if (draft && (!name || looseNamed([draft.mapping], name))) return draft;
-    return asDraft(await this.savedMapping(name));
+    // Small models put the column here too.
+    const isColumn =
+      draft && name && findColumn(draft.mapping.columns, name) && !looseNamed(await this.view.mappings(), name);
+    return isColumn ? draft : asDraft(await this.savedMapping(name));
   }
 
   /** Where the next edit starts: from this turn's last card for the mapping, so that two tool calls add up. */

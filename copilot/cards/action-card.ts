@@ -38,7 +38,9 @@ export function describeDeletion(facts: DeletionFacts): Pick<Wording, 'changes' 
   return {
     changes: [
       `Its ${counted(facts.columns, 'column')}, ${counted(facts.nodes, 'node')} and ${counted(facts.relations, 'relation')} go.`,
-      `Its part in ${counted(facts.loads, 'load run')} goes, with ${counted(facts.rejects, 'reject')}.`,
+      facts.loads
+        ? `Its part in ${counted(facts.loads, 'load run')} goes, with ${counted(facts.rejects, 'reject')}.`
+        : 'It has no load runs.',
     ],
     notes: [`The source ${quoted(facts.source)} and its files stay.`, 'Nothing in the graph is removed.'],
   };

@@ -84,6 +84,15 @@ test('a reply that parrots a tool’s JSON is stored as that tool’s own words'
   expect((await admin.ask('list')).text).toBe('There is no mapping.');
 });
 
+test('in an editor, a column given as the mapping’s name means the open mapping', async () => {
+  const admin = await scripted(
+    calls(['map_column', { column: 'title', target: 'Person.job', mapping: 'Title' }]),
+    says('Done.'),
+  );
+  const draft = await admin.draftOf(await admin.addMapping('hr', { nodes: [person()], extra: ['title'] }));
+  expect((await admin.ask('go', { draft })).card.changes).toEqual(['Map “title” to Person.job.']);
+});
+
 test('a card holds at most 200 edits', async () => {
   const columns = (count) =>
     Array.from({ length: count }, (_, index) => ({ op: 'add_column', column: { name: `c${index}` } }));

@@ -87,7 +87,8 @@ export function CardView({ stored }: { stored: StoredCard }): ReactElement {
   const { card, state, reason } = stored;
   const controls = useCard(stored);
   const isLive = LIVE_STATES.includes(state);
-  const badge = STATES[state];
+  const badge =
+    card.kind === 'page-action' && state === 'applied' ? { label: 'Not confirmed', color: 'gray' } : STATES[state];
   return (
     <Paper
       component="article"
