@@ -6,7 +6,7 @@ import { PAGE_PACKS } from './page-packs';
 import { toolSchema } from './tool-schema';
 import { TOOLS, type ToolName } from './tools';
 import type { CopilotTool } from './tools/define';
-import type { Turn } from './turn';
+import { NEEDS_FILE, type Turn } from './turn';
 import type { WorkspaceView } from './view';
 
 export const MOST_BLOCKED_CARDS = 3;
@@ -19,7 +19,7 @@ export function whyUnavailable(name: ToolName, { grants, attachments, state }: W
   const [grant, level] = TOOLS[name].needs;
   if (!allows(grants, grant, level)) return lacksGrant(grant, level);
   const lacksFile = FILE_TOOLS.includes(name) && attachments.length === 0 && !PAGE_PACKS[state.page].hasFile;
-  return lacksFile ? 'Attach a CSV or TSV file first: drop it here, paste it, or use the paper clip.' : undefined;
+  return lacksFile ? NEEDS_FILE : undefined;
 }
 
 async function runTool(definition: CopilotTool, input: unknown, turn: Turn): Promise<ToolResult> {

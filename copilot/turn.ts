@@ -9,6 +9,8 @@ import { didYouMean, listed, quoted } from '../engine/model/wording';
 import type { Card, MappingChange } from './cards/card';
 import { type FileView, isReadable, type SavedMapping, type WorkspaceView } from './view';
 
+export const NEEDS_FILE = 'Attach a CSV or TSV file first: drop it here, paste it, or use the paper clip.';
+
 const SAME_TABLE_SHARE = 0.8;
 
 const looseNamed = <T extends { name: string }>(elements: readonly T[], name: string): T | undefined =>
@@ -124,7 +126,7 @@ export class Turn {
     const blank: Draft = { mapping: emptyMapping('', attached ? '' : (view.sourceOnScreen ?? '')) };
     const change = isNew ? { ...blank, base: blank } : await this.change(name);
     const file = attached ?? (await view.filesOf(change)).at(-1);
-    if (!file) throw new Refusal('Attach a CSV or TSV file first: drop it here, paste it, or use the paper clip.');
+    if (!file) throw new Refusal(NEEDS_FILE);
 
     const mapping = { ...change.mapping };
     const stem = attached ? withoutExtension(file.name) : mapping.source;

@@ -74,7 +74,6 @@ export async function measure(session: Session, staged: FreshTable): Promise<Sta
     ...whole,
     rowCount: totals.records - notes.length,
     lastRow: notes[0].row - 1,
-
     warnings: [warning],
   };
 }

@@ -35,12 +35,12 @@ export function consequencesOf(
     const rewritten = JSON.stringify(carried) === JSON.stringify(mapping) ? undefined : carried;
     const verdict = judge(carried, after, changesSince(reviewedOn));
     const worst = worseOf(status, verdict.status);
+    const isMended = status === 'invalid' && verdict.status !== 'invalid';
     const isTouched =
       rewritten ||
-      (status === 'invalid' && verdict.status !== 'invalid' && judge(mapping, before, []).status === 'invalid') ||
+      (isMended && judge(mapping, before, []).status === 'invalid') ||
       worst !== status ||
       changesSince(before).some((change) => touches(change, carried));
-    const isMended = status === 'invalid' && verdict.status !== 'invalid';
     const reasons = isMended ? ['It fits the ontology again. Re-validate it after this Save.'] : verdict.reasons;
     return isTouched ? [{ mappingId: id, name: mapping.name, before: status, status: worst, reasons, rewritten }] : [];
   });

@@ -31,9 +31,11 @@ export async function refreshed(db: Db, actor: Actor, { id, state, reason, docum
 const findCard = async (db: Db, actor: Actor, id: string): Promise<StoredCard> =>
   refreshed(db, actor, orMissing(await db.card.findFirst({ where: { ...cardsOf(actor), id } }), 'card'));
 
+const doneAlready = (): Refusal => new Refusal('This card has been carried out already.', 'stale');
+
 function whyUnusable({ state, reason }: StoredCard): Refusal | undefined {
   if (state === 'outdated') return new Refusal(`${reason} Ask the copilot again.`, 'stale');
-  if (state === 'done') return new Refusal('This card has been carried out already.', 'stale');
+  if (state === 'done') return doneAlready();
   return state === 'dismissed' ? new Refusal('This card was dismissed.', 'stale') : undefined;
 }
 
@@ -77,7 +79,7 @@ export function confirmAction(scope: Scope, id: string): Promise<string> {
   return withLiveCard(scope, id, async (tx, { card }) => {
     const { action, target } = asAction(scope, card);
     const { count } = await tx.card.updateMany({ where: { id, state: { in: LIVE_STATES } }, data: { state: 'done' } });
-    if (count === 0) throw new Refusal('This card has been carried out already.', 'stale');
+    if (count === 0) throw doneAlready();
     return actOnMapping(
       tx,
       actor,

@@ -1,6 +1,6 @@
 import type { SavedMapping } from '../../copilot/view';
 import { renameCarrier } from '../../engine/model/carry-renames';
-import { distinct } from '../../engine/model/collections';
+import { distinct, sum } from '../../engine/model/collections';
 import { diffMappings } from '../../engine/model/diff-mapping';
 import { emptyMapping, type Mapping } from '../../engine/model/mapping';
 import { type Page, rowsOfPage } from '../../engine/model/paging';
@@ -52,7 +52,7 @@ export async function listMappings(
   return {
     counts,
     ontologyRevision,
-    total: status ? (counts[status] ?? 0) : Object.values(counts).reduce((total, count) => total + count, 0),
+    total: status ? (counts[status] ?? 0) : sum(Object.values(counts)),
     rows: found.map((row) => {
       const { id, name, revision, isEnabled } = row;
       const { source, nodes }: Mapping = JSON.parse(row.document);

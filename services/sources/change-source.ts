@@ -23,9 +23,11 @@ export const newFilesSchema = z.object({
     .max(1_000),
 });
 
-/** The date in its name, else this second. */
-export const proposedSnapshotTime = (fileName: string): string =>
-  proposedTimeInName(fileName) ?? new Date(Math.floor(Date.now() / 1000) * 1000).toISOString();
+const thisSecond = (): string => new Date(Math.floor(Date.now() / 1000) * 1000).toISOString();
+
+/** The date in its name, else `now`. Files that are added together share one `now`, and so one batch. */
+export const proposedSnapshotTime = (fileName: string, now = thisSecond()): string =>
+  proposedTimeInName(fileName) ?? now;
 
 export async function sourceIdFor(tx: Db, { workspaceId }: Actor, name: string): Promise<string> {
   return (
@@ -61,14 +63,14 @@ export async function placeFile(tx: Db, actor: Actor, sourceId: string, file: St
 export async function addFiles(scope: Scope, { source, files }: z.infer<typeof newFilesSchema>): Promise<string> {
   requireGrant(scope, 'data', 'write');
   const { actor } = scope;
-  const now = proposedSnapshotTime('');
+  const now = thisSecond();
   return scope.db.$transaction(async (tx) => {
     if (!(await tx.source.count({ where: { workspaceId: actor.workspaceId, name: source } })))
       requireGrant(scope, 'sources', 'write');
     const sourceId = await sourceIdFor(tx, actor, source);
     for (const { id, snapshotTime } of files) {
       const file = await ownUpload(tx, actor, id);
-      await placeFile(tx, actor, sourceId, file, snapshotTime ?? proposedTimeInName(file.name) ?? now);
+      await placeFile(tx, actor, sourceId, file, snapshotTime ?? proposedSnapshotTime(file.name, now));
     }
     return sourceId;
   });
