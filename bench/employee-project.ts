@@ -47,6 +47,7 @@ export const mapping: Mapping = {
     { relationship: 'WORKS_IN', from: 'employee', to: 'department', properties: {} },
     { relationship: 'REPORTS_TO', from: 'employee', to: 'manager', properties: {} },
   ],
+  events: [],
 };
 
 /** Writes a project folder, and gives the path of its one data file. */

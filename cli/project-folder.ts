@@ -4,13 +4,14 @@ import { join, relative } from 'node:path';
 import iconv from 'iconv-lite';
 import type { z } from 'zod';
 import { compareText, distinct, groupBy } from '../engine/model/collections';
+import { usedColumns } from '../engine/model/column-uses';
 import { parseDocument, refuseIssues } from '../engine/model/document';
 import { errorAt, type Issue } from '../engine/model/issue';
 import { LIMITS } from '../engine/model/limits';
-import { type Column, type Mapping, mappingSchema, usedColumns } from '../engine/model/mapping';
+import { type Column, type Mapping, mappingSchema } from '../engine/model/mapping';
 import { findColumn, normaliseName, withoutExtension } from '../engine/model/names';
 import { EMPTY_ONTOLOGY, named, ontologySchema } from '../engine/model/ontology';
-import type { Project } from '../engine/model/project';
+import { type Project, projectSettingsSchema } from '../engine/model/project';
 import { Refusal } from '../engine/model/refusal';
 import { type Source, type SourceFile, snapshotTimeInName, sourceSettingsSchema } from '../engine/model/source';
 import { quoted } from '../engine/model/wording';
@@ -106,6 +107,12 @@ export async function readProjectFolder(engine: Engine, root: string): Promise<P
   const ontology = await readDocument(root, ontologyPath, ontologySchema);
   const issues: ProjectIssue[] = ontology.issues.map((issue) => ({ mapping: null, ...issue }));
 
+  const settingsPath = join(root, 'project.json');
+  const settings = existsSync(settingsPath)
+    ? await readDocument(root, settingsPath, projectSettingsSchema)
+    : { value: {}, issues: [] };
+  issues.push(...settings.issues.map((issue) => ({ mapping: null, ...issue })));
+
   const mappings: Mapping[] = [];
   for (const fileName of await entriesOf(join(root, 'mappings'))) {
     if (!/\.json$/i.test(fileName)) continue;
@@ -121,6 +128,7 @@ export async function readProjectFolder(engine: Engine, root: string): Promise<P
   }
   return {
     project: {
+      ...settings.value,
       ontology: ontology.value ?? EMPTY_ONTOLOGY,
       mappings: mappings.map((mapping) => withColumns(mapping, named(sources, mapping.source))),
       sources,

@@ -1,6 +1,8 @@
 // What the tools of one turn share: the view, the cards so far, and what "this mapping" and "this file" mean.
+
+import { usedColumns } from '../engine/model/column-uses';
 import type { Draft } from '../engine/model/draft';
-import { emptyMapping, type Mapping, usedColumns } from '../engine/model/mapping';
+import { emptyMapping, type Mapping } from '../engine/model/mapping';
 import { findColumn, withoutExtension } from '../engine/model/names';
 import { namesOf } from '../engine/model/ontology';
 import { Refusal } from '../engine/model/refusal';

@@ -2,9 +2,9 @@
 import type { Card, PageAction } from '../../copilot/cards/card';
 import type { WorkspaceView } from '../../copilot/view';
 import { applyEdits } from '../../engine/model/apply-edits';
+import { usedColumns } from '../../engine/model/column-uses';
 import { diffOntologies } from '../../engine/model/diff-ontology';
 import { sameDocument } from '../../engine/model/document';
-import { usedColumns } from '../../engine/model/mapping';
 import type { MappingEdit } from '../../engine/model/mapping-edit';
 import { named } from '../../engine/model/ontology';
 import { applyOntologyEdits, type OntologyEdit } from '../../engine/model/ontology-edit';

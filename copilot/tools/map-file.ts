@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { usedColumns } from '../../engine/model/column-uses';
 import { sameDocument } from '../../engine/model/document';
 import { allows } from '../../engine/model/grants';
-import { usedColumns } from '../../engine/model/mapping';
 import { withoutExtension } from '../../engine/model/names';
 import { Refusal } from '../../engine/model/refusal';
 import { counted, listed, quoted } from '../../engine/model/wording';

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { checkMapping } from '../../engine/model/check-mapping';
+import { usedColumns } from '../../engine/model/column-uses';
 import { describeAction } from '../../engine/model/diff-mapping';
 import { messagesOf } from '../../engine/model/issue';
-import { usedColumns, type Values } from '../../engine/model/mapping';
+import type { Values } from '../../engine/model/mapping';
 import { findColumn } from '../../engine/model/names';
-import { namesOf } from '../../engine/model/ontology';
-import { isRelationship, type Owner } from '../../engine/model/ontology-edit';
+import { isRelationship, namesOf, type Owner } from '../../engine/model/ontology';
 import { STATUSES, statusWord } from '../../engine/model/status';
 import { counted, listed, quoted } from '../../engine/model/wording';
 import { describeDrift } from '../../engine/suggest/drift';

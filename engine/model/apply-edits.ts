@@ -1,18 +1,23 @@
-import { relationKey } from './check-mapping';
+import { eventKey, relationKey } from './check-mapping';
 import { distinct, own } from './collections';
+import { usedColumns } from './column-uses';
 import {
   type Column,
+  fileTypeOf,
+  type MappedEvent,
   type MappedNode,
   type Mapping,
   nodeWithId,
+  partsOf,
   type Relation,
-  usedColumns,
   type Values,
 } from './mapping';
 import type { MappingEdit } from './mapping-edit';
 import { findColumn } from './names';
 import { namesOf } from './ontology';
 import { Refusal } from './refusal';
+import { assignedRoles, assignRole } from './roles';
+import { fileTypesFor } from './settings';
 import { didYouMean, quoted } from './wording';
 
 function columnOf(mapping: Mapping, reference: string): Column {
@@ -47,40 +52,63 @@ function unmap(values: Values, property: string): void {
   delete values[property];
 }
 
+function eventOf(mapping: Mapping, happening: Omit<MappedEvent, 'properties'>): MappedEvent {
+  const event = mapping.events.find((candidate) => eventKey(candidate) === eventKey(happening));
+  if (event) return event;
+  throw new Refusal(`The mapping has no event ${happening.event} for ${quoted(happening.subject)}.`);
+}
+
+/** Points all that reads the column at another name, or at nothing. */
+function redirectUses(mapping: Mapping, column: Column, name: string | null): void {
+  const isIt = (reference: string): boolean => findColumn(mapping.columns, reference) === column;
+  for (const { properties } of partsOf(mapping)) {
+    for (const [property, value] of Object.entries(properties)) {
+      if (isIt(value.column)) assignFields(properties, { [property]: name === null ? null : { column: name } });
+    }
+  }
+  for (const { role, column: reference } of assignedRoles(mapping))
+    if (isIt(reference)) assignRole(mapping, role, name);
+}
+
 /** The old name is kept as a former one, so that older files still load. */
 function renameColumn(mapping: Mapping, column: Column, name: string, displayName = name): void {
   // The new name may have been detected as a column of its own already.
   const twin = mapping.columns.find((other) => other !== column && other.name === name);
   if (twin && !usedColumns(mapping).includes(name)) removeColumn(mapping, twin);
-  const isIt = (reference: string): boolean => findColumn(mapping.columns, reference) === column;
-  for (const { properties } of [...mapping.nodes, ...mapping.relations]) {
-    for (const value of Object.values(properties)) if (isIt(value.column)) value.column = name;
-  }
-  if (mapping.recordIdColumn !== undefined && isIt(mapping.recordIdColumn)) mapping.recordIdColumn = name;
+  redirectUses(mapping, column, name);
   const formerNames = distinct([column.name, ...(column.formerNames ?? [])]).filter((former) => former !== name);
   assignFields(column, { name, displayName, formerNames: formerNames.length ? formerNames : null });
 }
 
 function removeColumn(mapping: Mapping, column: Column): void {
-  const isIt = (reference: string): boolean => findColumn(mapping.columns, reference) === column;
-  for (const { properties } of [...mapping.nodes, ...mapping.relations]) {
-    for (const [property, value] of Object.entries(properties)) if (isIt(value.column)) delete properties[property];
-  }
-  if (mapping.recordIdColumn !== undefined && isIt(mapping.recordIdColumn)) delete mapping.recordIdColumn;
+  redirectUses(mapping, column, null);
   mapping.columns.splice(mapping.columns.indexOf(column), 1);
+}
+
+function configure(mapping: Mapping, { op: _, ...settings }: Extract<MappingEdit, { op: 'configure' }>): void {
+  assignFields(mapping, { ...settings, type: settings.type ?? (settings.correction && 'correction') });
+  if (mapping.type === 'correction') mapping.correction ??= 'insert';
+  // A file type that was asked for stays, so that the check can say why it does not fit.
+  if (!settings.fileType && !fileTypesFor(mapping).includes(fileTypeOf(mapping))) delete mapping.fileType;
+  if (mapping.type !== 'correction') delete mapping.correction;
+  if (mapping.type === 'regular') delete mapping.type;
+  if (mapping.fileType === 'transactional-profile') delete mapping.fileType;
+  if (!mapping.targetGroup) delete mapping.targetGroup;
 }
 
 function applyEdit(mapping: Mapping, edit: MappingEdit): void {
   switch (edit.op) {
     case 'set': {
-      const { op: _, recordIdColumn: id, enabled, ...fields } = edit;
-      assignFields(mapping, {
-        ...fields,
-        enabled: enabled ? null : enabled,
-        recordIdColumn: id && columnOf(mapping, id).name,
-      });
+      const { op: _, enabled, ...fields } = edit;
+      assignFields(mapping, { ...fields, enabled: enabled ? null : enabled });
       break;
     }
+    case 'configure':
+      configure(mapping, edit);
+      break;
+    case 'set_role':
+      assignRole(mapping, edit.role, edit.column === null ? null : columnOf(mapping, edit.column).name);
+      break;
     case 'add_column':
       mapping.columns.push({ ...edit.column });
       break;
@@ -113,6 +141,7 @@ function applyEdit(mapping: Mapping, edit: MappingEdit): void {
     case 'remove_node':
       mapping.nodes.splice(mapping.nodes.indexOf(nodeOf(mapping, edit.node)), 1);
       mapping.relations = mapping.relations.filter(({ from, to }) => from !== edit.node && to !== edit.node);
+      mapping.events = mapping.events.filter(({ subject }) => subject !== edit.node);
       break;
     case 'map_property':
       nodeOf(mapping, edit.node).properties[edit.property] = { column: columnOf(mapping, edit.column).name };
@@ -131,6 +160,18 @@ function applyEdit(mapping: Mapping, edit: MappingEdit): void {
       break;
     case 'unmap_relation_property':
       unmap(relationOf(mapping, edit).properties, edit.property);
+      break;
+    case 'add_event':
+      mapping.events.push({ event: edit.event, subject: edit.subject, properties: {} });
+      break;
+    case 'remove_event':
+      mapping.events.splice(mapping.events.indexOf(eventOf(mapping, edit)), 1);
+      break;
+    case 'map_event_property':
+      eventOf(mapping, edit).properties[edit.property] = { column: columnOf(mapping, edit.column).name };
+      break;
+    case 'unmap_event_property':
+      unmap(eventOf(mapping, edit).properties, edit.property);
       break;
   }
 }

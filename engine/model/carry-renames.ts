@@ -1,6 +1,5 @@
 import type { Mapping, Values } from './mapping';
-import { namesOf, type Ontology } from './ontology';
-import type { Owner } from './ontology-edit';
+import { namesOf, type Ontology, type Owner } from './ontology';
 import { counterparts, type Element } from './ontology-ids';
 
 type Rename = (name: string) => string;
@@ -32,6 +31,7 @@ function renameValues(values: Values, rename: Rename): Values {
 export function renameCarrier(before: Ontology, after: Ontology): (mapping: Mapping) => Mapping {
   const entities = ownerRenamers(before.entities, after.entities);
   const relationships = ownerRenamers(before.relationships, after.relationships);
+  const events = ownerRenamers(before.events, after.events);
   return (mapping) => ({
     ...mapping,
     nodes: mapping.nodes.map((node) => ({
@@ -44,6 +44,11 @@ export function renameCarrier(before: Ontology, after: Ontology): (mapping: Mapp
       ...relation,
       relationship: relationships.owner(relation.relationship),
       properties: renameValues(relation.properties, relationships.property(relation.relationship)),
+    })),
+    events: mapping.events.map((mapped) => ({
+      ...mapped,
+      event: events.owner(mapped.event),
+      properties: renameValues(mapped.properties, events.property(mapped.event)),
     })),
   });
 }

@@ -1,12 +1,26 @@
+import { checkSettings } from './check-settings';
 import { own, repeatedAt } from './collections';
+import { columnUses } from './column-uses';
 import { errorAt, type Issue, warningAt } from './issue';
-import { actionOf, columnUses, type MappedNode, type Mapping, nodeWithId, type Relation, type Values } from './mapping';
+import {
+  actionOf,
+  isErasureList,
+  type MappedEvent,
+  type MappedNode,
+  type Mapping,
+  nodeWithId,
+  type Relation,
+  type Values,
+} from './mapping';
 import { findColumn } from './names';
-import { type Entity, named, namesOf, type Ontology, type Relationship } from './ontology';
+import { type Entity, named, namesOf, type Ontology, type Owner } from './ontology';
 import { didYouMean, listed, quoted } from './wording';
 
 export const relationKey = ({ relationship, from, to }: Pick<Relation, 'relationship' | 'from' | 'to'>): string =>
   JSON.stringify([relationship, from, to]);
+
+export const eventKey = ({ event, subject }: Pick<MappedEvent, 'event' | 'subject'>): string =>
+  JSON.stringify([event, subject]);
 
 /** What is wrong with a mapping whatever the ontology says. Save refuses any of it. */
 export function checkForm(mapping: Mapping): Issue[] {
@@ -36,15 +50,23 @@ export function checkForm(mapping: Mapping): Issue[] {
       report(`relations.${index}.${end}`, 'unknown_node', message + didYouMean(relation[end], ids));
     }
   }
+  for (const index of repeatedAt(mapping.events.map(eventKey))) {
+    report(`events.${index}`, 'duplicate_event', `${mapping.events[index]?.event} is mapped twice for one node.`);
+  }
+  for (const [index, { event, subject }] of mapping.events.entries()) {
+    if (ids.includes(subject)) continue;
+    const message = `${event} happens to the node ${quoted(subject)}, which the mapping does not have.`;
+    report(`events.${index}.subject`, 'unknown_node', message + didYouMean(subject, ids));
+  }
   for (const { column, path, target } of columnUses(mapping)) {
     if (findColumn(mapping.columns, column)) continue;
     const message = `There is no column ${quoted(column)} for ${target}.`;
     report(path, 'unknown_column', message + didYouMean(column, columns));
   }
-  return issues;
+  return [...issues, ...checkSettings(mapping)];
 }
 
-function checkProperties(values: Values, owner: Entity | Relationship, path: string): Issue[] {
+function checkProperties(values: Values, owner: Owner, path: string): Issue[] {
   const known = namesOf(owner.properties);
   return Object.keys(values)
     .filter((name) => !known.includes(name))
@@ -110,14 +132,29 @@ function checkRelation(relation: Relation, mapping: Mapping, ontology: Ontology,
   ];
 }
 
+function checkEvent(mapped: MappedEvent, mapping: Mapping, ontology: Ontology, path: string): Issue[] {
+  const event = named(ontology.events, mapped.event);
+  if (!event) {
+    const hint = didYouMean(mapped.event, namesOf(ontology.events));
+    return [errorAt(`${path}.event`, 'unknown_event', `The ontology has no event ${quoted(mapped.event)}.${hint}`)];
+  }
+  const node = nodeWithId(mapping, mapped.subject);
+  const message = `${event.name} happens to ${event.subject}, but the node ${quoted(mapped.subject)} is ${node?.entity}.`;
+  return [
+    ...(node && node.entity !== event.subject ? [errorAt(`${path}.subject`, 'wrong_subject', message)] : []),
+    ...checkProperties(mapped.properties, event, path),
+  ];
+}
+
 /** Where a mapping does not fit an ontology. It can be saved with such errors, but not loaded. */
 export function checkFit(mapping: Mapping, ontology: Ontology): Issue[] {
   return [
-    ...(mapping.nodes.length
+    ...(mapping.nodes.length || isErasureList(mapping)
       ? []
       : [warningAt('nodes', 'no_nodes', 'The mapping has no nodes yet, so it loads nothing.')]),
     ...mapping.nodes.flatMap((node, index) => checkNode(node, ontology, `nodes.${index}`)),
     ...mapping.relations.flatMap((relation, index) => checkRelation(relation, mapping, ontology, `relations.${index}`)),
+    ...mapping.events.flatMap((event, index) => checkEvent(event, mapping, ontology, `events.${index}`)),
   ];
 }
 

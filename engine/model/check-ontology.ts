@@ -1,13 +1,7 @@
 import { repeatedAt } from './collections';
 import { errorAt, type Issue } from './issue';
-import { named, namesOf, type Ontology, type Property } from './ontology';
+import { named, namesOf, type Ontology, type Owner, ownersOf, type Property } from './ontology';
 import { didYouMean, quoted } from './wording';
-
-interface Owner {
-  name: string;
-  key?: string[];
-  properties: Property[];
-}
 
 function checkNames(elements: readonly { name: string }[], path: string, what: string): Issue[] {
   const names = namesOf(elements);
@@ -67,8 +61,8 @@ function checkOwners(owners: readonly Owner[], path: string, what: string): Issu
   ];
 }
 
-function checkIds({ entities, relationships, events }: Ontology): Issue[] {
-  const ids = [...entities, ...relationships, ...events]
+function checkIds(ontology: Ontology): Issue[] {
+  const ids = ownersOf(ontology)
     .flatMap((owner) => [owner, ...owner.properties])
     .flatMap(({ id }) => (id === undefined ? [] : [id]));
   return repeatedAt(ids).map((index) => errorAt('', 'duplicate_id', `Two elements have the id ${ids[index]}.`));
@@ -105,6 +99,17 @@ export function checkOntology(ontology: Ontology): Issue[] {
         : []),
     ]),
     ...events.flatMap(({ name, subject }, index) => checkEnd(name, subject, `events.${index}.subject`)),
+    ...events.flatMap(({ name }, index) =>
+      /^system\./i.test(name)
+        ? [
+            errorAt(
+              `events.${index}.name`,
+              'reserved_name',
+              `Event names that start with “system.” are Mapwright’s own.`,
+            ),
+          ]
+        : [],
+    ),
     ...checkIds(ontology),
   ];
 }

@@ -1,39 +1,48 @@
-import { relationKey } from './check-mapping';
+import { eventKey, relationKey } from './check-mapping';
 import { distinct, own } from './collections';
 import { sameDocument } from './document';
 import {
   actionOf,
   type Column,
+  fileTypeOf,
   isEnabled,
+  type MappedEvent,
   type MappedNode,
   type Mapping,
   nodeWithId,
+  overrideOf,
   type Relation,
+  typeOf,
   type Values,
 } from './mapping';
 import { findColumn } from './names';
 import { named } from './ontology';
+import { assignedColumn, ROLE_NAMES, ROLES } from './roles';
+import { CHOICE_NAMES } from './settings';
 import { counted, listed, quoted } from './wording';
-
-const FIELD_NAMES = {
-  name: 'name',
-  source: 'source',
-  description: 'description',
-  category: 'category',
-  recordIdColumn: 'record id column',
-} as const;
 
 const was = (before: string | undefined): string => (before ? ` (was ${quoted(before)})` : '');
 
+/** Each setting as a person would name it, with its value. */
+const settingsOf = (mapping: Mapping): Record<string, string | undefined> => ({
+  name: mapping.name,
+  source: mapping.source,
+  description: mapping.description,
+  category: mapping.category,
+  'mapping type': CHOICE_NAMES[typeOf(mapping)],
+  'kind of correction': mapping.correction && CHOICE_NAMES[mapping.correction],
+  'file type': CHOICE_NAMES[fileTypeOf(mapping)],
+  override: CHOICE_NAMES[overrideOf(mapping)],
+  'target group': mapping.targetGroup,
+  ...Object.fromEntries(ROLES.map((role) => [`${ROLE_NAMES[role]} column`, assignedColumn(mapping, role)])),
+});
+
 function diffFields(before: Mapping, after: Mapping): string[] {
-  const fields = (Object.keys(FIELD_NAMES) as (keyof typeof FIELD_NAMES)[]).flatMap((field) => {
-    const [then, now] = [before[field] || undefined, after[field] || undefined];
+  const earlier = settingsOf(before);
+  const fields = Object.entries(settingsOf(after)).flatMap(([setting, value]) => {
+    const [then, now] = [earlier[setting] || undefined, value || undefined];
     if (then === now) return [];
-    return [
-      now
-        ? `Set the ${FIELD_NAMES[field]} to ${quoted(now)}${was(then)}.`
-        : `Clear the ${FIELD_NAMES[field]}${was(then)}.`,
-    ];
+    return [now ? `Set the ${setting} to ${quoted(now)}${was(then)}.` : `Clear the ${setting}${was(then)}.`];
   });
   return isEnabled(before) === isEnabled(after)
     ? fields
@@ -109,6 +118,9 @@ export function diffMappings(before: Mapping, after: Mapping): string[] {
     `${quoted(from)} to ${quoted(to)} with ${relationship}`;
   const relationIn = (mapping: Mapping, relation: Relation): Relation | undefined =>
     mapping.relations.find((other) => relationKey(other) === relationKey(relation));
+  const eventIn = (mapping: Mapping, event: MappedEvent): MappedEvent | undefined =>
+    mapping.events.find((other) => eventKey(other) === eventKey(event));
+  const happening = ({ event, subject }: MappedEvent): string => `the event ${event} for ${quoted(subject)}`;
   const [oldSubject, subject] = [before.nodes[0]?.id, after.nodes[0]?.id];
 
   // The shape comes first, since a long list is shown cut short.
@@ -124,12 +136,15 @@ export function diffMappings(before: Mapping, after: Mapping): string[] {
     ...before.relations
       .filter((relation) => !relationIn(after, relation))
       .map((relation) => `Remove the link from ${ends(relation)}.`),
+    ...after.events.filter((event) => !eventIn(before, event)).map((event) => `Record ${happening(event)}.`),
+    ...before.events.filter((event) => !eventIn(after, event)).map((event) => `Remove ${happening(event)}.`),
     ...after.nodes.flatMap((node) =>
       diffValues(labelOf(after, node), nodeWithId(before, node.id)?.properties, node.properties),
     ),
     ...after.relations.flatMap((relation) =>
       diffValues(relation.relationship, relationIn(before, relation)?.properties, relation.properties),
     ),
+    ...after.events.flatMap((event) => diffValues(event.event, eventIn(before, event)?.properties, event.properties)),
     ...diffColumns(before.columns, after.columns),
     ...diffFields(before, after),
   ];

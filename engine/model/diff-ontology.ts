@@ -1,6 +1,5 @@
 import { sameDocument } from './document';
-import type { Ontology, Property } from './ontology';
-import { isRelationship, type Owner } from './ontology-edit';
+import { isEvent, isRelationship, type Ontology, type Owner, type Property } from './ontology';
 import { counterparts } from './ontology-ids';
 import { listed, quoted } from './wording';
 
@@ -70,6 +69,15 @@ function diffProperty(owner: string, before: Property, after: Property): Change[
 const typed = ({ name, type }: Property): string => `${name} (${type})`;
 const keyText = ({ key }: Owner): string => (key?.length ? listed(key) : 'none');
 
+const EVENT_VERBS = {
+  regular: 'happens to',
+  conception: 'starts the life of',
+  termination: 'ends the life of',
+} as const;
+
+const happensTo = (owner: Owner): string =>
+  isEvent(owner) ? ` that ${EVENT_VERBS[owner.kind ?? 'regular']} ${owner.subject}` : '';
+
 function diffOwner(before: Owner, after: Owner, currentName: (entity: string) => string): Change[] {
   const { name } = after;
   const pairs = counterparts(before.properties, after.properties);
@@ -102,6 +110,12 @@ function diffOwner(before: Owner, after: Owner, currentName: (entity: string) =>
         text: `Make ${name} go from ${links?.after.from} to ${links?.after.to}.`,
       },
     ),
+    ...when(
+      isEvent(before) &&
+        isEvent(after) &&
+        happensTo({ ...before, subject: currentName(before.subject) }) !== happensTo(after),
+      { effect: 'reshaped', text: `Make ${name} an event${happensTo(after)}.` },
+    ),
     ...after.properties.flatMap((property) => {
       const earlier = pairs.get(property);
       if (earlier) return diffProperty(name, earlier, property);
@@ -126,7 +140,7 @@ function describeNew(kind: OntologyChange['kind'], owner: Owner): string {
     ? ` from ${owner.from} to ${owner.cardinality} ${owner.to}`
     : owner.key?.length
       ? `, keyed by ${keyText(owner)}`
-      : '';
+      : happensTo(owner);
   const others = owner.properties.filter(({ name }) => !owner.key?.includes(name));
   return `Add the ${KIND_NAMES[kind]} ${owner.name}${shape}${others.length ? `, with ${listed(others.map(typed), 20)}` : ''}.`;
 }

@@ -1,10 +1,21 @@
 import { z } from 'zod';
-import { actionSchema, COLUMN_TYPES, columnSchema, matchSchema } from './mapping';
+import {
+  actionSchema,
+  COLUMN_TYPES,
+  CORRECTIONS,
+  columnSchema,
+  FILE_TYPES,
+  MAPPING_TYPES,
+  matchSchema,
+  OVERRIDES,
+} from './mapping';
 import { nameSchema } from './names';
+import { ROLES } from './roles';
 
 const column = z.string().describe('A column’s name, or its header as written');
 const node = nameSchema.describe('A node’s id');
 const link = { relationship: nameSchema, from: node, to: node };
+const happening = { event: nameSchema, subject: node };
 
 /** The only ways in which a mapping changes, for the form and the copilot alike. `null` clears a field. */
 export const mappingEditSchema = z.discriminatedUnion('op', [
@@ -15,8 +26,16 @@ export const mappingEditSchema = z.discriminatedUnion('op', [
     description: z.string().nullish(),
     category: nameSchema.nullish(),
     enabled: z.boolean().optional(),
-    recordIdColumn: column.nullish(),
   }),
+  z.object({
+    op: z.literal('configure'),
+    type: z.enum(MAPPING_TYPES).optional(),
+    fileType: z.enum(FILE_TYPES).optional(),
+    correction: z.enum(CORRECTIONS).optional(),
+    override: z.enum(OVERRIDES).nullish(),
+    targetGroup: nameSchema.nullish(),
+  }),
+  z.object({ op: z.literal('set_role'), role: z.enum(ROLES), column: column.nullable() }),
   z.object({ op: z.literal('add_column'), column: columnSchema }),
   z.object({
     op: z.literal('update_column'),
@@ -48,6 +67,10 @@ export const mappingEditSchema = z.discriminatedUnion('op', [
   z.object({ op: z.literal('remove_relation'), ...link }),
   z.object({ op: z.literal('map_relation_property'), ...link, property: nameSchema, column }),
   z.object({ op: z.literal('unmap_relation_property'), ...link, property: nameSchema }),
+  z.object({ op: z.literal('add_event'), ...happening }),
+  z.object({ op: z.literal('remove_event'), ...happening }),
+  z.object({ op: z.literal('map_event_property'), ...happening, property: nameSchema, column }),
+  z.object({ op: z.literal('unmap_event_property'), ...happening, property: nameSchema }),
 ]);
 
 export type MappingEdit = z.infer<typeof mappingEditSchema>;

@@ -7,6 +7,16 @@ import { nameSchema } from './names';
 export const COLUMN_TYPES = ['text', 'number', 'date', 'boolean', 'email', 'url'] as const;
 export type ColumnType = (typeof COLUMN_TYPES)[number];
 
+export const MAPPING_TYPES = ['regular', 'auxiliary', 'correction'] as const;
+export const FILE_TYPES = ['transactional-profile', 'temporal', 'transactional-log', 'validity-range'] as const;
+export const CORRECTIONS = ['insert', 'edit', 'delete', 'restatement', 'delete-subjects'] as const;
+export const OVERRIDES = ['none', 'event-date', 'event-date-and-id', 'record-period', 'record-period-and-id'] as const;
+
+export type MappingType = (typeof MAPPING_TYPES)[number];
+export type FileType = (typeof FILE_TYPES)[number];
+export type Correction = (typeof CORRECTIONS)[number];
+export type Override = (typeof OVERRIDES)[number];
+
 export const columnSchema = documentObject({
   name: nameSchema,
   displayName: z.string().optional(),
@@ -17,7 +27,9 @@ export const columnSchema = documentObject({
   formerNames: z.array(nameSchema).optional(),
 });
 
-const valuesSchema = z.record(nameSchema, documentObject({ column: z.string() }));
+const valueSchema = documentObject({ column: z.string() });
+
+const valuesSchema = z.record(nameSchema, valueSchema);
 
 export const actionSchema = z.enum(['merge', 'match', 'create']);
 
@@ -38,18 +50,32 @@ const relationSchema = documentObject({
   properties: valuesSchema.default({}),
 });
 
+const eventSchema = documentObject({ event: nameSchema, subject: nameSchema, properties: valuesSchema.default({}) });
+
 export const mappingSchema = documentObject({
   name: nameSchema,
   source: nameSchema,
   description: z.string().optional(),
   category: nameSchema.optional(),
   enabled: z.boolean().optional(),
-  type: z.literal('regular').optional(),
-  fileType: z.literal('transactional-profile').optional(),
+  type: z.enum(MAPPING_TYPES).optional(),
+  fileType: z.enum(FILE_TYPES).optional(),
+  correction: z.enum(CORRECTIONS).optional(),
+  override: z.enum(OVERRIDES).optional(),
+  targetGroup: nameSchema.optional(),
+  eventDate: valueSchema.optional(),
+  validUntil: valueSchema.optional(),
+  recordPeriod: valueSchema.optional(),
+  action: valueSchema.optional(),
+  log: documentObject({ attribute: valueSchema.optional(), value: valueSchema.optional() }).optional(),
+  subjects: documentObject({ entity: valueSchema.optional(), key: valueSchema.optional() }).optional(),
   recordIdColumn: z.string().optional(),
+  timestampColumn: z.string().optional(),
+  tenantColumn: z.string().optional(),
   columns: z.array(columnSchema).max(LIMITS.columns).default([]),
   nodes: z.array(nodeSchema).max(LIMITS.nodesPerMapping).default([]),
   relations: z.array(relationSchema).max(LIMITS.nodesPerMapping).default([]),
+  events: z.array(eventSchema).max(LIMITS.nodesPerMapping).default([]),
 });
 
 export type Column = z.infer<typeof columnSchema>;
@@ -57,6 +83,7 @@ export type Values = z.infer<typeof valuesSchema>;
 export type NodeAction = z.infer<typeof actionSchema>;
 export type MappedNode = z.infer<typeof nodeSchema>;
 export type Relation = z.infer<typeof relationSchema>;
+export type MappedEvent = z.infer<typeof eventSchema>;
 export type Mapping = z.infer<typeof mappingSchema>;
 
 export const emptyMapping = (name = '', source = name): Mapping => ({
@@ -65,6 +92,7 @@ export const emptyMapping = (name = '', source = name): Mapping => ({
   columns: [],
   nodes: [],
   relations: [],
+  events: [],
 });
 
 export const actionOf = (node: MappedNode): NodeAction => node.action ?? 'merge';
@@ -74,35 +102,33 @@ export const isEnabled = (mapping: Mapping): boolean => mapping.enabled !== fals
 export const nodeWithId = (mapping: Mapping, id: string): MappedNode | undefined =>
   mapping.nodes.find((node) => node.id === id);
 
-export interface ColumnUse {
-  column: string;
-  path: string;
-  /** What the column feeds, in words. */
-  target: string;
-}
+export const typeOf = (mapping: Mapping): MappingType => mapping.type ?? 'regular';
 
-export function columnUses(mapping: Mapping): ColumnUse[] {
-  const uses = (values: Values, path: string, owner: string): ColumnUse[] =>
-    Object.entries(values).map(([property, { column }]) => ({
-      column,
-      path: `${path}.properties.${property}`,
-      target: `${owner}.${property}`,
-    }));
-  return [
-    ...mapping.nodes.flatMap((node, index) => uses(node.properties, `nodes.${index}`, node.entity)),
-    ...mapping.relations.flatMap((edge, index) => uses(edge.properties, `relations.${index}`, edge.relationship)),
-    ...(mapping.recordIdColumn === undefined
-      ? []
-      : [{ column: mapping.recordIdColumn, path: 'recordIdColumn', target: 'the record id' }]),
-  ];
-}
+export const fileTypeOf = (mapping: Mapping): FileType => mapping.fileType ?? 'transactional-profile';
 
-export const usedColumns = (mapping: Mapping): string[] => distinct(columnUses(mapping).map(({ column }) => column));
+export const correctionOf = (mapping: Mapping): Correction | undefined =>
+  typeOf(mapping) === 'correction' ? mapping.correction : undefined;
+
+export const overrideOf = (mapping: Mapping): Override =>
+  mapping.override ?? (fileTypeOf(mapping) === 'temporal' ? 'event-date' : 'none');
+
+export const isErasureList = (mapping: Mapping): boolean => correctionOf(mapping) === 'delete-subjects';
+
+/** Whether the node is looked up rather than brought to life. */
+export const findsOnly = (mapping: Mapping, node: MappedNode): boolean =>
+  actionOf(node) === 'match' || typeOf(mapping) === 'auxiliary' || correctionOf(mapping) === 'edit';
+
+/** All that has properties: nodes, relations and events. */
+export const partsOf = ({ nodes, relations, events }: Mapping): (MappedNode | Relation | MappedEvent)[] => [
+  ...nodes,
+  ...relations,
+  ...events,
+];
 
 /** The entities that a mapping's own records bring to life. */
 export const entitiesFedBy = (mapping: Mapping): string[] =>
-  isEnabled(mapping)
-    ? distinct(mapping.nodes.filter((node) => actionOf(node) !== 'match').map(({ entity }) => entity))
+  isEnabled(mapping) && correctionOf(mapping) !== 'delete'
+    ? distinct(mapping.nodes.filter((node) => !findsOnly(mapping, node)).map(({ entity }) => entity))
     : [];
 
 /** The entity that a mapping has a record for each of, or `''`. */

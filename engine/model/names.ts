@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { distinct, groupBy } from './collections';
 import { LIMITS } from './limits';
 
 export const nameSchema = z
@@ -62,3 +63,20 @@ export function findColumn<T extends NamedColumn>(columns: readonly T[], referen
 }
 
 export const withoutExtension = (fileName: string): string => fileName.replace(/(?<=.)\.[^.]*$/, '');
+
+/** What each normalised name stands for. A former name yields to a current one, and a name that two share is nobody's. */
+export function byNormalisedName<T extends { name: string; formerNames?: string[] }>(
+  elements: readonly T[],
+): Map<string, T> {
+  const claims = (namesOf: (element: T) => string[]): [string, T[]][] =>
+    [
+      ...groupBy(
+        elements.flatMap((element) => distinct(namesOf(element).map(normaliseName)).map((name) => ({ name, element }))),
+        ({ name }) => name,
+      ),
+    ].map(([name, group]) => [name, group.map(({ element }) => element)]);
+  const claimants = new Map([...claims(({ formerNames = [] }) => formerNames), ...claims(({ name }) => [name])]);
+  return new Map(
+    [...claimants].flatMap(([name, [first, second]]) => (name && first && !second ? [[name, first]] : [])),
+  );
+}

@@ -3,18 +3,21 @@ import { assignFields } from './apply-edits';
 import { distinct, own } from './collections';
 import { nameSchema } from './names';
 import {
-  type Entity,
+  EVENT_KINDS,
+  isEvent,
+  isRelationship,
   named,
   namesOf,
   type Ontology,
+  type Owner,
+  ownersOf,
   PROPERTY_TYPES,
   type Property,
-  type Relationship,
 } from './ontology';
 import { Refusal } from './refusal';
 import { didYouMean, quoted } from './wording';
 
-const owner = nameSchema.describe('The name of an entity or relationship');
+const owner = nameSchema.describe('The name of an entity, relationship or event');
 const cardinality = z.enum(['one', 'many']);
 const propertyFields = {
   required: z.boolean().optional(),
@@ -25,6 +28,7 @@ const propertyFields = {
 export const ontologyEditSchema = z.discriminatedUnion('op', [
   z.object({ op: z.literal('add_entity'), name: nameSchema, description: z.string().optional() }),
   z.object({ op: z.literal('add_relationship'), name: nameSchema, from: nameSchema, to: nameSchema, cardinality }),
+  z.object({ op: z.literal('add_event'), name: nameSchema, subject: nameSchema, kind: z.enum(EVENT_KINDS).optional() }),
   z.object({
     op: z.literal('add_property'),
     owner,
@@ -41,6 +45,7 @@ export const ontologyEditSchema = z.discriminatedUnion('op', [
   }),
   z.object({ op: z.literal('set_key'), owner, key: z.array(nameSchema) }),
   z.object({ op: z.literal('set_cardinality'), owner, cardinality }),
+  z.object({ op: z.literal('set_kind'), owner, kind: z.enum(EVENT_KINDS) }),
   z.object({
     op: z.literal('rename'),
     owner,
@@ -53,14 +58,10 @@ export const ontologyEditSchema = z.discriminatedUnion('op', [
 
 export type OntologyEdit = z.infer<typeof ontologyEditSchema>;
 
-export type Owner = Entity | Relationship;
-
-export const isRelationship = (element: Owner): element is Relationship => 'cardinality' in element;
-
 export function renameOwner(ontology: Ontology, element: Owner, name: string): void {
   // Another entity that still has the old name keeps the references to it.
   const isSole = ontology.entities.filter((entity) => entity.name === element.name).length === 1;
-  if (!isRelationship(element) && isSole) {
+  if (ontology.entities.includes(element) && isSole) {
     for (const relationship of ontology.relationships) {
       for (const end of ['from', 'to'] as const) if (relationship[end] === element.name) relationship[end] = name;
     }
@@ -75,7 +76,7 @@ export function removeOwner(ontology: Ontology, element: Owner): void {
   ontology.relationships = ontology.relationships.filter(
     (other) => other !== element && exists(other.from) && exists(other.to),
   );
-  ontology.events = ontology.events.filter(({ subject }) => exists(subject));
+  ontology.events = ontology.events.filter((other) => other !== element && exists(other.subject));
 }
 
 export const setKey = (element: Owner, key: string[]): void => assignFields(element, { key: key.length ? key : null });
@@ -137,11 +138,16 @@ function applyToOwner(ontology: Ontology, element: Owner, edit: Extract<Ontology
       break;
     }
     case 'set_key':
+      if (isEvent(element)) throw new Refusal(`${element.name} is an event, which has no key.`);
       setKey(element, edit.key);
       break;
     case 'set_cardinality':
-      if (!isRelationship(element)) throw new Refusal(`${element.name} is an entity, which has no cardinality.`);
+      if (!isRelationship(element)) throw new Refusal(`${element.name} is no relationship, so it has no cardinality.`);
       element.cardinality = edit.cardinality;
+      break;
+    case 'set_kind':
+      if (!isEvent(element)) throw new Refusal(`${element.name} is no event, so it has no kind.`);
+      element.kind = edit.kind;
       break;
     case 'rename':
       if (edit.property === undefined) renameOwner(ontology, element, edit.name);
@@ -166,12 +172,11 @@ export function applyOntologyEdits(before: Ontology, edits: readonly OntologyEdi
     } else if (edit.op === 'add_relationship') {
       const { op: _, ...relationship } = edit;
       ontology.relationships.push({ ...relationship, properties: [] });
+    } else if (edit.op === 'add_event') {
+      const { op: _, ...event } = edit;
+      ontology.events.push({ ...event, properties: [] });
     } else {
-      applyToOwner(
-        ontology,
-        find<Owner>([...ontology.entities, ...ontology.relationships], edit.owner, 'The ontology'),
-        edit,
-      );
+      applyToOwner(ontology, find(ownersOf(ontology), edit.owner, 'The ontology'), edit);
     }
   }
   return ontology;

@@ -34,10 +34,12 @@ export const relationshipSchema = documentObject({
   properties,
 });
 
+export const EVENT_KINDS = ['regular', 'conception', 'termination'] as const;
+
 const eventSchema = documentObject({
   ...element,
   subject: nameSchema,
-  kind: z.enum(['regular', 'conception', 'termination']).optional(),
+  kind: z.enum(EVENT_KINDS).optional(),
   properties,
 });
 
@@ -50,6 +52,9 @@ export const ontologySchema = documentObject({
 export type Property = z.infer<typeof propertySchema>;
 export type Entity = z.infer<typeof entitySchema>;
 export type Relationship = z.infer<typeof relationshipSchema>;
+export type EventType = z.infer<typeof eventSchema>;
+/** Whatever has properties. An event has no key. */
+export type Owner = Entity | Relationship | (EventType & { key?: undefined });
 export type Ontology = z.infer<typeof ontologySchema>;
 
 export const EMPTY_ONTOLOGY: Ontology = { entities: [], relationships: [], events: [] };
@@ -66,8 +71,18 @@ export function mustFind<T extends { name: string }>(elements: readonly T[], nam
   return found;
 }
 
-export const keyProperties = (owner: Entity | Relationship): Property[] =>
+export const keyProperties = (owner: Owner): Property[] =>
   (owner.key ?? []).map((name) => mustFind(owner.properties, name));
 
-export const otherProperties = (owner: Entity | Relationship): Property[] =>
+export const otherProperties = (owner: Owner): Property[] =>
   owner.properties.filter(({ name }) => !owner.key?.includes(name));
+
+export const isRelationship = (owner: Owner): owner is Relationship => 'cardinality' in owner;
+
+export const isEvent = (owner: Owner): owner is EventType => 'subject' in owner;
+
+export const ownersOf = ({ entities, relationships, events }: Ontology): Owner[] => [
+  ...entities,
+  ...relationships,
+  ...events,
+];

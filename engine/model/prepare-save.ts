@@ -1,8 +1,11 @@
 import { checkFit, checkForm } from './check-mapping';
+import { unusedSettings } from './check-settings';
+import { usedColumns } from './column-uses';
 import { errorAt, type Issue } from './issue';
-import { actionOf, type Mapping, usedColumns } from './mapping';
+import { actionOf, type Mapping, partsOf } from './mapping';
 import { findColumn } from './names';
 import { namesOf, type Ontology } from './ontology';
+import { assignedRoles, assignRole } from './roles';
 import { fileColumnFor, type TableColumn } from './table';
 import { didYouMean, quoted } from './wording';
 
@@ -38,9 +41,15 @@ function tidy(mapping: Mapping): string[] {
     delete node.match;
     cleanUps.push(`The ${actionOf(node)} node ${quoted(node.id)} loses its match settings.`);
   }
-  for (const value of [...mapping.nodes, ...mapping.relations].flatMap((owner) => Object.values(owner.properties))) {
+  for (const value of partsOf(mapping).flatMap((owner) => Object.values(owner.properties))) {
     value.column = findColumn(mapping.columns, value.column)?.name ?? value.column;
   }
+  for (const { name, clear } of unusedSettings(mapping)) {
+    clear();
+    cleanUps.push(`The ${name} is dropped, since this kind of mapping has no use for it.`);
+  }
+  for (const { role, column } of assignedRoles(mapping))
+    assignRole(mapping, role, findColumn(mapping.columns, column)?.name ?? column);
   return cleanUps;
 }
 

@@ -1,8 +1,11 @@
 import { checkFit } from './check-mapping';
 import { errorsOf } from './issue';
-import type { Mapping, Values } from './mapping';
-import { named, type Ontology } from './ontology';
-import type { Owner } from './ontology-edit';
+import { fileTypeOf, type Mapping, overrideOf, type Values } from './mapping';
+import { named, type Ontology, type Owner } from './ontology';
+import { corrects } from './roles';
+
+const dependsOnSubject = (mapping: Mapping): boolean =>
+  corrects(mapping) || fileTypeOf(mapping) !== 'transactional-profile' || overrideOf(mapping).endsWith('-id');
 
 const knownValues = (values: Values, owner: Owner | undefined): Values =>
   Object.fromEntries(Object.entries(values).filter(([name]) => named(owner?.properties ?? [], name)));
@@ -10,10 +13,13 @@ const knownValues = (values: Values, owner: Owner | undefined): Values =>
 /** The part of a mapping that the ontology has a place for. */
 export function pruneToFit(mapping: Mapping, ontology: Ontology): Mapping {
   const fits = (part: Partial<Mapping>): boolean =>
-    errorsOf(checkFit({ ...mapping, relations: [], ...part }, ontology)).length === 0;
+    errorsOf(checkFit({ ...mapping, relations: [], events: [], ...part }, ontology)).length === 0;
+  const nothing = { ...mapping, nodes: [], relations: [], events: [] };
   const nodes = mapping.nodes
     .map((node) => ({ ...node, properties: knownValues(node.properties, named(ontology.entities, node.entity)) }))
     .filter((node) => fits({ nodes: [node] }));
+  // Another node as the subject would turn a correction, a snapshot or a log against the wrong thing.
+  if (nodes[0]?.id !== mapping.nodes[0]?.id && dependsOnSubject(mapping)) return nothing;
   const relations = mapping.relations
     .filter(({ from, to }) => [from, to].every((end) => nodes.some(({ id }) => id === end)))
     .map((edge) => ({
@@ -21,5 +27,11 @@ export function pruneToFit(mapping: Mapping, ontology: Ontology): Mapping {
       properties: knownValues(edge.properties, named(ontology.relationships, edge.relationship)),
     }))
     .filter((relation) => fits({ nodes, relations: [relation] }));
-  return { ...mapping, nodes, relations };
+  const events = mapping.events
+    .filter(({ subject }) => nodes.some(({ id }) => id === subject))
+    .map((event) => ({ ...event, properties: knownValues(event.properties, named(ontology.events, event.event)) }))
+    .filter((event) => fits({ nodes, events: [event] }));
+  // Without its events or relations, a correction of them would act on the node itself.
+  const lostAim = (mapping.events.length && !events.length) || (mapping.relations.length && !relations.length);
+  return lostAim && corrects(mapping) ? nothing : { ...mapping, nodes, relations, events };
 }

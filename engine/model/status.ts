@@ -2,7 +2,7 @@ import { checkFit } from './check-mapping';
 import { own } from './collections';
 import type { OntologyChange } from './diff-ontology';
 import { errorsOf, messagesOf } from './issue';
-import type { Mapping } from './mapping';
+import { fileTypeOf, type Mapping } from './mapping';
 import type { Ontology } from './ontology';
 
 /** From best to worst. */
@@ -27,11 +27,14 @@ export const worseOf = (a: Status, b: Status): Status => (STATUSES.indexOf(a) >=
 
 export const isReviewable = (status: Status): boolean => status === 'stale' || status === 'pending_review';
 
-export function touches({ kind, owner, property }: OntologyChange, { nodes, relations }: Mapping): boolean {
-  const users =
-    kind === 'entities'
-      ? nodes.filter(({ entity }) => entity === owner)
-      : relations.filter(({ relationship }) => kind === 'relationships' && relationship === owner);
+export function touches({ kind, owner, property }: OntologyChange, mapping: Mapping): boolean {
+  const users = {
+    entities: mapping.nodes.filter(({ entity }) => entity === owner),
+    relationships: mapping.relations.filter(({ relationship }) => relationship === owner),
+    events: mapping.events.filter(({ event }) => event === owner),
+  }[kind];
+  // A log may name any property of its subject.
+  if (fileTypeOf(mapping) === 'transactional-log' && users[0] && users[0] === mapping.nodes[0]) return true;
   return users.some(({ properties }) => property === undefined || own(properties, property));
 }
 

@@ -6,11 +6,16 @@ export interface FeedLabel {
   snapshotTime: string;
 }
 
+export interface TracedFeed extends FeedLabel {
+  /** The file's column behind each property. */
+  columns: Record<string, string>;
+}
+
 export interface GraphTable {
-  /** The entity or relationship. */
+  /** The entity, relationship or event. */
   name: string;
   tableId: string;
-  feeds: FeedLabel[];
+  feeds: TracedFeed[];
 }
 
 /** Each row is loaded, overridden or rejected. A loaded row may still have rejected cells. */
@@ -23,9 +28,19 @@ export interface FileAccount extends FeedLabel {
   rejects: number;
 }
 
+/** A snapshot with rows that could not be read, whose nodes it therefore ends. */
+export interface DamagedSnapshot extends FeedLabel {
+  entity: string;
+  unreadableRows: number;
+  /** Its records' earliest and latest date. */
+  first: string;
+  last: string;
+}
+
 export interface LoadReport {
   nodes: Record<string, number>;
   edges: Record<string, number>;
+  events: Record<string, number>;
   rejects: number;
   rejectsByCode: Record<string, number>;
   files: FileAccount[];
@@ -36,11 +51,26 @@ export interface LoadReport {
 export interface Manifest {
   nodes: GraphTable[];
   edges: GraphTable[];
+  events: GraphTable[];
   rejectsTableId: string;
+  /** Every table that was stored on the way, from which the next load starts. */
+  storedIds: string[];
+  damagedSnapshots: DamagedSnapshot[];
+  /** The entities whose snapshots mostly end each other. */
+  churning: string[];
   report: LoadReport;
 }
 
-export type RejectCode = 'malformed_row' | 'bad_value' | 'missing_key' | 'required' | 'unmatched' | 'ambiguous';
+export type RejectCode =
+  | 'malformed_row'
+  | 'bad_value'
+  | 'missing_key'
+  | 'required'
+  | 'unmatched'
+  | 'ambiguous'
+  | 'wrong_tenant'
+  | 'unknown_attribute'
+  | 'no_match';
 
 export interface Reject {
   mapping: string;
@@ -66,6 +96,7 @@ export interface Evidence {
   totalRows: number;
   nodes: Record<string, number>;
   edges: Record<string, number>;
+  events: Record<string, number>;
   problems: { code: RejectCode; column: string | null; message: string; count: number; examples: string[] }[];
   warnings: string[];
 }

@@ -27,6 +27,17 @@ function checkSource(mapping: Mapping, project: Project): Issue[] {
     .map(({ path, message }) => errorAt(path, 'missing_column', message));
 }
 
+const checkTenant = ({ tenantColumn }: Mapping, { tenantCode }: Project): Issue[] =>
+  tenantColumn !== undefined && !tenantCode
+    ? [
+        errorAt(
+          'tenantColumn',
+          'no_tenant_code',
+          'It has a tenant column, but no tenant code is set (in Settings, or in project.json).',
+        ),
+      ]
+    : [];
+
 /** All that can be known to stop a load without reading a cell. A disabled mapping stops nothing. */
 export function checkProject(project: Project): ProjectIssue[] {
   const { ontology, mappings } = project;
@@ -40,6 +51,7 @@ export function checkProject(project: Project): ProjectIssue[] {
         : []),
       ...checkMapping(mapping, ontology),
       ...checkSource(mapping, project),
+      ...checkTenant(mapping, project),
     ].map((issue) => ({ mapping: mapping.name, ...issue, severity: isEnabled(mapping) ? issue.severity : 'warning' })),
   );
 }

@@ -68,12 +68,13 @@ function decide(
 export function decideSpellings(feed: Feed, findings: readonly Finding[]): Spelling[] {
   const { dateOrder, decimal, timeZone = 'UTC' } = feed.source.settings;
   return findings.map((finding) => {
-    const { column, family, mark } = finding;
+    const { column, family, attribute, mark } = finding;
     const isSecond = (wanted: 'date' | 'number'): boolean =>
       family === wanted && decide(feed, finding, wanted, findings) === 'second';
     return {
       column,
       family,
+      attribute,
       timeZone,
       dateOrder: dateOrder ?? (isSecond('date') ? 'mdy' : 'dmy'),
       decimal: decimal ?? (isSecond('number') ? ',' : '.'),

@@ -1,113 +1,136 @@
-import type { Relation } from '../model/mapping';
-import { keyProperties, mustFind, type Ontology, type Relationship } from '../model/ontology';
-import { type EdgeColumns, edgeColumns } from '../sql/graph-tables';
-import { all, any, equalPairs, join, known, NOTHING, not, numbered, onlyIf, type Sql, sql } from '../sql/sql';
-import { view } from '../sql/step';
-import { fieldsFor } from './feeds';
-import { lifeGivers, livingKeys, type MatchedRecords, ownKeyOf } from './match';
-import { emptyTable, type PlannedTable, publishTable } from './publish';
-import { givesLife, type NodeRecords, type RecordNode } from './record-nodes';
-import type { Cell } from './records';
-import { collectStatements, type Speaker } from './statements';
+import { type Entity, mustFind, type Relationship } from '../model/ontology';
+import { NO_ORIGINS, nullOf } from '../sql/dialect';
+import { edgeColumns } from '../sql/graph-tables';
+import { aliased, all, isAmong, join, known, not, numbered, type Sql, sql, TRUE } from '../sql/sql';
+import { type Table, view } from '../sql/step';
+import { adds } from './aims';
+import type { Cast } from './cast';
+import { type EdgeSetting, endTopic, pairTopic } from './edge-topics';
+import { type Anchors, ownAnchors } from './edits';
+import { type Gathered, gather, type Hit } from './gather';
+import { type Bound, recordedLives, recordsCanEnd, withinLives } from './lives';
+import { mayMiss } from './match';
+import type { Lifetimes } from './nodes';
+import { emptyTable, type PlannedTable, publishVersions } from './publish';
+import { edgesOf } from './record-links';
 import { buildTimeline } from './timeline';
 
-/** One relation of one feed. */
-export interface RecordEdge {
-  relationship: Relationship;
-  from: RecordNode;
-  to: RecordNode;
-  keyCells: Cell[];
-  others: Cell[];
+export interface EdgePlan extends PlannedTable {
+  hits: Hit[];
 }
 
-function recordEdge(records: NodeRecords, relation: Relation, relationship: Relationship): RecordEdge[] {
-  const [from, to] = [relation.from, relation.to].map((id) => records.nodes.find(({ node }) => node.id === id));
-  const cells = fieldsFor(records.feed, relation.properties, relationship.properties).map(records.cellOf);
-  const key = keyProperties(relationship);
-  const keyCells = key.flatMap((part) => cells.filter(({ property }) => property === part));
-  // A file that lacks an optional column for an end or the key says nothing about the relationship.
-  if (!from || !to || keyCells.length < key.length) return [];
-  return [{ relationship, from, to, keyCells, others: cells.filter((cell) => !keyCells.includes(cell)) }];
+export interface Ends {
+  lifetimesOf(entity: Entity): Lifetimes | undefined;
+  missesOf(entity: Entity): Table | undefined;
+  /** True when `lifetimesOf` knows only some of the nodes that references may find. */
+  isPartial: boolean;
 }
 
-export const edgesOf = (records: NodeRecords, { relationships }: Ontology): RecordEdge[] =>
-  records.feed.mapping.relations.flatMap((relation) =>
-    recordEdge(records, relation, mustFind(relationships, relation.relationship)),
-  );
+interface Versions {
+  versions: Table;
+  /** One row with `count` each. */
+  disagreements: Table[];
+  gathered: Gathered;
+}
 
-function edgeSpeaker(records: MatchedRecords, { relationship, from, to, keyCells, others }: RecordEdge): Speaker {
-  const common = { records: records.withMatches([from, to]), cells: others, givesLife: true };
-  if (relationship.cardinality === 'many') {
-    const key = keyCells.map(({ value }) => value);
-    return {
-      ...common,
-      identity: [...from.key, ...to.key, ...key],
-      where: all([from.isLoaded, to.isLoaded, ...key.map(known)]),
-    };
-  }
-  // A blank or unmatched end clears a `one` edge; an unreadable end says nothing.
-  const endIsReadable = not(any(to.identifying.map(({ isBad }) => isBad)));
-  const end = to.key.map((part) => onlyIf(to.isLoaded, part));
+function manyEdges(setting: EdgeSetting): Versions {
+  const topic = pairTopic(setting);
+  const gathered = gather(topic, ownAnchors(topic));
+  const { versions, disagreements } = buildTimeline(gathered);
+  const bounds = recordsCanEnd(gathered) ? [{ lives: recordedLives(gathered), key: gathered.shape.identity }] : [];
   return {
-    ...common,
-    ownKey: ownKeyOf(records, from),
-    identity: [...from.key, ...end],
-    where: all([from.isLoaded, endIsReadable]),
+    versions: withinLives(versions, topic.identityCount, topic.properties.length, bounds),
+    disagreements: [disagreements],
+    gathered,
   };
 }
 
-/** An edge exists only while both ends are alive, and a matched end may come to life after the edge was delivered. */
-function clipToLives(versions: Sql, columns: EdgeColumns, lives: { from?: Sql; to?: Sql }): Sql {
-  if (!lives.from && !lives.to) return versions;
-  const identity = numbered('k', columns.identity.length).map((column) => sql`edge.${column}`);
-  const birthJoin = (living: Sql | undefined, alias: Sql, start: number, size: number): Sql => {
-    if (!living) return NOTHING;
-    const key = numbered('k', size);
-    return sql`JOIN (SELECT ${join(key)}, min("at") AS born FROM ${living} GROUP BY ${join(key)}) ${alias}
-      ON ${equalPairs(
-        key.map((part) => sql`${alias}.${part}`),
-        identity.slice(start),
-      )}`;
-  };
-  const start = sql`greatest(${join([sql`valid_from`, ...(lives.from ? [sql`origin_node.born`] : []), ...(lives.to ? [sql`end_node.born`] : [])])})`;
-  return view(sql`SELECT ${join([...identity, ...numbered('v', columns.values.length)])}, ${start} AS valid_from, valid_to, origin, origins
-    FROM ${versions} edge
-    ${birthJoin(lives.from, sql`origin_node`, 0, columns.from.length)}
-    ${birthJoin(lives.to, sql`end_node`, columns.from.length, columns.to.length)}
-    WHERE valid_to IS NULL OR valid_to > ${start}`);
-}
+function oneEdges(setting: EdgeSetting, startRecords: Table | undefined): Versions {
+  const { from, to, identity, values } = setting.columns;
+  const anchorsFor = (left: Table): Anchors => ({
+    rows: startRecords ? [left, startRecords] : [left],
+    keyCount: from.length,
+  });
+  const ends = gather(endTopic(setting), anchorsFor);
+  const endTimeline = buildTimeline(ends);
+  const end = numbered('v', to.length);
+  const lives =
+    view(sql`SELECT ${join(aliased([...numbered('k', from.length), ...end], 'k'))}, valid_from AS born, valid_to AS died, origin
+    FROM ${endTimeline.versions} WHERE ${known(end[0] as Sql)}`);
+  const key = numbered('k', identity.length);
 
-/** `feeding` are the records that the table is made from; `allRecords` say when its ends are alive. */
-export function planEdges(
-  relationship: Relationship,
-  ontology: Ontology,
-  feeding: readonly MatchedRecords[],
-  allRecords: readonly NodeRecords[],
-): PlannedTable {
-  const columns = edgeColumns(relationship, ontology);
-  const edges = feeding.flatMap((records) =>
-    edgesOf(records, ontology)
-      .filter((edge) => edge.relationship === relationship)
-      .map((edge) => ({ records, edge })),
-  );
-  if (edges.length === 0) return emptyTable(relationship.name, columns);
-
-  const speakers = edges.map(({ records, edge }) => edgeSpeaker(records, edge));
-  const statements = collectStatements(
-    speakers,
-    columns.values.map(({ property }) => property),
-  );
-  const slotCount = relationship.cardinality === 'one' ? columns.from.length : columns.identity.length;
-  const { versions, disagreements } = buildTimeline(statements, slotCount);
-
-  const lateLives = (side: 'from' | 'to'): Sql | undefined => {
-    const entity = mustFind(ontology.entities, relationship[side]);
-    const lastBirth = lifeGivers(allRecords, entity).at(-1)?.records.feed.file.snapshotTime ?? '';
-    const mayBeLate = edges.some(
-      ({ records, edge }) => !givesLife(edge[side]) && records.feed.file.snapshotTime < lastBirth,
+  const pairs = gather(pairTopic(setting), () => anchorsFor(ends.corrected?.left as Table));
+  if (pairs.shape.values.length === 0) {
+    const unknown = aliased(
+      values.map(({ property }) => nullOf(property.type)),
+      'v',
     );
-    return mayBeLate ? livingKeys(allRecords, entity) : undefined;
+    const versions = view(
+      sql`SELECT ${join([...key, ...unknown])}, born AS valid_from, died AS valid_to, origin, ${NO_ORIGINS} AS origins FROM ${lives}`,
+    );
+    return { versions, disagreements: [endTimeline.disagreements], gathered: ends };
+  }
+  const pairTimeline = buildTimeline(pairs);
+  const bounded = withinLives(pairTimeline.versions, key.length, values.length, [{ lives, key }]);
+  const versions = ends.isOneMoment
+    ? view({
+        test: endTimeline.isUnique,
+        shortcut: sql`SELECT * FROM ${pairTimeline.versions}`,
+        otherwise: sql`SELECT * FROM ${bounded}`,
+      })
+    : bounded;
+  return { versions, disagreements: [endTimeline.disagreements, pairTimeline.disagreements], gathered: ends };
+}
+
+/** An edge exists only while both ends are alive. Where an end is born in time and never dies, it only has to exist. */
+function whileEndsLive(versions: Table, { relationship, columns, cast }: EdgeSetting, ends: Ends): Table {
+  const edges = cast.parts
+    .filter((records) => records.effect !== 'delete')
+    .flatMap((records) =>
+      edgesOf(records, cast.ontology)
+        .filter((edge) => edge.relationship === relationship)
+        .map((edge) => ({ records, edge })),
+    );
+  const identity = numbered('k', columns.identity.length);
+  const bounds: Bound[] = [];
+  const exists = (['from', 'to'] as const).map((side) => {
+    const entity = mustFind(cast.ontology.entities, relationship[side]);
+    const key = identity.slice(side === 'from' ? 0 : columns.from.length).slice(0, columns[side].length);
+    const references = edges.filter(({ edge }) => !edge[side].givesLife);
+    const lifetimes = ends.isPartial && references.length ? undefined : ends.lifetimesOf(entity);
+    const isBornLate = ({ records }: (typeof edges)[number]): boolean =>
+      !adds(records) || records.extent.first < (lifetimes?.lastBirth ?? '');
+    if (lifetimes && (lifetimes.canEnd || references.some(isBornLate))) {
+      bounds.push({ lives: lifetimes.lives, key });
+      return TRUE;
+    }
+    const misses = references.some(({ records, edge }) => mayMiss(edge[side], records)) && ends.missesOf(entity);
+    return misses ? not(isAmong(key, misses)) : TRUE;
+  });
+  const existing = all(exists) === TRUE ? versions : view(sql`SELECT * FROM ${versions} WHERE ${all(exists)}`);
+  return withinLives(existing, identity.length, columns.values.length, bounds);
+}
+
+export function planEdges(relationship: Relationship, cast: Cast, ends: Ends): EdgePlan {
+  const columns = edgeColumns(relationship, cast.ontology);
+  const isFed = cast.parts.some(
+    (records) => adds(records) && edgesOf(records, cast.ontology).some((edge) => edge.relationship === relationship),
+  );
+  if (!isFed) return { ...emptyTable(relationship.name, columns), hits: [] };
+  const start = mustFind(cast.ontology.entities, relationship.from);
+  const setting = { relationship, start, columns, cast };
+  const { versions, disagreements, gathered } =
+    relationship.cardinality === 'many' ? manyEdges(setting) : oneEdges(setting, ends.lifetimesOf(start)?.anchors);
+  return {
+    name: relationship.name,
+    table: publishVersions(columns, whileEndsLive(versions, setting, ends)),
+    feeds: gathered.feeds,
+    disagreements: view(
+      sql`SELECT ${join(
+        disagreements.map((one) => sql`(SELECT count FROM ${one})`),
+        sql` + `,
+      )} AS count`,
+    ),
+    hits: gathered.hits,
   };
-  const clipped = clipToLives(versions, columns, { from: lateLives('from'), to: lateLives('to') });
-  return { name: relationship.name, table: publishTable(columns, clipped), feeds: statements.feeds, disagreements };
 }

@@ -1,9 +1,13 @@
-import { compareText } from '../model/collections';
-import { columnUses, type Mapping, type Values } from '../model/mapping';
+import { compareText, own } from '../model/collections';
+import { columnUses } from '../model/column-uses';
+import type { Mapping, Values } from '../model/mapping';
+import { fileTypeOf, isErasureList, typeOf } from '../model/mapping';
 import { findColumn } from '../model/names';
+import type { Owner } from '../model/ontology';
 import { mustFind, named, namesOf, type Ontology, type Property } from '../model/ontology';
 import type { Project } from '../model/project';
 import { Refusal } from '../model/refusal';
+import { ROLE_NAMES, type Role, roleColumn } from '../model/roles';
 import type { Source, SourceFile } from '../model/source';
 import { fileColumnFor, type StagedColumn } from '../model/table';
 import type { FeedLabel } from '../model/version';
@@ -14,12 +18,17 @@ export interface Feed {
   mapping: Mapping;
   source: Source;
   file: SourceFile;
+  /** For a log: the subject's properties, which its records name. */
+  logged: Property[];
+  tenantCode?: string;
 }
 
 /** A file's column, read as a property's type. */
 export interface Field {
   column: StagedColumn;
   property: Property;
+  /** For a log's value column: the records that it is read from are about this one of `logged`. */
+  attribute?: number;
 }
 
 export const labelOf = ({ mapping, source, file }: Feed): FeedLabel => ({
@@ -29,13 +38,15 @@ export const labelOf = ({ mapping, source, file }: Feed): FeedLabel => ({
   snapshotTime: file.snapshotTime,
 });
 
-/** A delivery is what one mapping reads from one batch. */
-export const deliveryOf = ({ mapping, file }: Feed): string => JSON.stringify([file.snapshotTime, mapping.name]);
-
 /** Undefined only for an optional column that the file lacks. */
 export function columnIn({ mapping, file }: Feed, reference: string): StagedColumn | undefined {
   const column = findColumn(mapping.columns, reference);
   return column && fileColumnFor(file.table.columns, column);
+}
+
+export function roleColumnIn(feed: Feed, role: Role): StagedColumn | undefined {
+  const reference = roleColumn(feed.mapping, role);
+  return reference === undefined ? undefined : columnIn(feed, reference);
 }
 
 /** Why a feed cannot be loaded: a message for each mapped column that its file lacks. */
@@ -58,28 +69,39 @@ export function missingColumns(feed: Feed): { path: string; message: string }[] 
   });
 }
 
-export function feedsOfMapping(mapping: Mapping, { sources, frozenFiles }: Project): Feed[] {
+function loggedProperties(mapping: Mapping, { entities }: Ontology): Property[] {
+  const [subject] = mapping.nodes;
+  const entity = subject && fileTypeOf(mapping) === 'transactional-log' && named(entities, subject.entity);
+  if (!entity) return [];
+  return entity.properties.filter(({ name }) => !entity.key?.includes(name) && !own(subject.properties, name));
+}
+
+export function feedsOfMapping(mapping: Mapping, { ontology, sources, frozenFiles, tenantCode }: Project): Feed[] {
   const source = named(sources, mapping.source);
   if (!source) return [];
   const frozen = frozenFiles?.find((entry) => entry.mapping === mapping.name);
-  const feeds = (frozen ?? source).files.map((file) => ({ mapping, source, file }));
+  const logged = loggedProperties(mapping, ontology);
+  const feeds = (frozen ?? source).files.map((file) => ({ mapping, source, file, logged, tenantCode }));
   // Nobody can mend a deleted mapping, so it must not stop a load.
   return frozen ? feeds.filter((feed) => missingColumns(feed).length === 0) : feeds;
 }
 
-/** Oldest first: by snapshot time, then mapping name, then file name. Later ones win. */
+const isCorrection = ({ mapping }: Feed): number => Number(typeOf(mapping) === 'correction');
+
+/** Oldest first: by snapshot time, then corrections after the rest, then mapping name, then file name. */
+export const compareFeeds = (a: Feed, b: Feed): number =>
+  compareText(a.file.snapshotTime, b.file.snapshotTime) ||
+  isCorrection(a) - isCorrection(b) ||
+  compareText(a.mapping.name, b.mapping.name) ||
+  compareText(a.file.name, b.file.name);
+
 export function feedsOf(project: Project): Feed[] {
   const feeds = project.mappings
-    .filter(({ nodes }) => nodes.length > 0)
+    .filter((mapping) => mapping.nodes.length > 0 || isErasureList(mapping))
     .flatMap((mapping) => feedsOfMapping(mapping, project));
   const [missing] = feeds.flatMap(missingColumns);
   if (missing) throw new Refusal(missing.message);
-  return feeds.sort(
-    (a, b) =>
-      compareText(a.file.snapshotTime, b.file.snapshotTime) ||
-      compareText(a.mapping.name, b.mapping.name) ||
-      compareText(a.file.name, b.file.name),
-  );
+  return feeds.sort(compareFeeds);
 }
 
 export function fieldsFor(feed: Feed, values: Values, properties: readonly Property[]): Field[] {
@@ -89,9 +111,27 @@ export function fieldsFor(feed: Feed, values: Values, properties: readonly Prope
   });
 }
 
-export const fieldsOf = (feed: Feed, { entities, relationships }: Ontology): Field[] => [
-  ...feed.mapping.nodes.flatMap((node) => fieldsFor(feed, node.properties, mustFind(entities, node.entity).properties)),
-  ...feed.mapping.relations.flatMap((relation) =>
-    fieldsFor(feed, relation.properties, mustFind(relationships, relation.relationship).properties),
-  ),
-];
+export function loggedFields(feed: Feed): Field[] {
+  const column = roleColumnIn(feed, 'log.value');
+  return column ? feed.logged.map((property, attribute) => ({ column, property, attribute })) : [];
+}
+
+const TIME_ROLES = ['eventDate', 'validUntil', 'timestampColumn'] as const;
+
+export function timeField(feed: Feed, role: (typeof TIME_ROLES)[number]): Field | undefined {
+  const column = roleColumnIn(feed, role);
+  return column && { column, property: { name: ROLE_NAMES[role], type: 'datetime' } };
+}
+
+export function fieldsOf(feed: Feed, { entities, relationships, events }: Ontology): Field[] {
+  const { mapping } = feed;
+  const of = (values: Values, owners: readonly Owner[], name: string): Field[] =>
+    fieldsFor(feed, values, mustFind(owners, name).properties);
+  return [
+    ...mapping.nodes.flatMap(({ properties, entity }) => of(properties, entities, entity)),
+    ...mapping.relations.flatMap(({ properties, relationship }) => of(properties, relationships, relationship)),
+    ...mapping.events.flatMap(({ properties, event }) => of(properties, events, event)),
+    ...loggedFields(feed),
+    ...TIME_ROLES.flatMap((role) => timeField(feed, role) ?? []),
+  ];
+}

@@ -1,48 +1,116 @@
+import { groupBy } from '../model/collections';
 import type { Mapping } from '../model/mapping';
 import type { Ontology } from '../model/ontology';
-import { sql } from '../sql/sql';
-import { stored, type Table } from '../sql/step';
+import { corrects } from '../model/roles';
+import { type Sql, sql } from '../sql/sql';
+import type { Table } from '../sql/step';
+import { holdsFirmly } from './aims';
+import type { Cast } from './cast';
 import type { Spelling } from './conventions';
-import { planEdges } from './edges';
-import type { Feed } from './feeds';
-import { matchNodes } from './match';
-import { planNodes } from './nodes';
-import type { PlannedTable } from './publish';
-import { identifyNodes } from './record-nodes';
-import { overrideByRecordId, readRecords } from './records';
-import { allRejects, planRejects } from './rejects';
+import { type ErasureList, planErasure } from './erasure';
+import type { MeasuredRecords } from './extent';
+import { compareFeeds, type Feed } from './feeds';
+import { type GraphPlan, planGraph } from './graph';
+import { matchOnProperties, missesOf } from './match';
+import { applyOverrides } from './override';
+import { identifyNodes, subjectOf } from './record-nodes';
+import { readRecords } from './records';
+import { collectRejects, feedRejects, fileRejects, type ReadFeed, type RejectTables } from './rejects';
+import { isSnapshot } from './snapshots';
+import { timeRecords } from './timing';
 
-export interface SurveyedFeed {
+export interface MeasuredFeed extends ReadFeed {
+  parts: MeasuredRecords[];
+}
+
+/** What a first look at the files has found. */
+export interface Surveys {
+  ontology: Ontology;
+  feeds: MeasuredFeed[];
+  erasureLists: ErasureList[];
+  /** Lists of deleted subjects that a newer batch replaces. */
+  outdatedLists: Feed[];
+}
+
+export interface PlanOptions {
+  /** The tables hold only what this mapping gives, and its references are looked up in the other feeds alone. */
+  only?: Mapping;
+  /** The least rows a batch from which batches are compared with each other. The graph is the same either way. */
+  comparesFrom?: number;
+}
+
+export interface FeedAccount {
   feed: Feed;
-  spellings: Spelling[];
+  /** Counts of overridden rows. */
+  overridden: Sql[];
+  /** One row with `count` each. */
+  lostSubjects: Table[];
+  /** Set when the feed is a snapshot that its subjects live by. */
+  snapshot?: { entity: string; first: string; last: string };
 }
 
-export interface LoadPlan {
-  nodes: PlannedTable[];
-  edges: PlannedTable[];
-  rejects: Table;
-  /** For each feed, one row with the counts `rejected`, `rejects` and `overridden`. */
-  accounts: { feed: Feed; counts: Table }[];
+export interface LoadPlan extends GraphPlan, RejectTables {
+  accounts: FeedAccount[];
 }
 
-/** With `only`, the tables hold what that mapping gives, and its references are looked up in the other feeds alone. */
-export function planLoad(ontology: Ontology, feeds: readonly SurveyedFeed[], only?: Mapping): LoadPlan {
-  const read = feeds.map(({ feed, spellings }) => readRecords(feed, ontology, spellings));
-  const identified = overrideByRecordId(read).map((records) => identifyNodes(records, ontology));
-  const lenders = identified.filter(({ feed }) => feed.mapping !== only);
-  const matched = identified
-    .filter(({ feed }) => !only || feed.mapping === only)
-    .map((records) => matchNodes(records, lenders));
-  const rejects = matched.map((records) => ({ ...records, rejects: planRejects(records, ontology) }));
-  return {
-    nodes: ontology.entities.map((entity) => planNodes(entity, matched)),
-    edges: ontology.relationships.map((relationship) => planEdges(relationship, ontology, matched, lenders)),
-    rejects: allRejects(rejects.map((feed) => feed.rejects)),
-    accounts: rejects.map(({ feed, rejects: ownRejects, overridden }) => ({
+/** Below this, a comparison's fixed cost outweighs the rows that it saves. */
+const COMPARES_FROM = 2_000;
+
+export function readFeed(feed: Feed, ontology: Ontology, spellings: readonly Spelling[]): ReadFeed {
+  const records = readRecords(feed, ontology, spellings);
+  const { parts, checks } = timeRecords(records);
+  return { feed, table: records.table, checks, parts: parts.map((part) => identifyNodes(part, ontology)) };
+}
+
+function snapshotIn(kept: readonly MeasuredRecords[]): FeedAccount['snapshot'] {
+  const records = kept.find((part) => isSnapshot(part) && holdsFirmly(part) && subjectOf(part).givesLife);
+  return records && { entity: subjectOf(records).entity.name, first: records.extent.first, last: records.extent.last };
+}
+
+export function planLoad(surveys: Surveys, { only, comparesFrom = COMPARES_FROM }: PlanOptions = {}): LoadPlan {
+  const { ontology, erasureLists, outdatedLists } = surveys;
+  const feeds = surveys.feeds.toSorted((a, b) => compareFeeds(a.feed, b.feed));
+  const isOwn = ({ feed }: { feed: Feed }): boolean => !only || feed.mapping === only;
+  const overrides = applyOverrides(feeds.flatMap(({ parts }) => parts).filter(({ extent }) => extent.rows > 0));
+  const kept = overrides.flatMap((result) => result.kept ?? []);
+
+  const { erased, rejectsOf } = planErasure(erasureLists, ontology);
+  const castOf = (parts: readonly MeasuredRecords[]): Cast => ({ ontology, parts, erased, comparesFrom });
+  const lenders = castOf(kept.filter(({ feed }) => feed.mapping !== only));
+  const matched = matchOnProperties(kept, lenders);
+  const cast = castOf(matched.filter(isOwn));
+  const misses = new Map(ontology.entities.map((entity) => [entity, missesOf(entity, cast.parts, lenders)]));
+  const graph = planGraph(cast, misses, only !== undefined);
+  // What one mapping's corrections find is in the other mappings' records, and in its own.
+  const searched =
+    only && corrects(only) ? matched.filter((part) => isOwn(part) || part.feed.mapping.name !== only.name) : undefined;
+  const { hits } = searched ? planGraph(castOf(searched), misses) : graph;
+
+  const [keptOf, overridesOf] = [
+    groupBy(cast.parts, ({ feed }) => feed),
+    groupBy(overrides, ({ records }) => records.feed),
+  ];
+  const accounts = [
+    ...feeds.filter(isOwn).map((read) => {
+      const [own, replaced] = [keptOf.get(read.feed) ?? [], overridesOf.get(read.feed) ?? []];
+      return {
+        feed: read.feed,
+        rejects: feedRejects(read, own, { cast, misses, hits }),
+        overridden: replaced.flatMap(({ count }) => count ?? []),
+        lostSubjects: replaced.flatMap(({ lostSubjects }) => lostSubjects ?? []),
+        snapshot: snapshotIn(own),
+      };
+    }),
+    ...erasureLists.map(({ feed }) => ({
       feed,
-      counts:
-        stored(sql`SELECT count(DISTINCT CASE WHEN loses_row THEN "row" END) AS rejected, count(*) AS rejects, ${overridden ? sql`(SELECT count(*) FROM ${overridden})` : 0} AS overridden
-        FROM ${ownRejects}`),
+      rejects: [...fileRejects(feed), ...(rejectsOf.get(feed) ?? [])],
+      overridden: [],
+      lostSubjects: [],
     })),
-  };
+    ...outdatedLists.map((feed) => {
+      const { rowCount, rejectedRows } = feed.file.table;
+      return { feed, rejects: [], overridden: [sql`${rowCount + rejectedRows}`], lostSubjects: [] };
+    }),
+  ].sort((a, b) => compareFeeds(a.feed, b.feed));
+  return { ...graph, ...collectRejects(accounts), accounts };
 }

@@ -1,23 +1,93 @@
+import { compareText } from '../model/collections';
 import type { Entity } from '../model/ontology';
 import { nodeColumns } from '../sql/graph-tables';
-import { type MatchedRecords, nodeSpeaker } from './match';
-import { emptyTable, type PlannedTable, publishTable } from './publish';
-import { givesLife } from './record-nodes';
-import { collectStatements } from './statements';
+import { isAmong, not, sql, unionAll } from '../sql/sql';
+import { stored, type Table, table } from '../sql/step';
+import type { Cast } from './cast';
+import { ownAnchors } from './edits';
+import { type Gathered, gather, type Hit } from './gather';
+import { type LifeEvents, overruledByEvents, withUnknownStart } from './life-events';
+import { recordedLives, recordsCanEnd, withinLives } from './lives';
+import { nodeTopic } from './node-topic';
+import { emptyTable, type PlannedTable, publishVersions } from './publish';
+import { subjectOf } from './record-nodes';
+import { HOLDS } from './statements';
+import { streamsOf } from './streams';
 import { buildTimeline } from './timeline';
 
-export function planNodes(entity: Entity, allRecords: readonly MatchedRecords[]): PlannedTable {
+/** What edges need to know about the nodes at one of their ends. */
+export interface Lifetimes {
+  lives: Table;
+  /** False when each node is alive for good from its first record. */
+  canEnd: boolean;
+  /** No node is born after this. */
+  lastBirth: string;
+  /** The records that edits of `one` edges may find. */
+  anchors?: Table;
+}
+
+export interface NodePlan extends PlannedTable {
+  lifetimes?: Lifetimes;
+  hits: Hit[];
+  /** One row with `churns`, where the nodes come from snapshots. */
+  churn?: Table;
+}
+
+/** So few ends say nothing about the dates. */
+const LEAST_TELLING_ENDS = 4;
+
+/** Whether most records are missing from the next snapshot, as they are when the date column is the wrong one. */
+function churnOf(gathered: Gathered, recorded: Table): Table | undefined {
+  const dates = streamsOf(gathered).flatMap(
+    ({ speakers, snapshots }) => (speakers[0]?.hold === HOLDS.OWN && snapshots?.dates) || [],
+  );
+  const once = [...new Map(dates.map((one) => [one.text, one])).values()];
+  if (once.length === 0) return undefined;
+  const followed = unionAll(once.map((one) => sql`SELECT size FROM ${one} WHERE next IS NOT NULL`));
+  return stored(sql`SELECT count(died) >= ${LEAST_TELLING_ENDS} AND count(died) * 2 > (SELECT coalesce(sum(size), 0) FROM (${followed})) AS churns
+    FROM ${recorded}`);
+}
+
+/** An edit's row has found something only if what the row is about has. */
+function isAboutNode({ records, part }: Hit): boolean {
+  const { node, others } = subjectOf(records);
+  return (
+    part === node && (records.effect !== 'edit' || others.length > 0 || records.feed.mapping.relations.length === 0)
+  );
+}
+
+export function planNodes(entity: Entity, cast: Cast, lifeEvents: readonly LifeEvents[]): NodePlan {
   const columns = nodeColumns(entity);
-  const speakers = allRecords.flatMap((records) =>
-    records.nodes
-      .filter((node) => node.entity === entity && (givesLife(node) || node.others.length > 0))
-      .map((node) => nodeSpeaker(records.withMatches([node]), node)),
+  const topic = nodeTopic(entity, cast);
+  if (topic.adders.length === 0) return { ...emptyTable(entity.name, columns), hits: [] };
+  const gathered = gather(topic, ownAnchors(topic));
+  const { identity } = gathered.shape;
+
+  const erased = cast.erased.get(entity);
+  const recorded = table(sql`SELECT * FROM ${recordedLives(gathered)}`);
+  const overruled = lifeEvents.length
+    ? table(sql`SELECT * FROM ${overruledByEvents(gathered, recorded, lifeEvents)}`)
+    : recorded;
+  const lives = erased ? table(sql`SELECT * FROM ${overruled} WHERE ${not(isAmong(identity, erased))}`) : overruled;
+  const canEnd = recordsCanEnd(gathered) || lives !== recorded;
+
+  const needsLives = canEnd || (!gathered.isOneMoment && topic.adders.some(({ hold }) => hold === HOLDS.NONE));
+  const statements = lifeEvents.some(({ isConception }) => isConception) ? withUnknownStart(gathered, lives) : gathered;
+  const { versions, disagreements } = buildTimeline(statements, { keepsHeldOnly: !needsLives });
+  const alive = withinLives(
+    versions,
+    identity.length,
+    columns.values.length,
+    needsLives ? [{ lives, key: identity }] : [],
   );
-  if (speakers.length === 0) return emptyTable(entity.name, columns);
-  const statements = collectStatements(
-    speakers,
-    columns.values.map(({ property }) => property),
-  );
-  const { versions, disagreements } = buildTimeline(statements);
-  return { name: entity.name, table: publishTable(columns, versions), feeds: statements.feeds, disagreements };
+  const births = topic.adders.filter(({ hold }) => hold !== HOLDS.NONE).map(({ records }) => records.extent.last);
+  return {
+    name: entity.name,
+    table: publishVersions(columns, alive),
+    feeds: gathered.feeds,
+    disagreements,
+    lifetimes: { lives, canEnd, lastBirth: births.sort(compareText).at(-1) ?? '', anchors: gathered.corrected?.left },
+    hits: gathered.hits.filter(isAboutNode),
+    churn: recordsCanEnd(gathered) ? churnOf(gathered, recorded) : undefined,
+  };
 }

@@ -1,11 +1,15 @@
 // Which node each part of a record stands for, before any reference is looked up.
-import { actionOf, type MappedNode } from '../model/mapping';
+import { distinct } from '../model/collections';
+import { actionOf, findsOnly, type MappedNode } from '../model/mapping';
 import { type Entity, mustFind, type Ontology } from '../model/ontology';
 import { Refusal } from '../model/refusal';
 import { quoted } from '../model/wording';
-import { all, known, literal, type Sql, sql, TRUE } from '../sql/sql';
-import { fieldsFor } from './feeds';
-import type { Cell, Records } from './records';
+import { all, join, known, literal, type Sql, sql, TRUE } from '../sql/sql';
+import { type Table, view } from '../sql/step';
+import { fieldsFor, loggedFields, roleColumnIn } from './feeds';
+import type { Cell } from './records';
+import { TEXT_ROLES } from './records';
+import type { TimedRecords } from './timing';
 
 export interface RecordNode {
   node: MappedNode;
@@ -14,19 +18,20 @@ export interface RecordNode {
   /** The cells that say which node it is: its key, or what it is matched on. */
   identifying: Cell[];
   others: Cell[];
-  /** The node's key; meaningful where `isLoaded`. */
+  /** The node's key; meaningful where `isIdentified`. No such node need exist, unless `givesLife`. */
   key: Sql[];
-  isLoaded: Sql;
-  /** For a `match` node whose identifying cells are filled: how many nodes fit, 0, 1 or more. */
-  candidates?: Sql;
+  isIdentified: Sql;
+  givesLife: boolean;
+  /** For a node that is matched on a property: the join that gives `key`, and how many nodes fit. */
+  lookup?: { joinClause: Sql; candidates: Sql };
 }
 
-export interface NodeRecords extends Records {
+export interface NodeRecords extends TimedRecords {
   /** A node is left out when the file lacks an optional column that identifies it. */
   nodes: RecordNode[];
 }
 
-function generatedKey({ feed }: Records, node: MappedNode): Sql {
+function generatedKey({ feed }: TimedRecords, node: MappedNode): Sql {
   const { mapping, file } = feed;
   const part = feed.source.files.filter(
     (other) => other.snapshotTime === file.snapshotTime && other.name === file.name,
@@ -36,15 +41,19 @@ function generatedKey({ feed }: Records, node: MappedNode): Sql {
     file.name,
     part.findIndex(({ table }) => table.id === file.table.id),
   ]);
-  const record = sql`coalesce('id ' || record_id, ${literal(position)} || CAST("row" AS VARCHAR))`;
+  const place = sql`${literal(position)} || CAST("row" AS VARCHAR)`;
+  const record = roleColumnIn(feed, 'recordIdColumn')
+    ? sql`coalesce('id ' || ${TEXT_ROLES.recordIdColumn}, ${place})`
+    : place;
   return sql`md5(${literal(JSON.stringify([mapping.name, node.id]))} || ${record})`;
 }
 
-function identify(records: Records, node: MappedNode, entity: Entity): RecordNode[] {
+function identify(records: TimedRecords, node: MappedNode, entity: Entity): RecordNode[] {
   const { feed } = records;
   const action = actionOf(node);
   const isSubject = node === feed.mapping.nodes[0];
-  const cells = fieldsFor(feed, node.properties, entity.properties).map(records.cellOf);
+  const fields = [...fieldsFor(feed, node.properties, entity.properties), ...(isSubject ? loggedFields(feed) : [])];
+  const cells = fields.map(records.cellOf);
   const names = action === 'match' && node.match ? [node.match.property] : (entity.key ?? []);
   const identifying = names.flatMap((name) => cells.filter(({ property }) => property.name === name));
   if (identifying.length < names.length) {
@@ -55,13 +64,23 @@ function identify(records: Records, node: MappedNode, entity: Entity): RecordNod
   }
   const others = cells.filter((cell) => !identifying.includes(cell));
   const key = action === 'create' ? [generatedKey(records, node)] : identifying.map(({ value }) => value);
-  const isLoaded = action === 'create' ? TRUE : all(key.map(known));
-  return [{ node, entity, isSubject, identifying, others, key, isLoaded }];
+  const isIdentified = action === 'create' ? TRUE : all(key.map(known));
+  const givesLife = records.effect !== 'delete' && !findsOnly(feed.mapping, node);
+  return [{ node, entity, isSubject, identifying, others, key, isIdentified, givesLife }];
 }
 
-export const identifyNodes = (records: Records, { entities }: Ontology): NodeRecords => ({
+export const identifyNodes = (records: TimedRecords, { entities }: Ontology): NodeRecords => ({
   ...records,
   nodes: records.feed.mapping.nodes.flatMap((node) => identify(records, node, mustFind(entities, node.entity))),
 });
 
-export const givesLife = ({ node }: RecordNode): boolean => actionOf(node) !== 'match';
+export const subjectOf = ({ nodes }: NodeRecords): RecordNode => nodes[0] as RecordNode;
+
+export const isMatchedOnProperty = ({ node }: RecordNode): boolean =>
+  actionOf(node) === 'match' && node.match !== undefined;
+
+/** The records with the lookups of the given nodes, whose `key` and `isIdentified` may then be read. */
+export function withLookups({ table }: NodeRecords, nodes: readonly RecordNode[]): Table {
+  const clauses = distinct(nodes).flatMap(({ lookup }) => lookup?.joinClause ?? []);
+  return clauses.length ? view(sql`SELECT * FROM ${table} ${join(clauses, sql` `)}`) : table;
+}

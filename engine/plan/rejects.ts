@@ -1,130 +1,137 @@
-import type { Ontology, Property } from '../model/ontology';
-import type { RejectCode } from '../model/version';
-import { listed } from '../model/wording';
-import { all, any, FALSE, join, known, literal, NULL, not, onlyIf, type Sql, sql, unionAll, unknown } from '../sql/sql';
-import { isInTable, stagedRows } from '../sql/staged';
-import { stored, type Table } from '../sql/step';
-import { edgesOf, type RecordEdge } from './edges';
-import type { MatchedRecords } from './match';
-import type { RecordNode } from './record-nodes';
-import type { Cell } from './records';
+import type { Entity } from '../model/ontology';
+import { all, FALSE, isAmong, known, literal, NULL, not, type Sql, sql, TRUE, unionAll } from '../sql/sql';
+import { isInTable, stagedRecords, stagedRows } from '../sql/staged';
+import { stored, type Table, table, view } from '../sql/step';
+import type { Cast } from './cast';
+import { cellChecks, nodeCheck, unmatchedCheck } from './cell-checks';
+import { type Check, failures } from './check';
+import type { MeasuredRecords } from './extent';
+import { type Feed, roleColumnIn } from './feeds';
+import type { Hit } from './gather';
+import { mayMiss } from './match';
+import { isMatchedOnProperty, type NodeRecords, subjectOf, withLookups } from './record-nodes';
+import { isOwnTenant, roleText } from './select';
 
-interface Check {
-  fails: Sql;
-  code: RejectCode;
-  column: string;
-  value: Sql;
-  message: string;
-  /** Whether the row's subject is not loaded because of it. */
-  losesRow: boolean;
+/** A feed, before any of its records is dropped. */
+export interface ReadFeed {
+  feed: Feed;
+  table: Table;
+  /** The checks that drop a row whole. */
+  checks: Check[];
+  parts: NodeRecords[];
 }
 
-const EXPECTED: Record<Property['type'], string> = {
-  text: 'text',
-  list: 'a list',
-  number: 'a number',
-  date: 'a date',
-  datetime: 'a date and time',
-  boolean: 'yes or no',
-  enum: 'one of its values',
-};
-
-const isBlank = ({ value, isBad }: Cell): Sql => all([unknown(value), not(isBad)]);
-
-function cellCheck({ column, text }: Cell, check: Omit<Check, 'column' | 'value'>): Check {
-  return { ...check, column: column.name, value: text };
+export interface Findings {
+  cast: Cast;
+  misses: ReadonlyMap<Entity, Table | undefined>;
+  hits: readonly Hit[];
 }
 
-function valueChecks(owner: string, cell: Cell, isLoaded: Sql, losesRow = false): Check[] {
-  const { name, type, required } = cell.property;
-  return [
-    cellCheck(cell, {
-      fails: cell.isBad,
-      code: 'bad_value',
-      message: `${owner}.${name} needs ${EXPECTED[type]}.`,
-      losesRow,
-    }),
-    cellCheck(cell, {
-      fails: required ? all([isLoaded, isBlank(cell)]) : FALSE,
-      code: 'required',
-      message: `${owner}.${name} is required.`,
-      losesRow: false,
-    }),
-  ];
+/** The rows that never became records. */
+export function fileRejects(feed: Feed): Sql[] {
+  const { table: staged } = feed.file;
+  const malformed: Check = {
+    fails: staged.rejectedRows ? all([known(sql`overflow`), isInTable(staged)]) : FALSE,
+    code: 'malformed_row',
+    column: null,
+    value: sql`overflow`,
+    message: 'The row has more cells than the header. A separator in an unquoted cell can cause this.',
+    losesRow: true,
+  };
+  const foreign: Check = {
+    fails: not(isOwnTenant(feed)),
+    code: 'wrong_tenant',
+    column: roleColumnIn(feed, 'tenantColumn')?.name ?? null,
+    value: roleText(feed, 'tenantColumn') ?? NULL,
+    message: 'The row does not have this workspace’s tenant code.',
+    losesRow: true,
+  };
+  return [...failures([malformed], stagedRows(staged)), ...failures([foreign], stagedRecords(staged))];
 }
 
-/** One reject for a blank key, at its first blank part. */
-function keyChecks(owner: string, cells: readonly Cell[], matters: Sql, losesRow: boolean): Check[] {
-  return cells.flatMap((cell, index) => [
-    ...valueChecks(owner, cell, FALSE, losesRow),
-    cellCheck(cell, {
-      fails: all([isBlank(cell), not(any(cells.slice(0, index).map(isBlank))), matters]),
-      code: 'missing_key',
-      message: `${owner}.${cell.property.name} is blank, so the ${owner} cannot be identified.`,
-      losesRow,
-    }),
-  ]);
-}
-
-function nodeChecks({ entity, isSubject, identifying, others, isLoaded, candidates }: RecordNode): Check[] {
-  const saysSomething = any([...identifying, ...others].map((cell) => not(isBlank(cell))));
-  const matchedOn = listed(identifying.map(({ property }) => property.name));
-  const matchCheck = (code: RejectCode, test: Sql, message: string): Check => ({
-    fails: all([...identifying.map(({ value }) => known(value)), test]),
-    code,
-    column: identifying.map(({ column }) => column.name).join(', '),
-    value: sql`concat_ws(', ', ${join(identifying.map(({ text }) => text))})`,
-    message,
-    losesRow: isSubject,
+function referenceRejects(records: MeasuredRecords, { misses }: Findings): Sql[] {
+  return records.nodes.flatMap((node) => {
+    const missing = mayMiss(node, records) && misses.get(node.entity);
+    if (!missing) return [];
+    const rows = (where: Sql): Sql =>
+      unionAll(failures([unmatchedCheck(node, TRUE)], sql`(SELECT * FROM ${records.table} WHERE ${where})`));
+    return [
+      sql`SELECT * FROM ${view({ test: sql`SELECT count(*) = 0 FROM ${missing}`, shortcut: NO_FAILURES, otherwise: rows(isAmong(node.key, missing)) })}`,
+    ];
   });
-  return [
-    ...keyChecks(entity.name, identifying, isSubject ? all([]) : saysSomething, isSubject),
-    ...others.flatMap((cell) => valueChecks(entity.name, cell, isLoaded)),
-    ...(candidates
-      ? [
-          matchCheck('unmatched', sql`${candidates} = 0`, `No ${entity.name} has this ${matchedOn}.`),
-          matchCheck('ambiguous', sql`${candidates} > 1`, `More than one ${entity.name} has this ${matchedOn}.`),
-        ]
-      : []),
-  ];
 }
 
-function edgeChecks({ relationship, from, to, keyCells, others }: RecordEdge): Check[] {
-  const hasEnds = all([from.isLoaded, to.isLoaded]);
-  return [
-    ...keyChecks(relationship.name, keyCells, hasEnds, false),
-    ...others.flatMap((cell) => valueChecks(relationship.name, cell, hasEnds)),
-  ];
-}
-
-/** A feed's rejects, with `loses_row` beside the public columns. All checks share one pass over the records. */
-export function planRejects(records: MatchedRecords, ontology: Ontology): Table {
-  const { mapping, file } = records.feed;
-  const checks = [...records.nodes.flatMap(nodeChecks), ...edgesOf(records, ontology).flatMap(edgeChecks)].filter(
-    ({ fails }) => fails !== FALSE,
+function idleCorrections(records: MeasuredRecords, { hits, misses }: Findings): Sql[] {
+  const { effect, feed } = records;
+  if (effect !== 'delete' && effect !== 'edit') return [];
+  const subject = subjectOf(records);
+  const found = hits.filter((hit) => hit.records === records).map(({ rows }) => rows);
+  const missing = mayMiss(subject, records) && misses.get(subject.entity);
+  const isIdle = all([
+    found.length ? sql`"row" NOT IN (${unionAll(found)})` : TRUE,
+    // That row is rejected as unmatched already.
+    missing ? not(isAmong(subject.key, missing)) : TRUE,
+  ]);
+  const sought = feed.mapping.events.length
+    ? 'No such event'
+    : `Nothing with this key${records.isDated ? ' and date' : ''}`;
+  const check = nodeCheck(
+    subject,
+    'no_match',
+    TRUE,
+    `${sought} was delivered before this ${effect}, so it changes nothing.`,
   );
-  const found = checks.map(({ fails, code, column, value, message, losesRow }) =>
-    onlyIf(
-      fails,
-      sql`{'column': ${literal(column)}, 'value': ${value}, 'code': ${literal(code)}, 'message': ${literal(message)}, 'loses_row': ${literal(losesRow)}}`,
+  return failures([check], sql`(SELECT * FROM ${records.table} WHERE ${isIdle})`);
+}
+
+/** A deleted subject leaves no rejects, whose values would tell of it. */
+function isAboutKeptSubject({ table: rows, parts: [part] }: ReadFeed, { erased }: Cast): Sql {
+  const subject = part && subjectOf(part);
+  const keys = subject && !isMatchedOnProperty(subject) && erased.get(subject.entity);
+  return keys ? sql`"row" NOT IN (SELECT "row" FROM ${rows} WHERE ${isAmong(subject.key, keys)})` : TRUE;
+}
+
+/** `kept` are the feed's records that are not overridden. What its own cells decide is stored, for later loads. */
+export function feedRejects(read: ReadFeed, kept: readonly MeasuredRecords[], findings: Findings): Sql[] {
+  const own = [
+    ...fileRejects(read.feed),
+    ...failures(read.checks, read.table),
+    ...kept.flatMap((records) =>
+      failures(cellChecks(records, findings.cast.ontology), withLookups(records, records.nodes)),
+    ),
+  ];
+  const rejects = [
+    ...(own.length ? [sql`SELECT * FROM ${stored(unionAll(own))}`] : []),
+    ...kept.flatMap((records) => [...referenceRejects(records, findings), ...idleCorrections(records, findings)]),
+  ];
+  return rejects.length
+    ? [sql`SELECT * FROM (${unionAll(rejects)}) WHERE ${isAboutKeptSubject(read, findings.cast)}`]
+    : [];
+}
+
+const NO_FAILURES = sql`SELECT 0 AS "row", '' AS "column", '' AS value, '' AS code, '' AS message, FALSE AS loses_row WHERE FALSE`;
+
+export interface RejectTables {
+  /** In the public columns. */
+  rejects: Table;
+  /** For each feed with any: its position as `feed`, and the counts `rejects`, `rejected` and `unreadable`. */
+  counts: Table;
+}
+
+export function collectRejects(feeds: readonly { feed: Feed; rejects: readonly Sql[] }[]): RejectTables {
+  const each = feeds.flatMap(({ feed: { mapping, file }, rejects }, index) =>
+    rejects.map(
+      (rows) =>
+        sql`SELECT ${index} AS feed, ${literal(mapping.name)} AS mapping, ${literal(file.name)} AS file, * FROM (${rows})`,
     ),
   );
-  const malformed = sql`SELECT "row", CAST(${NULL} AS VARCHAR) AS "column", overflow AS value, 'malformed_row' AS code,
-      'The row has more cells than the header. A separator in an unquoted cell can cause this.' AS message, TRUE AS loses_row
-    FROM ${stagedRows(file.table)} WHERE ${file.table.rejectedRows ? all([known(sql`overflow`), isInTable(file.table)]) : FALSE}`;
-  const failed = sql`SELECT "row", unnest(reject) FROM (
-      SELECT "row", unnest([${join(found)}]) AS reject
-      FROM ${records.withMatches(records.nodes).table} WHERE ${any(checks.map(({ fails }) => fails))})
-    WHERE reject IS NOT NULL`;
-  return stored(sql`SELECT ${literal(mapping.name)} AS mapping, ${literal(file.name)} AS file, *
-    FROM (${unionAll(checks.length ? [malformed, failed] : [malformed])}) ORDER BY "row", "column", code, message`);
-}
-
-/** The rejects of all feeds, in the public columns. */
-export function allRejects(tables: readonly Table[]): Table {
-  const none = sql`SELECT '' AS mapping, '' AS file, 0 AS "row", '' AS "column", '' AS value, '' AS code, '' AS message WHERE FALSE`;
-  const each = tables.map(
-    (rejects) => sql`SELECT mapping, file, "row", "column", value, code, message FROM ${rejects}`,
-  );
-  return stored(unionAll([none, ...each]));
+  const found = table(unionAll([sql`SELECT 0 AS feed, '' AS mapping, '' AS file, * FROM (${NO_FAILURES})`, ...each]));
+  return {
+    rejects: stored(
+      sql`SELECT mapping, file, "row", "column", value, code, message FROM ${found} ORDER BY feed, "row", "column", code, message`,
+    ),
+    counts: stored(sql`SELECT feed, count(*) AS rejects, count(DISTINCT CASE WHEN loses_row THEN "row" END) AS rejected,
+        count(DISTINCT CASE WHEN loses_row AND code IN ('malformed_row', 'bad_value', 'missing_key') THEN "row" END) AS unreadable
+      FROM ${found} GROUP BY feed`),
+  };
 }

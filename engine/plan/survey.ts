@@ -1,18 +1,16 @@
 // Queries that learn how a file spells its values, before any is read.
 import type { Ontology, PropertyType } from '../model/ontology';
-import type { StagedColumn } from '../model/table';
 import { isPlainNumber, readNumber } from '../sql/read-number';
 import { isPlainDate, readDate } from '../sql/read-time';
 import { isJsonArray, readBoolean } from '../sql/read-value';
 import { FALSE, join, known, literal, type Sql, sql } from '../sql/sql';
-import { cellText, stagedRecords } from '../sql/staged';
 import { stored, type Table, table } from '../sql/step';
-import { type Feed, fieldsOf } from './feeds';
+import { type Feed, type Field, fieldsOf } from './feeds';
+import { fieldText, selectedRows } from './select';
 
 export type Family = 'number' | 'date' | 'boolean' | 'list';
 
-export interface Surveyed {
-  column: StagedColumn;
+export interface Surveyed extends Omit<Field, 'property'> {
   family: Family;
 }
 
@@ -25,9 +23,9 @@ export function familyOf(type: PropertyType): Family | undefined {
 
 export function surveyedColumns(feed: Feed, ontology: Ontology): Surveyed[] {
   const found = new Map<string, Surveyed>();
-  for (const { column, property } of fieldsOf(feed, ontology)) {
+  for (const { column, property, attribute } of fieldsOf(feed, ontology)) {
     const family = familyOf(property.type);
-    if (family) found.set(`${family} ${column.name}`, { column, family });
+    if (family) found.set(`${family} ${attribute} ${column.name}`, { column, family, attribute });
   }
   return [...found.values()];
 }
@@ -38,8 +36,6 @@ export interface Glance {
   /** The first of the marks that the column uses: a decimal point, or a list separator. */
   mark: string | null;
 }
-
-const textOf = ({ file, source }: Feed, column: StagedColumn): Sql => cellText(file.table, column, source.settings);
 
 function glanceAt(text: Sql, family: Family): Sql {
   const glance = (isPlain: Sql, marks: readonly string[], among = sql`TRUE`): Sql => {
@@ -56,8 +52,8 @@ function glanceAt(text: Sql, family: Family): Sql {
 
 /** One cheap pass over all typed columns. Gives one row, whose `glances` follow the columns' order. */
 export const glanceQuery = (feed: Feed, columns: readonly Surveyed[]): Table =>
-  stored(sql`SELECT [${join(columns.map(({ column, family }) => glanceAt(textOf(feed, column), family)))}] AS glances
-    FROM ${stagedRecords(feed.file.table)}`);
+  stored(sql`SELECT [${join(columns.map((column) => glanceAt(fieldText(feed, column), column.family)))}] AS glances
+    FROM ${selectedRows(feed)}`);
 
 export interface Proof {
   position: number;
@@ -67,7 +63,7 @@ export interface Proof {
 }
 
 /** Reads each distinct cell both ways. `position` indexes `columns`, which are all of one family. */
-export function proofQuery(feed: Feed, columns: readonly StagedColumn[], family: 'number' | 'date'): Table {
+export function proofQuery(feed: Feed, columns: readonly Surveyed[], family: 'number' | 'date'): Table {
   const cell = sql`cell`;
   const [first, second] =
     family === 'date' ? [readDate(cell, 'dmy'), readDate(cell, 'mdy')] : [readNumber(cell, '.'), readNumber(cell, ',')];
@@ -77,8 +73,8 @@ export function proofQuery(feed: Feed, columns: readonly StagedColumn[], family:
   // How a number can be read hangs on its shape alone, so one cell of each shape is enough.
   const shape = family === 'date' ? cell : sql`translate(cell, '23456789', '11111111')`;
   const cells = table(sql`SELECT position, min(cell) AS cell FROM (
-      SELECT unnest(range(${columns.length})) AS position, unnest([${join(columns.map((column) => textOf(feed, column)))}]) AS cell
-      FROM ${stagedRecords(feed.file.table)})
+      SELECT unnest(range(${columns.length})) AS position, unnest([${join(columns.map((column) => fieldText(feed, column)))}]) AS cell
+      FROM ${selectedRows(feed)})
     WHERE regexp_matches(cell, ${literal(couldDiffer)}) GROUP BY position, ${shape}`);
   const readings = table(sql`SELECT position, cell, ${first} AS first, ${second} AS second FROM ${cells}`);
   return stored(sql`SELECT position, CASE WHEN second IS NULL THEN 'first' WHEN first IS NULL THEN 'second' ELSE 'either' END AS reading,

@@ -2,8 +2,9 @@ import type { Window } from '../model/paging';
 import type { Manifest, Reject, RejectCode } from '../model/version';
 import type { Session } from '../run/session';
 import { isOneOf } from '../sql/cell';
-import { all, literal, type Sql, sql, TRUE } from '../sql/sql';
+import { all, join, literal, type Sql, sql, TRUE } from '../sql/sql';
 import { given } from '../sql/step';
+import { spreadsheetSafe } from '../sql/write-value';
 
 export interface RejectFilter {
   mappings: readonly string[];
@@ -40,3 +41,19 @@ export async function listRejects(
       FROM ${rejects} LIMIT ${limit} OFFSET ${offset}`),
   };
 }
+
+export const REJECT_COLUMNS = sql`mapping, file, "row", "column", value, code, message`;
+
+export function rejectsAsCsv(rejects: Sql): Sql {
+  const text = [sql`mapping`, sql`file`, sql`"column"`, sql`value`, sql`message`];
+  return sql`SELECT * REPLACE (${join(text.map((column) => sql`${spreadsheetSafe(column)} AS ${column}`))})
+    FROM (SELECT ${REJECT_COLUMNS} FROM ${rejects})`;
+}
+
+export const writeRejectsCsv = (
+  session: Session,
+  manifest: Manifest,
+  filter: RejectFilter,
+  path: string,
+): Promise<void> =>
+  session.run(sql`COPY (${rejectsAsCsv(rejectsOf(manifest, filter))}) TO ${literal(path)} (FORMAT csv, HEADER)`);

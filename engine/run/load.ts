@@ -1,34 +1,39 @@
 import { distinct, sum } from '../model/collections';
 import { refuseIssues } from '../model/document';
 import { errorsOf } from '../model/issue';
-import { isEnabled, type Mapping } from '../model/mapping';
-import type { Ontology } from '../model/ontology';
+import { isEnabled } from '../model/mapping';
+import { ownersOf } from '../model/ontology';
 import type { Project } from '../model/project';
-import type { FileAccount, GraphTable, Manifest, Progress } from '../model/version';
+import type { GraphTable, Manifest, Progress } from '../model/version';
 import { counted } from '../model/wording';
 import { checkProject, describeIssue } from '../plan/check-project';
-import { type Feed, feedsOf, labelOf } from '../plan/feeds';
-import { type LoadPlan, planLoad, type SurveyedFeed } from '../plan/load';
+import { feedsOf } from '../plan/feeds';
+import { type LoadPlan, type PlanOptions, planLoad } from '../plan/load';
 import type { PlannedTable } from '../plan/publish';
-import { sql } from '../sql/sql';
+import { type Sql, sql, TRUE } from '../sql/sql';
+import { storedIdsBehind } from '../sql/step';
+import { accountForRows } from './accounts';
 import type { Session } from './session';
-import { surveyFeed } from './survey';
+import { surveyFeeds } from './survey';
 
 export type OnProgress = (progress: Progress) => void;
 
 /** Call it as each step starts. */
 type Announce = (step: string) => void;
 
+const IS_CURRENT = sql`_valid_to IS NULL`;
+
 async function buildTables(
   session: Session,
   planned: readonly PlannedTable[],
+  isCounted: Sql,
   announce: Announce,
 ): Promise<{ tables: GraphTable[]; counts: Record<string, number>; warnings: string[] }> {
   const counts: [string, number][] = [];
   const warnings: string[] = [];
   for (const { name, table, disagreements } of planned) {
     announce(`Building ${name}`);
-    counts.push([name, await session.value<number>(sql`SELECT count(*) FROM ${table} WHERE _valid_to IS NULL`)]);
+    counts.push([name, await session.value<number>(sql`SELECT count(*) FROM ${table} WHERE ${isCounted}`)]);
     const disagreeing = disagreements ? await session.value<number>(sql`SELECT count FROM ${disagreements}`) : 0;
     if (disagreeing)
       warnings.push(
@@ -39,70 +44,67 @@ async function buildTables(
   return { tables, counts: Object.fromEntries(counts), warnings };
 }
 
-async function accountForRows(session: Session, { accounts }: LoadPlan): Promise<FileAccount[]> {
-  const files: FileAccount[] = [];
-  for (const { feed, counts } of accounts) {
-    const { rejected, rejects, overridden } = await session.row<
-      Pick<FileAccount, 'rejected' | 'rejects' | 'overridden'>
-    >(sql`FROM ${counts}`);
-    const rows = feed.file.table.rowCount + feed.file.table.rejectedRows;
-    files.push({ ...labelOf(feed), rows, loaded: rows - overridden - rejected, overridden, rejected, rejects });
-  }
-  return files;
-}
-
-function fileWarnings({ accounts }: LoadPlan): string[] {
-  return distinct(accounts.map(({ feed }) => feed.file)).flatMap(({ name, table }) =>
-    [...table.warnings, ...(table.rowCount ? [] : ['It has no records.'])].map((warning) => `${name}: ${warning}`),
-  );
-}
-
-export async function planFeeds(
-  session: Session,
-  ontology: Ontology,
-  feeds: readonly Feed[],
-  only?: Mapping,
-  announce?: Announce,
-): Promise<LoadPlan> {
-  const surveyed: SurveyedFeed[] = [];
-  for (const feed of feeds) {
-    announce?.(`Reading ${feed.file.name}`);
-    surveyed.push(await surveyFeed(session, feed, ontology));
-  }
-  return planLoad(ontology, surveyed, only);
+async function churningEntities(session: Session, { nodes }: LoadPlan): Promise<string[]> {
+  const names: string[] = [];
+  for (const { name, churn } of nodes)
+    if (churn && (await session.value<boolean>(sql`FROM ${churn}`))) names.push(name);
+  return names;
 }
 
 export async function runPlan(session: Session, plan: LoadPlan, announce: Announce = () => {}): Promise<Manifest> {
-  const nodes = await buildTables(session, plan.nodes, announce);
-  const edges = await buildTables(session, plan.edges, announce);
+  const nodes = await buildTables(session, plan.nodes, IS_CURRENT, announce);
+  const edges = await buildTables(session, plan.edges, IS_CURRENT, announce);
+  const events = await buildTables(session, plan.events, TRUE, announce);
   announce('Collecting rejects');
   const byCode = await session.rows<{ code: string; count: number }>(
     sql`SELECT code, count(*) AS count FROM ${plan.rejects} GROUP BY code ORDER BY count DESC, code`,
   );
+  const { files, warnings, damagedSnapshots } = await accountForRows(session, plan);
+  const churning = await churningEntities(session, plan);
+  const tables = [...plan.nodes, ...plan.edges, ...plan.events].map(({ table }) => table);
   return {
     nodes: nodes.tables,
     edges: edges.tables,
+    events: events.tables,
     rejectsTableId: plan.rejects.step.id,
+    storedIds: distinct([...session.storedIds, ...storedIdsBehind([...tables, plan.rejects])])
+      .filter((id) => session.store.hasTable(id))
+      .sort(),
+    damagedSnapshots,
+    churning,
     report: {
       nodes: nodes.counts,
       edges: edges.counts,
+      events: events.counts,
       rejects: sum(byCode.map(({ count }) => count)),
       rejectsByCode: Object.fromEntries(byCode.map(({ code, count }) => [code, count])),
-      files: await accountForRows(session, plan),
-      warnings: [...fileWarnings(plan), ...nodes.warnings, ...edges.warnings],
+      files,
+      warnings: [
+        ...warnings,
+        ...churning.map(
+          (name) => `${name}: the snapshots mostly end each other. Is the event date the date of the snapshot?`,
+        ),
+        ...nodes.warnings,
+        ...edges.warnings,
+      ],
     },
   };
 }
 
 /** Builds a data version's tables in the store. Nothing is current until the caller records the manifest. */
-export async function loadProject(session: Session, whole: Project, onProgress?: OnProgress): Promise<Manifest> {
+export async function loadProject(
+  session: Session,
+  whole: Project,
+  { onProgress, ...options }: Omit<PlanOptions, 'only'> & { onProgress?: OnProgress } = {},
+): Promise<Manifest> {
   const project = { ...whole, mappings: whole.mappings.filter(isEnabled) };
   refuseIssues(errorsOf(checkProject(project)).map((issue) => ({ ...issue, message: describeIssue(issue) })));
 
-  const { entities, relationships } = project.ontology;
+  const { ontology } = project;
   const feeds = feedsOf(project);
-  const total = feeds.length + entities.length + relationships.length + 1;
+  const total = feeds.length + ownersOf(ontology).length + 1;
   let done = 0;
   const announce: Announce = (step) => onProgress?.({ done: done++, total, step });
-  return runPlan(session, await planFeeds(session, project.ontology, feeds, undefined, announce), announce);
+  const surveys = await surveyFeeds(session, ontology, feeds, ({ file }) => announce(`Reading ${file.name}`));
+  return runPlan(session, planLoad(surveys, options), announce);
 }

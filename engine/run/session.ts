@@ -5,7 +5,7 @@ import { stepName } from '../sql/step';
 import type { Store } from './store';
 
 // Giving up early on dictionaries and leaving out Bloom filters saves a quarter of the time to write a table.
-const PARQUET = sql`FORMAT parquet, DICTIONARY_SIZE_LIMIT 2000, WRITE_BLOOM_FILTER false`;
+export const PARQUET = sql`FORMAT parquet, DICTIONARY_SIZE_LIMIT 2000, WRITE_BLOOM_FILTER false`;
 
 /** A row group is held in memory until it is whole, so a wide table gets short ones. */
 const rowGroupSize = (width: number): number => Math.min(Math.max(Math.floor(2_000_000 / width), 2_048), 122_880);
@@ -16,6 +16,8 @@ export const readablePath = (path: string): Sql => literal(path.replace(/[*?[]/g
 /** Runs SQL on one DuckDB connection, first making the steps that it needs. Use it for one thing at a time. */
 export class Session {
   private readonly ready = new Set<string>();
+  /** The `stored` steps that it has read or written. */
+  readonly storedIds = new Set<string>();
   private readonly verdicts = new Map<string, boolean>();
 
   constructor(
@@ -78,6 +80,7 @@ export class Session {
   private async make(step: Step): Promise<void> {
     const name = stepName(step);
     await this.makeRoomFor(step.width ?? 0);
+    if (step.kind === 'stored') this.storedIds.add(step.id);
     if (step.kind !== 'given' && !(step.kind === 'stored' && this.store.hasTable(step.id))) {
       const query = await this.choose(step.query);
       if (step.kind === 'view') return this.run(sql`CREATE TEMP VIEW ${name} AS ${query}`);

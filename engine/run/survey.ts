@@ -1,17 +1,22 @@
 import { inChunks } from '../model/collections';
+import { isErasureList } from '../model/mapping';
 import type { Ontology } from '../model/ontology';
+import { namesOf } from '../model/ontology';
+import type { Spelling } from '../plan/conventions';
 import { decideSpellings, type Finding } from '../plan/conventions';
+import { entityNamesQuery, isNewestList } from '../plan/erasure';
+import { type Extent, evidentExtent, extentQuery, type MeasuredRecords } from '../plan/extent';
 import type { Feed } from '../plan/feeds';
-import type { SurveyedFeed } from '../plan/load';
+import { type MeasuredFeed, readFeed, type Surveys } from '../plan/load';
 import { type Glance, glanceQuery, type Proof, proofQuery, surveyedColumns } from '../plan/survey';
 import { sql } from '../sql/sql';
 import { COLUMNS_PER_QUERY } from '../sql/staged';
 import type { Session } from './session';
 
 /** Finds how a feed spells its values. Refuses, with a question, where the cells leave it open. */
-export async function surveyFeed(session: Session, feed: Feed, ontology: Ontology): Promise<SurveyedFeed> {
+async function findSpellings(session: Session, feed: Feed, ontology: Ontology): Promise<Spelling[]> {
   const columns = surveyedColumns(feed, ontology);
-  if (columns.length === 0) return { feed, spellings: [] };
+  if (columns.length === 0) return [];
   const glances: Glance[] = [];
   for (const part of inChunks(columns, COLUMNS_PER_QUERY))
     glances.push(...(await session.value<Glance[]>(sql`SELECT glances FROM ${glanceQuery(feed, part)}`)));
@@ -28,15 +33,39 @@ export async function surveyFeed(session: Session, feed: Feed, ontology: Ontolog
       findings.filter((finding) => finding.family === family && !finding.isPlain),
       COLUMNS_PER_QUERY,
     )) {
-      const proofs = await session.rows<Proof>(
-        sql`FROM ${proofQuery(
-          feed,
-          open.map(({ column }) => column),
-          family,
-        )}`,
-      );
+      const proofs = await session.rows<Proof>(sql`FROM ${proofQuery(feed, open, family)}`);
       for (const proof of proofs) open[proof.position]?.proofs.push(proof);
     }
   }
-  return { feed, spellings: decideSpellings(feed, findings) };
+  return decideSpellings(feed, findings);
+}
+
+async function measureFeed(session: Session, feed: Feed, ontology: Ontology): Promise<MeasuredFeed> {
+  const read = readFeed(feed, ontology, await findSpellings(session, feed, ontology));
+  const parts: MeasuredRecords[] = [];
+  for (const part of read.parts) {
+    const extent = evidentExtent(part) ?? (await session.row<Extent>(sql`FROM ${extentQuery(part)}`));
+    parts.push({ ...part, extent, isWhole: true });
+  }
+  return { ...read, parts };
+}
+
+/** Looks at each file by itself, for what the plan depends on. `onFeed` is called as each starts. */
+export async function surveyFeeds(
+  session: Session,
+  ontology: Ontology,
+  feeds: readonly Feed[],
+  onFeed?: (feed: Feed) => void,
+): Promise<Surveys> {
+  const surveys: Surveys = { ontology, feeds: [], erasureLists: [], outdatedLists: [] };
+  for (const feed of feeds) {
+    onFeed?.(feed);
+    if (!isErasureList(feed.mapping)) surveys.feeds.push(await measureFeed(session, feed, ontology));
+    else if (!isNewestList(feed, feeds)) surveys.outdatedLists.push(feed);
+    else {
+      const names = await session.rows<{ name: string }>(sql`FROM ${entityNamesQuery(feed)}`);
+      surveys.erasureLists.push({ feed, entityNames: namesOf(names) });
+    }
+  }
+  return surveys;
 }

@@ -29,6 +29,6 @@ export type TaskMessage =
 export async function runTask({ store, task }: TaskOrder, onProgress: OnProgress): Promise<TaskResults[Task['kind']]> {
   const engine = await Engine.open(new Store(store));
   return engine.write<TaskResults[Task['kind']]>((session) =>
-    task.kind === 'stage' ? stageFile(session, task.file) : loadProject(session, task.project, onProgress),
+    task.kind === 'stage' ? stageFile(session, task.file) : loadProject(session, task.project, { onProgress }),
   );
 }

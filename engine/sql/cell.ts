@@ -25,3 +25,7 @@ export const isOneOf = (text: Sql, words: readonly string[]): Sql =>
 export function letting(name: string, value: Sql, body: (bound: Sql) => Sql): Sql {
   return sql`list_transform([${value}], lambda ${identifier(name)}: ${body(identifier(name))})[1]`;
 }
+
+/** What `normaliseName` gives. */
+export const normalised = (text: Sql): Sql =>
+  sql`trim(${replaced(sql`lower(nfc_normalize(${text}))`, String.raw`[^\pL\pM\pN]`, '_')}, '_')`;

@@ -32,3 +32,19 @@ export const carriedForward = (value: Sql, window: Sql): Sql => sql`last_value($
 export const quotient = (dividend: Sql, divisor: number): Sql => sql`(${dividend} // ${divisor})`;
 
 export const castTo = (text: Sql, type: PropertyType): Sql => sql`TRY_CAST(${text} AS ${TYPES[type]})`;
+
+/** The value of the row with the highest rank, even if that value is unknown. */
+export const lastBy = (value: Sql, rank: Sql): Sql => sql`arg_max_null(${value}, ${rank})`;
+
+/** The earliest of the times that are known. */
+export const earliestKnown = (times: readonly Sql[]): Sql => sql`least(${join(times)})`;
+
+/** One number that orders by time first, and then by a rank below 2³². */
+export const timeThenRank = (time: Sql, rank: number): Sql =>
+  sql`(CAST(epoch_us(${time}) AS HUGEINT) * ${2 ** 32} + ${rank})`;
+
+/** In a select list: a row for each whole number from `first` up to, but without, `end`. */
+export const eachNumber = (first: Sql, end: Sql): Sql => sql`unnest(range(${first}, ${end}))`;
+
+export const shiftedLeft = (value: Sql, bits: Sql): Sql => sql`(CAST(${value} AS BIGINT) << ${bits})`;
+export const shiftedRight = (value: Sql, bits: Sql): Sql => sql`(${value} >> ${bits})`;

@@ -2,9 +2,11 @@
 import { distinctNames, ignoringCase } from '../model/names';
 import {
   type Entity,
+  type EventType,
   keyProperties,
   mustFind,
   type Ontology,
+  type Owner,
   otherProperties,
   type Property,
   type Relationship,
@@ -30,7 +32,7 @@ export interface EdgeColumns extends GraphColumns {
   to: GraphColumn[];
 }
 
-const BOOKKEEPING = ['_valid_from', '_valid_to', '_feed', '_row', '_origins', 'file_row_number'];
+const BOOKKEEPING = ['_valid_from', '_valid_to', '_feed', '_row', '_origins', '_at', 'file_row_number'];
 const GENERATED_KEY: Property = { name: '_key', type: 'text' };
 
 /** An origin is `feed × ROWS_PER_FEED + row`. */
@@ -40,7 +42,7 @@ export const ROWS_PER_FEED = 2 ** 32;
 export const identityOf = (entity: Entity): Property[] =>
   entity.key?.length ? keyProperties(entity) : [GENERATED_KEY];
 
-function columnsFor(owner: Entity | Relationship, structural: readonly Property[]): GraphColumns {
+function columnsFor(owner: Owner, structural: readonly Property[]): GraphColumns {
   const everyProperty = [...structural, ...owner.properties];
   // SQL names ignore case, and the ontology's do not.
   const names = distinctNames([...BOOKKEEPING, ...everyProperty.map(({ name }) => name)], ignoringCase);
@@ -62,13 +64,19 @@ function columnsFor(owner: Entity | Relationship, structural: readonly Property[
 export const nodeColumns = (entity: Entity): GraphColumns =>
   columnsFor(entity, entity.key?.length ? [] : [GENERATED_KEY]);
 
+/** An entity's key, as the columns of something that refers to it. */
+const referenceTo = (entity: string, role: string, { entities }: Ontology): Property[] =>
+  identityOf(mustFind(entities, entity)).map((part) => ({
+    ...part,
+    name: part === GENERATED_KEY ? `_${role}_key` : `_${role}_${part.name}`,
+  }));
+
+/** An event's `identity` is its subject's key. */
+export const eventColumns = (event: EventType, ontology: Ontology): GraphColumns =>
+  columnsFor(event, referenceTo(event.subject, 'subject', ontology));
+
 export function edgeColumns(relationship: Relationship, ontology: Ontology): EdgeColumns {
-  const end = (side: 'from' | 'to'): Property[] =>
-    identityOf(mustFind(ontology.entities, relationship[side])).map((part) => ({
-      ...part,
-      name: part === GENERATED_KEY ? `_${side}_key` : `_${side}_${part.name}`,
-    }));
-  const [from, to] = [end('from'), end('to')];
+  const [from, to] = [referenceTo(relationship.from, 'from', ontology), referenceTo(relationship.to, 'to', ontology)];
   const columns = columnsFor(relationship, [...from, ...to]);
   return {
     ...columns,

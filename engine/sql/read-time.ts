@@ -46,6 +46,16 @@ export const readDate = (text: Sql, order: DateOrder): Sql =>
 export const hasTimeOfDay = (text: Sql): Sql =>
   sql`regexp_matches(regexp_extract(${text}, ${literal(CLOCK)}), '^[T,\\s]*[0:.]*[1-9]')`;
 
+/** Whether a cell that reads as a date names any time, midnight included. */
+export const hasClock = (text: Sql): Sql => sql`regexp_matches(${withPlainDigits(text)}, ${literal(CLOCK)})`;
+
+/** The same time of day on the zone's next day, which is not always 24 hours later. */
+export function dayAfter(time: Sql, timeZone: string): Sql {
+  if (timeZone === 'UTC') return sql`(${time} + INTERVAL 1 DAY)`;
+  const zone = literal(timeZone);
+  return sql`timezone('UTC', timezone(${zone}, timezone(${zone}, timezone('UTC', ${time})) + INTERVAL 1 DAY))`;
+}
+
 /** A trimmed cell as a time in UTC, or NULL. A time with no zone is in `timeZone`. */
 export function readDateTime(text: Sql, order: DateOrder, timeZone: string): Sql {
   const parts = sql`regexp_extract(${withPlainDigits(text)}, ${literal(CLOCK)}, ['hour', 'minute', 'second', 'half', 'zone'])`;

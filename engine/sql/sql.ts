@@ -100,6 +100,15 @@ export const onlyIf = (test: Sql, value: Sql): Sql =>
 export const equalPairs = (left: readonly Sql[], right: readonly Sql[]): Sql =>
   all(left.map((value, index) => sql`${value} = ${right[index] ?? NULL}`));
 
+export const qualified = (alias: Sql, columns: readonly Sql[]): Sql[] =>
+  columns.map((column) => sql`${alias}.${column}`);
+
+/** Whether `rows`, which have `k0…`, have the key. */
+export function isAmong(key: readonly Sql[], rows: Sql): Sql {
+  const theirs = aliased(numbered('k', key.length), 'among');
+  return sql`EXISTS (SELECT 1 FROM (SELECT ${join(theirs)} FROM ${rows}) WHERE ${equalPairs(numbered('among', key.length), key)})`;
+}
+
 /** Balanced, because a parser's depth limit would refuse a chain of a thousand. */
 export function unionAll(queries: readonly Sql[]): Sql {
   if (queries.length <= 2)

@@ -19,8 +19,11 @@ export const stepName = ({ id }: Step): Sql => identifier(`t${id}`);
 
 const reference = (step: Step): Table => ({ text: stepName(step).text, needs: [step], step });
 
+const queriesOf = (query: Sql | Choice): Sql[] =>
+  'test' in query ? [query.test, query.shortcut, query.otherwise] : [query];
+
 function define(kind: 'view' | 'table' | 'stored', query: Sql | Choice, width?: number): Table {
-  const texts = 'test' in query ? [query.test, query.shortcut, query.otherwise].map(({ text }) => text) : [query.text];
+  const texts = queriesOf(query).map(({ text }) => text);
   return reference({ id: contentId(kind, ...texts), kind, query, width });
 }
 
@@ -32,3 +35,15 @@ export const given = (id: string, width?: number): Table => reference({ id, kind
 
 /** The same rows, without keeping them: a reader then pays only for the columns that it uses. */
 export const asView = (rows: Table): Table => (rows.step.kind === 'given' ? rows : view(rows.step.query));
+
+/** The ids of all `stored` steps that the tables may be made from, their own included. */
+export function storedIdsBehind(tables: readonly Sql[]): string[] {
+  const steps = new Set(tables.flatMap(({ needs }) => needs));
+  const seen = new Map<string, Step>();
+  for (const step of steps) {
+    if (step.kind === 'given' || seen.has(step.id)) continue;
+    seen.set(step.id, step);
+    for (const { needs } of queriesOf(step.query)) for (const need of needs) steps.add(need);
+  }
+  return [...seen.values()].filter(({ kind }) => kind === 'stored').map(({ id }) => id);
+}

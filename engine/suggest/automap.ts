@@ -2,8 +2,8 @@
 import { sum } from '../model/collections';
 import type { MappedNode, Mapping, Relation, Values } from '../model/mapping';
 import { freeName } from '../model/names';
+import type { Owner } from '../model/ontology';
 import { type Entity, named, type Ontology, type Property } from '../model/ontology';
-import type { Owner } from '../model/ontology-edit';
 import type { ColumnProfile } from '../model/table';
 import { asIdentifier, isLabel } from './identifiers';
 import { matchProperties } from './match-properties';

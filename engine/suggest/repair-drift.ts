@@ -1,4 +1,5 @@
-import { type Mapping, usedColumns } from '../model/mapping';
+import { usedColumns } from '../model/column-uses';
+import type { Mapping } from '../model/mapping';
 import type { MappingEdit } from '../model/mapping-edit';
 import { findColumn } from '../model/names';
 import { asMappingColumn, type ColumnSummary, fileColumnFor, type TableColumn } from '../model/table';

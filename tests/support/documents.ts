@@ -1,3 +1,4 @@
+import { usedColumns } from '~/engine/model/column-uses';
 import { mappingSchema } from '~/engine/model/mapping';
 import { ontologySchema } from '~/engine/model/ontology';
 
@@ -28,6 +29,11 @@ export const PEOPLE = ontologySchema.parse({
     { name: 'HELPS', from: 'Person', to: 'Team', cardinality: 'many', properties: typed({ share: 'number' }) },
     { name: 'REPORTS_TO', from: 'Person', to: 'Person', cardinality: 'one' },
   ],
+  events: [
+    { name: 'Hire', subject: 'Person', kind: 'conception', properties: typed({ reason: 'text' }) },
+    { name: 'Exit', subject: 'Person', kind: 'termination', properties: typed({ reason: 'text' }) },
+    { name: 'Award', subject: 'Person', properties: typed({ reason: 'text' }) },
+  ],
 });
 
 export const person = (...parts) => ({ id: 'person', entity: 'Person', properties: reading('id', ...parts) });
@@ -45,13 +51,10 @@ export const link = (relationship, to = 'team', ...parts) => ({
   properties: reading(...parts),
 });
 
+export const happening = (event, ...parts) => ({ event, subject: 'person', properties: reading(...parts) });
+
 /** A mapping that lists the columns that it uses, and any `extra` ones. */
-export function mappingOf(name, { nodes = [], relations = [], extra = [], ...more }) {
-  const used = [...nodes, ...relations].flatMap(({ properties }) =>
-    Object.values(properties ?? {}).map(({ column }) => column),
-  );
-  const columns = [...new Set([...used, ...extra, ...(more.recordIdColumn ? [more.recordIdColumn] : [])])].map(
-    (column) => ({ name: column }),
-  );
-  return mappingSchema.parse({ name, source: name, columns, nodes, relations, ...more });
+export function mappingOf(name, { extra = [], ...parts }) {
+  const mapping = mappingSchema.parse({ name, source: name, ...parts });
+  return { ...mapping, columns: [...new Set([...usedColumns(mapping), ...extra])].map((column) => ({ name: column })) };
 }

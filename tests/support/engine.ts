@@ -48,14 +48,14 @@ export async function testEngine() {
   afterAll(() => engine.close());
   const project = (feeds, ontology?) => readProject(engine, folder(projectFiles(feeds, ontology)));
 
-  async function publish(read) {
+  async function publish(read, options?) {
     const out = folder();
     const manifest = await engine.write(async (session) => {
-      const built = await loadProject(session, read);
+      const built = await loadProject(session, read, options);
       await exportVersion(session, { ontology: read.ontology, manifest: built }, out, 'jsonl');
       return built;
     });
-    const [nodes, edges, rejects] = ['nodes', 'edges', 'rejects'].map((name) =>
+    const [nodes, edges, events, rejects] = ['nodes', 'edges', 'events', 'rejects'].map((name) =>
       readFileSync(join(out, `${name}.jsonl`), 'utf8')
         .split('\n')
         .filter(Boolean)
@@ -64,7 +64,7 @@ export async function testEngine() {
     return {
       version: { ontology: read.ontology, manifest },
       report: manifest.report,
-      raw: { nodes, edges, rejects },
+      raw: { nodes, edges, events, rejects },
       current: (entity) =>
         Object.fromEntries(
           nodes
@@ -81,6 +81,11 @@ export async function testEngine() {
           .filter((edge) => edge.relationship === name)
           .map((edge) => [`${edge.from}>${edge.to}`, span(edge), ...Object.values(known(edge.properties))].join(' '))
           .sort(),
+      events: events
+        .map(({ event, subject, at, properties }) =>
+          [event, subject, at.slice(0, 10), ...Object.values(known(properties))].join(' '),
+        )
+        .sort(),
       rejects: rejects.map(({ row, code, column }) => [row, code, column].filter(Boolean).join(' ')),
     };
   }

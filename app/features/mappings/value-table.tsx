@@ -4,8 +4,8 @@ import { Pager } from '~/app/ui/list-controls';
 import { own } from '~/engine/model/collections';
 import type { Column, Values } from '~/engine/model/mapping';
 import { findColumn } from '~/engine/model/names';
+import type { Owner } from '~/engine/model/ontology';
 import { named, type Property } from '~/engine/model/ontology';
-import type { Owner } from '~/engine/model/ontology-edit';
 import { PAGE_SIZE } from '~/engine/model/paging';
 import { ColumnSelect, samplesOf } from './column-select';
 

@@ -13,8 +13,8 @@ import {
 import type { ReactElement } from 'react';
 import { assignFields } from '~/engine/model/apply-edits';
 import { sameDocument } from '~/engine/model/document';
-import { namesOf, type Ontology, type Relationship } from '~/engine/model/ontology';
-import { isRelationship, type Owner, removeOwner, renameOwner, setKey } from '~/engine/model/ontology-edit';
+import { isRelationship, namesOf, type Ontology, type Owner, type Relationship } from '~/engine/model/ontology';
+import { removeOwner, renameOwner, setKey } from '~/engine/model/ontology-edit';
 import { counted, listed } from '~/engine/model/wording';
 import { useSession } from '../shell/session';
 import { NameInput } from './name-input';

@@ -5,15 +5,16 @@ import { Fragment, type ReactElement, useState } from 'react';
 import { IconButton } from '~/app/ui/icon-button';
 import { Pager } from '~/app/ui/list-controls';
 import { freeName } from '~/engine/model/names';
-import { mustFind, namesOf, PROPERTY_TYPES, type Property, type PropertyType } from '~/engine/model/ontology';
 import {
   isRelationship,
+  mustFind,
+  namesOf,
   type Owner,
-  removeProperty,
-  renameProperty,
-  setKey,
-  updateProperty,
-} from '~/engine/model/ontology-edit';
+  PROPERTY_TYPES,
+  type Property,
+  type PropertyType,
+} from '~/engine/model/ontology';
+import { removeProperty, renameProperty, setKey, updateProperty } from '~/engine/model/ontology-edit';
 import { PAGE_SIZE } from '~/engine/model/paging';
 import { EnumValues } from './enum-values';
 import { NameInput } from './name-input';

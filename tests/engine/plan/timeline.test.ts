@@ -55,13 +55,13 @@ function expectedDays(feeds) {
         hear(
           state.team,
           id,
-          own.map((row) => (teamBorn(row.team) ? row.team : '')),
+          own.map((row) => row.team),
         );
         for (const end of ['T', 'U'].filter(teamBorn)) {
           const shares = own.filter((row) => row.team === end).map((row) => row.share);
           if (shares.length) state.helps[`${id}>${end}`] ??= null;
           hear(state.helps, `${id}>${end}`, shares);
-          if (state.team[id] === end) hear(state.inShare, `${id}>${end}`, shares);
+          hear(state.inShare, `${id}>${end}`, shares);
         }
       }
     }

@@ -1,0 +1,120 @@
+// When each record speaks, and whether it adds or deletes.
+import { correctionOf } from '../model/mapping';
+import { isOneOf } from '../sql/cell';
+import { dayAfter, hasClock } from '../sql/read-time';
+import { all, any, FALSE, known, NULL, not, onlyIf, type Sql, sql, TRUE, timestamp, unknown } from '../sql/sql';
+import { view } from '../sql/step';
+import type { Check } from './check';
+import { type Feed, roleColumnIn, timeField } from './feeds';
+import { type Cell, type Records, TEXT_ROLES } from './records';
+import { ATTRIBUTE, isLog } from './select';
+
+export type Effect = 'add' | 'restate' | 'edit' | 'delete';
+
+/** A feed's records that have one effect. */
+export interface TimedRecords extends Records {
+  effect: Effect;
+  at: Sql;
+  /** False when `at` is only the snapshot time. */
+  isDated: boolean;
+  /** The first instant after a range; NULL when it is open. */
+  until?: Sql;
+  /** How new the record is, where that is not the snapshot time. */
+  stamp?: Sql;
+}
+
+const OPEN_YEAR = 9999;
+
+const losing = ({ column, text }: Cell, fails: Sql, message: string): Check => ({
+  fails,
+  message,
+  code: 'bad_value',
+  column: column.name,
+  value: text,
+  losesRow: true,
+});
+
+function readEnd(end: Cell, at: Sql, { source }: Feed): { until: Sql; checks: Check[] } {
+  // Cells that cannot be unreadable are plain dates.
+  const isExact = end.isBad === FALSE ? FALSE : hasClock(end.text);
+  const until = onlyIf(
+    sql`year(${end.value} + INTERVAL 1 DAY) < ${OPEN_YEAR}`,
+    sql`CASE WHEN ${isExact} THEN ${end.value} ELSE ${dayAfter(end.value, source.settings.timeZone ?? 'UTC')} END`,
+  );
+  const isBackwards = sql`coalesce(CASE WHEN ${isExact} THEN ${until} < ${at} ELSE ${until} <= ${at} END, FALSE)`;
+  return {
+    until,
+    checks: [
+      losing(end, end.isBad, 'The end date needs a date, or a blank for a range that is open.'),
+      losing(end, isBackwards, 'The range ends before it starts.'),
+    ],
+  };
+}
+
+function readAction(feed: Feed): { isDelete: Sql; checks: Check[] } {
+  const column = roleColumnIn(feed, 'action');
+  if (!column) return { isDelete: correctionOf(feed.mapping) === 'delete' ? TRUE : FALSE, checks: [] };
+  const letter = sql`upper(coalesce(${TEXT_ROLES.action}, 'A'))`;
+  const check: Check = {
+    fails: not(isOneOf(letter, ['A', 'D'])),
+    code: 'bad_value',
+    column: column.name,
+    value: TEXT_ROLES.action,
+    message: 'The action needs A (add), D (delete) or a blank.',
+    losesRow: true,
+  };
+  return { isDelete: sql`(${letter} = 'D')`, checks: [check] };
+}
+
+function attributeChecks(feed: Feed): Check[] {
+  if (!isLog(feed)) return [];
+  const column = roleColumnIn(feed, 'log.attribute');
+  return [
+    {
+      fails: unknown(ATTRIBUTE),
+      code: 'unknown_attribute',
+      column: column?.name ?? '',
+      value: column ? TEXT_ROLES['log.attribute'] : NULL,
+      message: `The attribute names no property of ${feed.mapping.nodes[0]?.entity} that a log can set.`,
+      losesRow: true,
+    },
+  ];
+}
+
+const EFFECTS: Record<string, Effect> = { edit: 'edit', restatement: 'restate' };
+
+/** The records by their effect, without those that fail one of `checks`. */
+export function timeRecords(records: Records): { parts: TimedRecords[]; checks: Check[] } {
+  const { feed } = records;
+  const [date, end, stamp] = (['eventDate', 'validUntil', 'timestampColumn'] as const).map((role) => {
+    const field = timeField(feed, role);
+    return field && records.cellOf(field);
+  });
+  const snapshotTime = timestamp(feed.file.snapshotTime);
+  const at = date?.value ?? snapshotTime;
+  const range = end && readEnd(end, at, feed);
+  const { isDelete, checks: actionChecks } = readAction(feed);
+  const checks = [
+    ...(date ? [losing(date, not(known(date.value)), 'The event date needs a date.')] : []),
+    ...(range?.checks ?? []),
+    ...(stamp ? [losing(stamp, stamp.isBad, 'The timestamp needs a date and time.')] : []),
+    ...actionChecks,
+    ...attributeChecks(feed),
+  ];
+  const isSound = not(any(checks.map(({ fails }) => fails)));
+  const timing = {
+    at,
+    isDated: date !== undefined,
+    until: range?.until,
+    stamp: stamp && sql`coalesce(${stamp.value}, ${snapshotTime})`,
+  };
+  const part = (effect: Effect, test: Sql): TimedRecords[] => {
+    const where = all([isSound, test]);
+    const table = where === TRUE ? records.table : view(sql`SELECT * FROM ${records.table} WHERE ${where}`);
+    return where === FALSE ? [] : [{ ...records, ...timing, effect, table }];
+  };
+  return {
+    parts: [...part('delete', isDelete), ...part(EFFECTS[correctionOf(feed.mapping) ?? ''] ?? 'add', not(isDelete))],
+    checks,
+  };
+}
