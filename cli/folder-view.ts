@@ -88,6 +88,7 @@ export function folderView(
         loads: 0,
         rejects: 0,
         source,
+        schedules: [],
       };
     },
     impactOf: async (after) =>
@@ -111,6 +112,7 @@ export function folderView(
     dryRun(draft, against) {
       const source = sourceOf(draft);
       const rest = {
+        tenantCode: project.tenantCode,
         ontology: against,
         mappings: others(draft),
         sources: [source, ...sources.filter(({ name }) => name !== source.name)],

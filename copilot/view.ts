@@ -73,6 +73,8 @@ export interface DeletionFacts {
   loads: number;
   rejects: number;
   source: string;
+  /** Those that load it, in words. */
+  schedules: string[];
 }
 
 export interface WorkspaceView {

@@ -11,8 +11,8 @@ import { saveMapping } from './mappings/save-mapping';
 import { getOntology } from './ontology/read-ontology';
 import { saveOntology } from './ontology/save-ontology';
 import { detectColumns } from './sources/browse-sources';
-import { addFiles } from './sources/change-source';
 import type { StoredFile } from './sources/files';
+import { addFiles } from './sources/place-files';
 import { receiveFile } from './sources/upload';
 
 const examples = ({ packageRoot }: Scope, ...path: string[]): string => join(packageRoot, 'examples', ...path);

@@ -1,4 +1,4 @@
-import { Anchor, Button, Group, Text } from '@mantine/core';
+import { Alert, Anchor, Button, Group, Text } from '@mantine/core';
 import type { MetaFunction } from '@remix-run/node';
 import { Link } from '@remix-run/react';
 import type { ReactElement } from 'react';
@@ -6,6 +6,7 @@ import { sum } from '~/engine/model/collections';
 import { STATUSES, statusWord } from '~/engine/model/status';
 import { counted } from '~/engine/model/wording';
 import { can } from '~/services/access/scope';
+import { heldVersion } from '~/services/loads/browse-loads';
 import { graphOverview } from '~/services/loads/explore';
 import { countByStatus } from '~/services/mappings/browse-mappings';
 import { isWorkspaceEmpty } from '~/services/sample-company';
@@ -29,11 +30,12 @@ export const meta: MetaFunction = () => pageTitle('Home');
 export const loader = pageLoader(async (scope) => ({
   isFirstRun: scope.actor.isAdmin && (await isWorkspaceEmpty(scope)),
   graph: can(scope, 'data', 'read') ? await graphOverview(scope) : undefined,
+  held: can(scope, 'data', 'read') ? await heldVersion(scope) : undefined,
   mappings: can(scope, 'sources', 'read') ? await countByStatus(scope) : undefined,
 }));
 
 export default function Home(): ReactElement {
-  const { isFirstRun, graph, mappings } = usePageData<typeof loader>();
+  const { isFirstRun, graph, held, mappings } = usePageData<typeof loader>();
   const seesData = useSession().can('data', 'read');
   if (isFirstRun) {
     return (
@@ -45,6 +47,14 @@ export default function Home(): ReactElement {
   const statuses = STATUSES.toReversed().filter((status) => mappings?.[status]);
   return (
     <Page title="Home" actions={statuses.length > 0 && <LoadButton />}>
+      {held && (
+        <Alert color="orange" p="sm" role="status">
+          <Anchor component={Link} to={`/loads/${held.loadId}`}>
+            Version {held.number}
+          </Anchor>{' '}
+          waits for approval.
+        </Alert>
+      )}
       {graph && (
         <Section
           title={`Graph, version ${graph.version}`}

@@ -7,7 +7,8 @@ import { counted, formatCount } from '~/engine/model/wording';
 import type { NodeRow } from '~/engine/query/graph';
 import { browseNodes, graphOverview } from '~/services/loads/explore';
 import type { PageHandle } from '../features/copilot/page-state';
-import { entityLink, nodeLink } from '../features/explore/links';
+import { entityLink, nodeLink, viewpointIn } from '../features/explore/links';
+import { AsOf, NotCurrent, useVantage } from '../features/explore/vantage';
 import { LoadButton } from '../features/loads/load-button';
 import { pageLoader } from '../server/handlers.server';
 import { DataTable } from '../ui/data-table';
@@ -23,14 +24,19 @@ export const handle: PageHandle = { page: 'explore' };
 export const meta: MetaFunction = () => pageTitle('Explore');
 
 export const loader = pageLoader(async (scope, { query, pageNumber }) => {
-  const graph = await graphOverview(scope);
+  const graph = await graphOverview(scope, viewpointIn(query));
   const entity = query.get('entity') ?? Object.keys(graph?.nodes ?? {})[0];
   if (!graph || entity === undefined) return null;
-  return { graph, entity, ...(await browseNodes(scope, entity, query.get('q')?.trim() ?? '', pageNumber())) };
+  return {
+    graph,
+    entity,
+    ...(await browseNodes(scope, entity, query.get('q')?.trim() ?? '', pageNumber(), viewpointIn(query))),
+  };
 });
 
 export default function Explore(): ReactElement {
   const data = usePageData<typeof loader>();
+  const vantage = useVantage();
   if (!data) {
     return (
       <Page title="Explore">
@@ -57,15 +63,21 @@ export default function Explore(): ReactElement {
   return (
     <Page
       title="Explore"
-      description={`Version ${graph.version}: ${counted(nodes, 'node')} and ${counted(edges, 'relationship')}.`}
-      actions={<SearchBox key={entity} label={`Search ${entity}`} />}
+      description={`Version ${graph.version}${vantage.asOf ? `, as of ${vantage.asOf}` : ''}: ${counted(nodes, 'node')} and ${counted(edges, 'relationship')}.`}
+      actions={
+        <>
+          <AsOf />
+          <SearchBox key={entity} label={`Search ${entity}`} />
+        </>
+      }
     >
+      <NotCurrent {...graph} />
       <Group gap={6} component="nav" aria-label="Entities">
         {Object.entries(graph.nodes).map(([name, count]) => (
           <Button
             key={name}
             component={Link}
-            to={entityLink(name)}
+            to={entityLink(name, vantage)}
             variant={name === entity ? 'light' : 'default'}
             aria-current={name === entity}
             rightSection={
@@ -81,12 +93,12 @@ export default function Explore(): ReactElement {
       <DataTable
         label={entity}
         rows={rows}
-        empty={`No ${entity} matches.`}
+        empty={`No ${entity} matches${vantage.asOf ? ' on that day' : ''}.`}
         columns={[
           {
             title: entity,
             cell: ({ key, label }) => (
-              <Anchor component={Link} to={nodeLink(entity, key)} fw={560}>
+              <Anchor component={Link} to={nodeLink(entity, key, vantage)} fw={560}>
                 {label}
               </Anchor>
             ),

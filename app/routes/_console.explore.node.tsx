@@ -2,6 +2,7 @@ import type { MetaFunction } from '@remix-run/node';
 import type { ReactElement } from 'react';
 import { getNode } from '~/services/loads/explore';
 import type { PageHandle } from '../features/copilot/page-state';
+import { viewpointIn } from '../features/explore/links';
 import { NodePage } from '../features/explore/node-page';
 import { pageLoader } from '../server/handlers.server';
 import { pageTitle } from '../ui/format';
@@ -15,7 +16,7 @@ export const meta: MetaFunction = () => pageTitle('Explore');
 
 export const loader = pageLoader(async (scope, { query, pageNumber }) => {
   const entity = query.get('entity') ?? '';
-  return { entity, ...(await getNode(scope, entity, query.getAll('key'), pageNumber)) };
+  return { entity, ...(await getNode(scope, entity, query.getAll('key'), pageNumber, viewpointIn(query))) };
 });
 
 export default function ExploreNode(): ReactElement {

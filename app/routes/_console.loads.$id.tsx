@@ -1,4 +1,4 @@
-import { Button, Paper, Progress, Text } from '@mantine/core';
+import { Anchor, Button, Paper, Progress, Text } from '@mantine/core';
 import type { MetaFunction } from '@remix-run/node';
 import { Link } from '@remix-run/react';
 import type { ReactElement } from 'react';
@@ -8,6 +8,8 @@ import { LoadButton } from '../features/loads/load-button';
 import { LoadReport } from '../features/loads/load-report';
 import { isUnderWay, LoadState, usePolling } from '../features/loads/load-state';
 import { QuestionPanel } from '../features/loads/question';
+import { causeIn } from '../features/loads/rejects';
+import { RollBack, Waiting } from '../features/loads/version-actions';
 import { useSession } from '../features/shell/session';
 import { pageLoader } from '../server/handlers.server';
 import { send, useWork } from '../ui/commands';
@@ -23,22 +25,39 @@ export const handle: PageHandle = { page: 'loads' };
 export const meta: MetaFunction = () => pageTitle('Load');
 
 export const loader = pageLoader((scope, { params, query, pageNumber }) =>
-  getLoad(scope, params.id ?? '', { code: query.get('code') ?? undefined, page: pageNumber() }),
+  getLoad(scope, params.id ?? '', { cause: causeIn(query), page: pageNumber() }),
 );
 
 export default function Load(): ReactElement {
   const load = usePageData<typeof loader>();
-  const { id, state, author, startedAt, seconds, progress, failure, version, report } = load;
+  const {
+    id,
+    state,
+    author,
+    startedAt,
+    seconds,
+    progress,
+    failure,
+    version,
+    report,
+    sameAs,
+    currentNumber,
+    category,
+    isTrial,
+  } = load;
   const cancelling = useWork();
   const mayLoad = useSession().can('data', 'write');
   const isRunning = isUnderWay(load);
+  const isCurrent = version?.state === 'current';
   usePolling(isRunning);
   return (
     <Page
       title={version ? `Version ${version.number}` : 'Load'}
       parent={{ label: 'Loads', to: '/loads' }}
       badge={<LoadState {...load} />}
-      description={[author, formatTime(startedAt), seconds && `${seconds.toFixed(1)} s`].filter(Boolean).join(' · ')}
+      description={[author, category && `only ${category}`, formatTime(startedAt), seconds && `${seconds.toFixed(1)} s`]
+        .filter(Boolean)
+        .join(' · ')}
       actions={
         <>
           {isRunning && mayLoad && (
@@ -50,10 +69,17 @@ export default function Load(): ReactElement {
               Cancel
             </Button>
           )}
-          {!isRunning && !failure?.question && <LoadButton label="Load again" variant="default" />}
-          {version?.isCurrent && (
-            <Button component={Link} to="/explore">
-              Explore the graph
+          {version && <RollBack version={version} currentNumber={currentNumber} />}
+          {!isRunning && !failure?.question && (
+            <LoadButton label="Load again" variant="default" request={{ category, isTrial }} />
+          )}
+          {version && !version.isCleanedUp && (
+            <Button
+              component={Link}
+              to={isCurrent ? '/explore' : `/explore?version=${version.number}`}
+              variant={isCurrent ? undefined : 'default'}
+            >
+              {isCurrent ? 'Explore the graph' : 'Explore this version'}
             </Button>
           )}
         </>
@@ -72,12 +98,22 @@ export default function Load(): ReactElement {
         </Paper>
       )}
       {failure?.question ? (
-        <QuestionPanel question={failure.question} />
+        <QuestionPanel question={failure.question} request={{ category, isTrial }} />
       ) : (
         <Problem title="The load stopped, and the graph is as it was" message={failure?.message} />
       )}
       {state === 'cancelled' && <Text c="dimmed">The load was cancelled, and the graph is as it was.</Text>}
-      {report && version && <LoadReport report={report} version={version} />}
+      {sameAs && (
+        <Text>
+          Nothing has changed since{' '}
+          <Anchor component={Link} to={`/loads/${sameAs.loadId}`}>
+            version {sameAs.number}
+          </Anchor>
+          , so no new version was made.
+        </Text>
+      )}
+      {version && <Waiting version={version} currentNumber={currentNumber} />}
+      {report && version && <LoadReport {...load} report={report} version={version} />}
     </Page>
   );
 }

@@ -1,18 +1,26 @@
-import { Anchor } from '@mantine/core';
+import { Anchor, Button, Switch } from '@mantine/core';
 import type { MetaFunction } from '@remix-run/node';
 import { Link } from '@remix-run/react';
 import type { ReactElement } from 'react';
+import { useState } from 'react';
 import { formatCount } from '~/engine/model/wording';
 import { type LoadRow, listLoads } from '~/services/loads/browse-loads';
+import { listLeftovers } from '~/services/loads/leftovers';
+import { listSchedules } from '~/services/loads/schedules';
 import type { PageHandle } from '../features/copilot/page-state';
+import { CleanUpDialog } from '../features/loads/clean-up';
+import { Leftovers } from '../features/loads/leftovers';
 import { LoadButton } from '../features/loads/load-button';
 import { isUnderWay, LoadState, usePolling } from '../features/loads/load-state';
+import { Schedules } from '../features/loads/schedules';
+import { RollBack } from '../features/loads/version-actions';
+import { useSession } from '../features/shell/session';
 import { pageLoader } from '../server/handlers.server';
 import { DataTable } from '../ui/data-table';
 import { formatTime, pageTitle } from '../ui/format';
 import { QueryPager } from '../ui/list-controls';
 import { EmptyState, Page } from '../ui/page';
-import { usePageData } from '../ui/page-data';
+import { usePageData, useQuery } from '../ui/page-data';
 
 export { ErrorPage as ErrorBoundary } from '../ui/error-page';
 
@@ -20,18 +28,44 @@ export const handle: PageHandle = { page: 'loads' };
 
 export const meta: MetaFunction = () => pageTitle('Loads');
 
-export const loader = pageLoader((scope, { pageNumber }) => listLoads(scope, pageNumber()));
+export const loader = pageLoader(async (scope, { query, pageNumber }) => ({
+  ...(await listLoads(scope, pageNumber(), { onlyVersions: query.has('versions') })),
+  schedules: await listSchedules(scope),
+  leftovers: await listLeftovers(scope),
+}));
 
-const COUNTS = { nodes: 'Nodes', edges: 'Relationships', rejects: 'Rejects' } as const;
+const COUNTS = { nodes: 'Nodes', edges: 'Relationships', events: 'Events', rejects: 'Rejects' } as const;
 
 export default function Loads(): ReactElement {
-  const { rows, total } = usePageData<typeof loader>();
+  const { rows, total, currentNumber, schedules, leftovers } = usePageData<typeof loader>();
+  const { isAdmin } = useSession().actor;
+  const [query, setQuery] = useQuery();
+  const [isCleaning, setCleaning] = useState(false);
+  const onlyVersions = query.has('versions');
   usePolling(rows.some(isUnderWay));
   return (
     <Page
       title="Loads"
       description="A load builds a new version of the graph from every enabled mapping."
-      actions={total > 0 && <LoadButton />}
+      actions={
+        currentNumber !== null ? (
+          <>
+            <Switch
+              label="Only versions"
+              checked={onlyVersions}
+              onChange={() => setQuery({ versions: onlyVersions ? undefined : 'only', page: undefined })}
+            />
+            {isAdmin && (
+              <Button variant="default" onClick={() => setCleaning(true)}>
+                Clean up
+              </Button>
+            )}
+            <LoadButton />
+          </>
+        ) : (
+          total > 0 && <LoadButton />
+        )
+      }
     >
       {total === 0 ? (
         <EmptyState title="Nothing is loaded yet" actions={<LoadButton />}>
@@ -50,6 +84,7 @@ export default function Loads(): ReactElement {
                 </Anchor>
               ),
             },
+            { title: 'By', cell: ({ author, category }) => (category ? `${author}, only ${category}` : author) },
             { title: 'State', cell: (load) => <LoadState {...load} /> },
             { title: 'Version', isNumber: true, cell: ({ version }) => version?.number },
             ...(Object.keys(COUNTS) as (keyof typeof COUNTS)[]).map((field) => ({
@@ -57,10 +92,18 @@ export default function Loads(): ReactElement {
               isNumber: true,
               cell: ({ version }: LoadRow) => version && formatCount(version[field]),
             })),
+            isAdmin && {
+              title: 'Current version',
+              isNumber: true,
+              cell: ({ version }) => version && <RollBack version={version} currentNumber={currentNumber} isSmall />,
+            },
           ]}
         />
       )}
       <QueryPager total={total} />
+      {total > 0 && <Schedules schedules={schedules} />}
+      {leftovers.length > 0 && <Leftovers leftovers={leftovers} />}
+      {isCleaning && <CleanUpDialog onClose={() => setCleaning(false)} />}
     </Page>
   );
 }

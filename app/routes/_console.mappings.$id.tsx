@@ -2,6 +2,7 @@ import type { MetaFunction } from '@remix-run/node';
 import type { ReactElement } from 'react';
 import { emptyMapping } from '~/engine/model/mapping';
 import { asMappingColumn } from '~/engine/model/table';
+import { listLeftovers } from '~/services/loads/leftovers';
 import { getMapping, ontologyForMappings } from '~/services/mappings/browse-mappings';
 import { detectColumns, sourceNames } from '~/services/sources/browse-sources';
 import type { PageHandle } from '../features/copilot/page-state';
@@ -23,7 +24,8 @@ export const loader = pageLoader(async (scope, { params: { id = '' }, query }): 
   };
   if (id !== 'new') {
     const saved = await getMapping(scope, id);
-    return { ...context, saved, mapping: saved.mapping };
+    const leftovers = (await listLeftovers(scope)).filter(({ source }) => source === saved.mapping.source);
+    return { ...context, saved, leftovers, mapping: saved.mapping };
   }
   const source = query.get('source') ?? '';
   const columns = source ? (await detectColumns(scope, { source })).map(asMappingColumn) : [];

@@ -3,8 +3,10 @@ import type { MetaFunction } from '@remix-run/node';
 import type { ReactElement } from 'react';
 import { LIMITS } from '~/engine/model/limits';
 import { getSettings } from '~/services/copilot/model-settings';
+import { getTenantCode } from '~/services/loads/tenant';
 import type { PageHandle } from '../features/copilot/page-state';
 import { ModelForm } from '../features/settings/model-form';
+import { TenantForm } from '../features/settings/tenant-form';
 import { pageLoader } from '../server/handlers.server';
 import { send, useWork } from '../ui/commands';
 import { pageTitle } from '../ui/format';
@@ -17,7 +19,10 @@ export const handle: PageHandle = { page: 'settings' };
 
 export const meta: MetaFunction = () => pageTitle('Settings');
 
-export const loader = pageLoader(getSettings);
+export const loader = pageLoader(async (scope) => ({
+  ...(await getSettings(scope)),
+  tenantCode: await getTenantCode(scope),
+}));
 
 export default function Settings(): ReactElement {
   const settings = usePageData<typeof loader>();
@@ -37,6 +42,9 @@ export default function Settings(): ReactElement {
             onChange={() => work.run(() => send('setSharesSamples', { sharesSamples: !sharesSamples }))}
           />
         </Paper>
+      </Section>
+      <Section title="Shared files">
+        <TenantForm saved={settings.tenantCode} />
       </Section>
     </Page>
   );

@@ -78,8 +78,8 @@ export default function Source(): ReactElement {
   const { source, files, preview, upload } = usePageData<typeof loader>();
   const session = useSession();
   const [, setQuery] = useQuery();
-  const [isAdding, setAdding] = useState(false);
-  const closeDialog = (): void => (upload ? setQuery({ add: undefined }, true) : setAdding(false));
+  const [dialog, setDialog] = useState<'add' | 'restate'>();
+  const closeDialog = (): void => (upload ? setQuery({ add: undefined }, true) : setDialog(undefined));
   return (
     <Page
       title={source.name}
@@ -87,7 +87,7 @@ export default function Source(): ReactElement {
       actions={
         <>
           {session.can('data', 'write') && (
-            <Button variant="default" leftSection={<IconUpload size={14} />} onClick={() => setAdding(true)}>
+            <Button variant="default" leftSection={<IconUpload size={14} />} onClick={() => setDialog('add')}>
               Add files
             </Button>
           )}
@@ -96,7 +96,17 @@ export default function Source(): ReactElement {
       }
     >
       {source.drift && <Drift {...source.drift} />}
-      <Section title="Batches">
+      <Section
+        title="Batches"
+        actions={
+          session.can('data', 'write') &&
+          files.length > 0 && (
+            <Button variant="default" onClick={() => setDialog('restate')}>
+              Restate
+            </Button>
+          )
+        }
+      >
         <Batches files={files} />
       </Section>
       {session.can('sources', 'read') && (
@@ -131,7 +141,9 @@ export default function Source(): ReactElement {
       <Section title="How values are read">
         <ReadingSettings key={source.id} {...source} />
       </Section>
-      {(isAdding || upload) && <AddFiles source={source.name} upload={upload} onClose={closeDialog} />}
+      {(dialog || upload) && (
+        <AddFiles source={source.name} upload={upload} restates={dialog === 'restate'} onClose={closeDialog} />
+      )}
     </Page>
   );
 }

@@ -1,6 +1,9 @@
 // Everything that the browser can ask of the services, by name. Each service checks its own permissions.
+
 import { z } from 'zod';
 import { draftSchema } from '~/engine/model/draft';
+import { nameSchema } from '~/engine/model/names';
+import { scheduleSchema } from '~/engine/model/schedule';
 import { emailSchema } from '~/services/access/account-form';
 import { invite, withdrawInvitation } from '~/services/access/invitations';
 import { removeMember, roleSchema, setRole } from '~/services/access/members';
@@ -15,7 +18,18 @@ import {
 import { modelFormSchema, removeModel, saveModel, setSharesSamples } from '~/services/copilot/model-settings';
 import { saveAndFollowUp } from '~/services/copilot/save-and-follow-up';
 import { testConnection } from '~/services/copilot/test-connection';
-import { cancelLoad, startLoad } from '~/services/loads/start-load';
+import { cleanUp, cleanUpSchema, previewCleanUp } from '~/services/loads/clean-up';
+import {
+  changesRequestSchema,
+  compareVersions,
+  comparisonSchema,
+  versionChanges,
+} from '~/services/loads/compare-versions';
+import { removeLeftover } from '~/services/loads/leftovers';
+import { discardVersion, makeCurrent, versionMoveSchema } from '~/services/loads/publish-version';
+import { deleteSchedule, saveSchedule } from '~/services/loads/schedules';
+import { cancelLoad, listCategories, loadRequestSchema, startLoad } from '~/services/loads/start-load';
+import { setTenantCode } from '~/services/loads/tenant';
 import { getMappingRevision, mappingHistory } from '~/services/mappings/browse-mappings';
 import { actOnMappings, deletionFacts, mappingActionSchema } from '~/services/mappings/mapping-actions';
 import { duplicateMapping, mappingSaveSchema, saveMapping } from '~/services/mappings/save-mapping';
@@ -23,15 +37,9 @@ import { tryDraft } from '~/services/mappings/try-draft';
 import { getOntologyRevision, ontologyHistory } from '~/services/ontology/read-ontology';
 import { ontologySaveSchema } from '~/services/ontology/save-ontology';
 import { loadSampleCompany, uploadSampleFile } from '~/services/sample-company';
-import { describeUpload, detectColumns } from '~/services/sources/browse-sources';
-import {
-  addFiles,
-  answerQuestion,
-  newFilesSchema,
-  readingSettingsSchema,
-  saveSettings,
-  setExcluded,
-} from '~/services/sources/change-source';
+import { describeUpload, detectColumns, includedFiles } from '~/services/sources/browse-sources';
+import { answerQuestion, readingSettingsSchema, saveSettings } from '~/services/sources/change-source';
+import { addFiles, fileMoveSchema, moveFile, newFilesSchema, setExcluded } from '~/services/sources/place-files';
 
 export interface Command<Schema extends z.ZodType = z.ZodType, Result = unknown> {
   input: Schema;
@@ -52,6 +60,8 @@ export const COMMANDS = {
   setExcluded: command(one.extend({ isExcluded: z.boolean() }), (scope, { id, isExcluded }) =>
     setExcluded(scope, id, isExcluded),
   ),
+  moveFile: command(fileMoveSchema, moveFile),
+  includedFiles: command(z.object({ source: z.string() }), (scope, { source }) => includedFiles(scope, source)),
   saveSettings: command(
     one.extend({ revision: z.int(), settings: readingSettingsSchema }),
     (scope, { id, revision, settings }) => saveSettings(scope, id, revision, settings),
@@ -80,8 +90,23 @@ export const COMMANDS = {
     getMappingRevision(scope, id, revision),
   ),
 
-  startLoad: command(nothing, startLoad),
+  startLoad: command(loadRequestSchema, startLoad),
   cancelLoad: command(one, (scope, { id }) => cancelLoad(scope, id)),
+  categories: command(nothing, listCategories),
+  makeCurrent: command(versionMoveSchema, makeCurrent),
+  discardVersion: command(z.object({ number: z.int() }), (scope, { number }) => discardVersion(scope, number)),
+  compareVersions: command(comparisonSchema, compareVersions),
+  versionChanges: command(changesRequestSchema, versionChanges),
+  previewCleanUp: command(cleanUpSchema, previewCleanUp),
+  cleanUp: command(cleanUpSchema, cleanUp),
+  removeLeftover: command(one.extend({ successorId: z.string().optional() }), (scope, { id, successorId }) =>
+    removeLeftover(scope, id, successorId),
+  ),
+  saveSchedule: command(scheduleSchema.extend(one.partial().shape), saveSchedule),
+  deleteSchedule: command(one, (scope, { id }) => deleteSchedule(scope, id)),
+  setTenantCode: command(z.object({ tenantCode: nameSchema }), (scope, { tenantCode }) =>
+    setTenantCode(scope, tenantCode),
+  ),
 
   conversation: command(nothing, currentConversation),
   conversations: command(nothing, listConversations),

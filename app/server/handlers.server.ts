@@ -4,7 +4,14 @@ import { isRefusal, Refusal, type RefusalKind } from '~/engine/model/refusal';
 import type { Scope } from '~/services/access/scope';
 import { scopeFor } from '~/services/access/sign-in';
 
-const STATUS: Record<RefusalKind, number> = { invalid: 400, forbidden: 403, missing: 404, stale: 409, too_large: 413 };
+const STATUS: Record<RefusalKind, number> = {
+  invalid: 400,
+  bad_cell: 400,
+  forbidden: 403,
+  missing: 404,
+  stale: 409,
+  too_large: 413,
+};
 
 export const refusalResponse = ({ message, kind }: Refusal): Response => json({ message, kind }, STATUS[kind]);
 

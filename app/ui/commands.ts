@@ -1,7 +1,7 @@
 // Calls the server's commands by name, with their types.
 import { notifications } from '@mantine/notifications';
 import { useRevalidator } from '@remix-run/react';
-import { useRef, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { z } from 'zod';
 import { Refusal } from '~/engine/model/refusal';
 import type { COMMANDS } from '../server/commands.server';
@@ -73,4 +73,24 @@ export function useWork({ inline = false, reloads = true } = {}): Work {
       if (mayReload) revalidator.revalidate();
     },
   };
+}
+
+/** The result of a command that only reads, asked for again whenever its input changes. The last result stays meanwhile. */
+export function useCommand<Name extends CommandName>(
+  name: Name,
+  input: InputOf<Name>,
+): { result?: ResultOf<Name>; problem?: string } {
+  const [outcome, setOutcome] = useState<{ result?: ResultOf<Name>; problem?: string }>({});
+  const request = JSON.stringify(input);
+  useEffect(() => {
+    let isWanted = true;
+    send(name, JSON.parse(request)).then(
+      (result) => isWanted && setOutcome({ result }),
+      (error: Error) => isWanted && setOutcome({ problem: error.message }),
+    );
+    return () => {
+      isWanted = false;
+    };
+  }, [name, request]);
+  return outcome;
 }

@@ -42,7 +42,11 @@ export function describeDeletion(facts: DeletionFacts): Pick<Wording, 'changes' 
         ? `Its part in ${counted(facts.loads, 'load run')} goes, with ${counted(facts.rejects, 'reject')}.`
         : 'It has no load runs.',
     ],
-    notes: [`The source ${quoted(facts.source)} and its files stay.`, 'Nothing in the graph is removed.'],
+    notes: [
+      `The source ${quoted(facts.source)} and its files stay.`,
+      ...facts.schedules.map((schedule) => `The schedule ${quoted(schedule)} goes on without it.`),
+      'Nothing in the graph is removed.',
+    ],
   };
 }
 

@@ -2,9 +2,10 @@ import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { join as joinPath } from 'node:path';
 import { groupBy } from '../model/collections';
 import { distinctNames, ignoringCase } from '../model/names';
-import { mustFind, namesOf, type Ontology } from '../model/ontology';
-import type { GraphTable, Manifest } from '../model/version';
+import { mustFind, namesOf } from '../model/ontology';
+import type { GraphTable } from '../model/version';
 import { REJECT_COLUMNS, rejectsAsCsv } from '../query/rejects';
+import type { GraphVersion } from '../query/version';
 import type { Session } from '../run/session';
 import { PARQUET } from '../run/session';
 import { edgeColumns, eventColumns, type GraphColumn, type GraphColumns, nodeColumns } from '../sql/graph-tables';
@@ -24,11 +25,6 @@ import { SYSTEM_EVENTS, systemEventsOf } from './system-events';
 export const EXPORT_FORMATS = ['parquet', 'csv', 'jsonl'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
-export interface VersionToExport {
-  ontology: Ontology;
-  manifest: Manifest;
-}
-
 const CSV = sql`FORMAT csv, HEADER`;
 const INTERVAL = sql`${isoTime(sql`_valid_from`)} AS "validFrom", ${isoTime(sql`_valid_to`)} AS "validTo"`;
 
@@ -42,7 +38,7 @@ const safeFileName = (name: string): string =>
 function lifeEvents({
   ontology,
   manifest,
-}: VersionToExport): { name: string; entity: string; identity: GraphColumn[]; rows: Sql }[] {
+}: GraphVersion): { name: string; entity: string; identity: GraphColumn[]; rows: Sql }[] {
   return manifest.nodes.flatMap(({ name: entity, tableId }) => {
     const { identity } = nodeColumns(mustFind(ontology.entities, entity));
     return systemEventsOf(given(tableId), identity).map((rows, kind) => ({
@@ -63,11 +59,7 @@ const eventLines = (
   sql`SELECT ${literal(name)} AS event, ${literal(entity)} AS entity, ${jsonKey(identity)} AS subject, ${isoTime(sql`_at`)} AS "at",
     ${jsonProperties(properties)} AS properties FROM ${rows}`;
 
-async function writeJsonLines(
-  session: Session,
-  { ontology, manifest }: VersionToExport,
-  folder: string,
-): Promise<void> {
+async function writeJsonLines(session: Session, { ontology, manifest }: GraphVersion, folder: string): Promise<void> {
   const write = async (name: string, queries: Sql[]): Promise<void> => {
     const path = joinPath(folder, `${name}.jsonl`);
     if (queries.length === 0) return writeFile(path, '');
@@ -110,7 +102,7 @@ function csvColumn(column: GraphColumn): Sql {
 /** One table for all entities, so a key is text: its one part, or a JSON array of several. */
 async function writeLifeEvents(
   session: Session,
-  version: VersionToExport,
+  version: GraphVersion,
   folder: string,
   format: 'parquet' | 'csv',
 ): Promise<void> {
@@ -131,7 +123,7 @@ async function writeLifeEvents(
 
 async function writeTables(
   session: Session,
-  { ontology, manifest }: VersionToExport,
+  { ontology, manifest }: GraphVersion,
   folder: string,
   format: 'parquet' | 'csv',
 ): Promise<void> {
@@ -166,7 +158,7 @@ async function writeTables(
 /** Writes a version, with its full history, into an empty folder. */
 export async function exportVersion(
   session: Session,
-  version: VersionToExport,
+  version: GraphVersion,
   folder: string,
   format: ExportFormat,
 ): Promise<void> {

@@ -16,7 +16,7 @@ export interface OntologyChange {
 
 type Change = Omit<OntologyChange, 'kind' | 'owner'>;
 
-const KIND_NAMES = { entities: 'entity', relationships: 'relationship', events: 'event' } as const;
+export const KIND_NAMES = { entities: 'entity', relationships: 'relationship', events: 'event' } as const;
 
 const when = (test: unknown, change: Change): Change[] => (test ? [change] : []);
 
@@ -69,7 +69,7 @@ function diffProperty(owner: string, before: Property, after: Property): Change[
 const typed = ({ name, type }: Property): string => `${name} (${type})`;
 const keyText = ({ key }: Owner): string => (key?.length ? listed(key) : 'none');
 
-const EVENT_VERBS = {
+export const EVENT_VERBS = {
   regular: 'happens to',
   conception: 'starts the life of',
   termination: 'ends the life of',

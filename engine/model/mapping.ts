@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { distinct } from './collections';
 import { documentObject } from './document';
 import { LIMITS } from './limits';
 import { nameSchema } from './names';
@@ -125,12 +124,10 @@ export const partsOf = ({ nodes, relations, events }: Mapping): (MappedNode | Re
   ...events,
 ];
 
-/** The entities that a mapping's own records bring to life. */
-export const entitiesFedBy = (mapping: Mapping): string[] =>
-  isEnabled(mapping) && correctionOf(mapping) !== 'delete'
-    ? distinct(mapping.nodes.filter((node) => !findsOnly(mapping, node)).map(({ entity }) => entity))
-    : [];
-
-/** The entity that a mapping has a record for each of, or `''`. */
-export const entityListedBy = (mapping: Mapping): string =>
-  entitiesFedBy({ ...mapping, nodes: mapping.nodes.slice(0, 1) })[0] ?? '';
+/** The entity that a mapping has a record for each of, and brings to life, or `''`. */
+export function entityListedBy(mapping: Mapping): string {
+  const [subject] = mapping.nodes;
+  return subject && isEnabled(mapping) && !findsOnly(mapping, subject) && typeOf(mapping) === 'regular'
+    ? subject.entity
+    : '';
+}

@@ -1,3 +1,4 @@
+import { assignFields } from './apply-edits';
 import { checkFit, checkForm } from './check-mapping';
 import { unusedSettings } from './check-settings';
 import { usedColumns } from './column-uses';
@@ -36,6 +37,8 @@ function tidy(mapping: Mapping): string[] {
     if (mapping[field] !== mapping[field].trim()) cleanUps.push(`Spaces around the ${field} are dropped.`);
     mapping[field] = mapping[field].trim();
   }
+  for (const field of ['category', 'targetGroup'] as const)
+    assignFields(mapping, { [field]: mapping[field]?.trim() || null });
   for (const node of mapping.nodes) {
     if (!node.match || actionOf(node) === 'match') continue;
     delete node.match;

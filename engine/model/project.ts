@@ -2,7 +2,7 @@ import { documentObject } from './document';
 import type { Mapping } from './mapping';
 import { nameSchema } from './names';
 import type { Ontology } from './ontology';
-import type { Source, SourceFile } from './source';
+import type { Source } from './source';
 
 export const projectSettingsSchema = documentObject({ tenantCode: nameSchema.optional() });
 
@@ -13,6 +13,6 @@ export interface Project {
   sources: Source[];
   /** What a mapping's tenant column must hold. */
   tenantCode?: string;
-  /** Mappings that read only these of their source's files, and stay as they were: deleted ones, or another category's. */
-  frozenFiles?: { mapping: string; files: SourceFile[] }[];
+  /** Mappings that read their source as it once was: deleted ones, and those of a category that is not being loaded. */
+  frozen?: { mapping: string; source: Source }[];
 }

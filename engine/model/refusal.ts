@@ -7,7 +7,8 @@ export interface Question {
   examples: string[];
 }
 
-export type RefusalKind = 'invalid' | 'stale' | 'missing' | 'forbidden' | 'too_large';
+/** The message of a `bad_cell` quotes the cell, so it is data. */
+export type RefusalKind = 'invalid' | 'bad_cell' | 'stale' | 'missing' | 'forbidden' | 'too_large';
 
 /** A mistake that a person can mend. Its message is shown as it is; any other error is a fault of ours. */
 export class Refusal extends Error {

@@ -10,6 +10,8 @@ function isTimeZone(timeZone: string): boolean {
   }
 }
 
+export const timeZoneSchema = z.string().refine(isTimeZone, 'Name a time zone such as Europe/Lisbon');
+
 export const sourceSettingsSchema = documentObject({
   keepNames: z.boolean().optional(),
   encoding: z.string().optional(),
@@ -20,7 +22,7 @@ export const sourceSettingsSchema = documentObject({
   headerRow: z.int().min(0).optional(),
   dateOrder: z.enum(['dmy', 'mdy']).optional(),
   decimal: z.enum(['.', ',']).optional(),
-  timeZone: z.string().refine(isTimeZone, 'Name a time zone such as Europe/Lisbon').optional(),
+  timeZone: timeZoneSchema.optional(),
   nullValues: z.array(z.string()).optional(),
 });
 
@@ -31,6 +33,8 @@ export interface SourceFile {
   /** ISO 8601, in UTC. A source's files with one snapshot time are a batch. */
   snapshotTime: string;
   table: StagedTable;
+  /** In a workspace: the file's place in its source. */
+  placementId?: string;
 }
 
 export interface Source {

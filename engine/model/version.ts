@@ -4,12 +4,16 @@ export interface FeedLabel {
   source: string;
   file: string;
   snapshotTime: string;
+  placementId?: string;
 }
 
 export interface TracedFeed extends FeedLabel {
   /** The file's column behind each property. */
   columns: Record<string, string>;
 }
+
+export const TABLE_KINDS = ['nodes', 'edges', 'events'] as const;
+export type TableKind = (typeof TABLE_KINDS)[number];
 
 export interface GraphTable {
   /** The entity, relationship or event. */

@@ -33,3 +33,5 @@ export function didYouMean(name: string, known: readonly string[]): string {
   const candidate = nearest(name, known);
   return candidate === undefined ? '' : ` Did you mean ${quoted(candidate)}?`;
 }
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

@@ -27,13 +27,13 @@ function checkSource(mapping: Mapping, project: Project): Issue[] {
     .map(({ path, message }) => errorAt(path, 'missing_column', message));
 }
 
-const checkTenant = ({ tenantColumn }: Mapping, { tenantCode }: Project): Issue[] =>
+export const checkTenant = ({ tenantColumn }: Mapping, { tenantCode }: Project): Issue[] =>
   tenantColumn !== undefined && !tenantCode
     ? [
         errorAt(
           'tenantColumn',
           'no_tenant_code',
-          'It has a tenant column, but no tenant code is set (in Settings, or in project.json).',
+          'The mapping has a tenant column, but no tenant code is set (in Settings, or in project.json).',
         ),
       ]
     : [];

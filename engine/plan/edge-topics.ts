@@ -86,12 +86,17 @@ function edgeTopic(
         ]
       : [];
   };
+  const [adders, editors] = [
+    cast.parts.filter(adds).flatMap(speakersIn),
+    cast.parts.filter(editsGraph).flatMap(speakersIn),
+  ];
   return {
     ...ownershipOf(start, cast),
     ...shape,
-    adders: cast.parts.filter(adds).flatMap(speakersIn),
+    // An edit may give a node the first `one` edge of its kind.
+    adders: adders.length ? adders : editors.map((speaker) => ({ ...speaker, where: FALSE })),
     removers: cast.parts.flatMap(removersIn),
-    editors: cast.parts.filter(editsGraph).flatMap(speakersIn),
+    editors,
   };
 }
 

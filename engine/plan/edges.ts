@@ -3,7 +3,7 @@ import { NO_ORIGINS, nullOf } from '../sql/dialect';
 import { edgeColumns } from '../sql/graph-tables';
 import { aliased, all, isAmong, join, known, not, numbered, type Sql, sql, TRUE } from '../sql/sql';
 import { type Table, view } from '../sql/step';
-import { adds } from './aims';
+import { adds, editsGraph } from './aims';
 import type { Cast } from './cast';
 import { type EdgeSetting, endTopic, pairTopic } from './edge-topics';
 import { type Anchors, ownAnchors } from './edits';
@@ -114,7 +114,9 @@ function whileEndsLive(versions: Table, { relationship, columns, cast }: EdgeSet
 export function planEdges(relationship: Relationship, cast: Cast, ends: Ends): EdgePlan {
   const columns = edgeColumns(relationship, cast.ontology);
   const isFed = cast.parts.some(
-    (records) => adds(records) && edgesOf(records, cast.ontology).some((edge) => edge.relationship === relationship),
+    (records) =>
+      (adds(records) || editsGraph(records)) &&
+      edgesOf(records, cast.ontology).some((edge) => edge.relationship === relationship),
   );
   if (!isFed) return { ...emptyTable(relationship.name, columns), hits: [] };
   const start = mustFind(cast.ontology.entities, relationship.from);

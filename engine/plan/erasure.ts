@@ -1,5 +1,7 @@
 // Lists of deleted subjects.
+
 import { groupBy } from '../model/collections';
+import { LIMITS } from '../model/limits';
 import { byNormalisedName, normaliseName } from '../model/names';
 import { type Entity, named, namesOf, type Ontology } from '../model/ontology';
 import { Refusal } from '../model/refusal';
@@ -55,7 +57,8 @@ function entityCalled(name: string, { feed }: ErasureList, { entities }: Ontolog
   const entity = named(entities, name) ?? byNormalisedName(entities).get(normaliseName(name));
   if (entity) return entity;
   throw new Refusal(
-    `${feed.file.name} lists deleted subjects of ${quoted(name)}, and the ontology has no such entity.${didYouMean(name, namesOf(entities))}`,
+    `${feed.file.name} lists deleted subjects of ${quoted(name.slice(0, LIMITS.sampleLength))}, and the ontology has no such entity.${didYouMean(name, namesOf(entities))}`,
+    'bad_cell',
   );
 }
 

@@ -36,6 +36,7 @@ export const labelOf = ({ mapping, source, file }: Feed): FeedLabel => ({
   source: source.name,
   file: file.name,
   snapshotTime: file.snapshotTime,
+  placementId: file.placementId,
 });
 
 /** Undefined only for an optional column that the file lacks. */
@@ -76,14 +77,14 @@ function loggedProperties(mapping: Mapping, { entities }: Ontology): Property[] 
   return entity.properties.filter(({ name }) => !entity.key?.includes(name) && !own(subject.properties, name));
 }
 
-export function feedsOfMapping(mapping: Mapping, { ontology, sources, frozenFiles, tenantCode }: Project): Feed[] {
-  const source = named(sources, mapping.source);
+export function feedsOfMapping(mapping: Mapping, { ontology, sources, frozen, tenantCode }: Project): Feed[] {
+  const pinned = frozen?.find((entry) => entry.mapping === mapping.name)?.source;
+  const source = pinned ?? named(sources, mapping.source);
   if (!source) return [];
-  const frozen = frozenFiles?.find((entry) => entry.mapping === mapping.name);
   const logged = loggedProperties(mapping, ontology);
-  const feeds = (frozen ?? source).files.map((file) => ({ mapping, source, file, logged, tenantCode }));
+  const feeds = source.files.map((file) => ({ mapping, source, file, logged, tenantCode }));
   // Nobody can mend a deleted mapping, so it must not stop a load.
-  return frozen ? feeds.filter((feed) => missingColumns(feed).length === 0) : feeds;
+  return pinned ? feeds.filter((feed) => missingColumns(feed).length === 0) : feeds;
 }
 
 const isCorrection = ({ mapping }: Feed): number => Number(typeOf(mapping) === 'correction');

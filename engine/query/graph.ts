@@ -1,29 +1,27 @@
-// Reads a published version for Explore.
-
-import { mustFind, named, type Ontology, type Relationship } from '../model/ontology';
+// Reads a published version for Explore, as it was at one time.
+import { named, type Relationship } from '../model/ontology';
 import type { Window } from '../model/paging';
-import type { FeedLabel, GraphTable, Manifest } from '../model/version';
 import type { Session } from '../run/session';
-import { castTo } from '../sql/dialect';
+import { edgeColumns, type GraphColumn, type GraphColumns, sqlOf } from '../sql/graph-tables';
+import { all, any, join, literal, type Sql, sql, TRUE, timestamp } from '../sql/sql';
+import { displayText } from '../sql/write-value';
 import {
-  edgeColumns,
-  type GraphColumn,
-  type GraphColumns,
-  nodeColumns,
-  ROWS_PER_FEED,
-  sqlOf,
-} from '../sql/graph-tables';
-import { all, any, equalPairs, join, literal, NULL, type Sql, sql, TRUE } from '../sql/sql';
-import { given } from '../sql/step';
-import { displayText, isoTime } from '../sql/write-value';
+  type Cells,
+  type GraphVersion,
+  hasKey,
+  isValidAt,
+  labelOf,
+  type Origin,
+  openTable,
+  originsOf,
+  textList,
+  traced,
+} from './version';
 
-export interface GraphVersion {
-  ontology: Ontology;
-  manifest: Manifest;
+export interface GraphAt extends GraphVersion {
+  /** ISO 8601. */
+  asOf: string;
 }
-
-/** Values as text, in the order of the ontology's properties; null where unknown. */
-export type Cells = (string | null)[];
 
 export interface NodeRow {
   key: string[];
@@ -31,13 +29,9 @@ export interface NodeRow {
   cells: Cells;
 }
 
-export interface Origin extends FeedLabel {
-  row: number;
-}
-
-export interface NodeVersion extends NodeRow {
-  validFrom: string;
-  validTo: string | null;
+export interface NodeState extends NodeRow {
+  /** If not, these are its last values before that time, or else its first. */
+  isAlive: boolean;
   /** Where each of `cells` came from. */
   origins: (Origin | undefined)[];
 }
@@ -52,56 +46,36 @@ export interface Neighbours {
   rows: NodeRow[];
 }
 
-const IS_CURRENT = sql`_valid_to IS NULL`;
-
-const textList = (columns: readonly GraphColumn[]): Sql => sql`CAST([${join(columns.map(displayText))}] AS VARCHAR[])`;
-
-const hasKey = (columns: readonly GraphColumn[], key: readonly string[]): Sql =>
-  equalPairs(
-    sqlOf(columns),
-    columns.map(({ property }, index) => castTo(literal(key[index] ?? null), property.type)),
-  );
-
-/** What to call a node: its name or title if it has one, else its key. */
-function labelOf({ identity, values }: GraphColumns): Sql {
-  const texts = values.filter(({ property }) => property.type === 'text');
-  const called = (pattern: RegExp): GraphColumn[] =>
-    texts.filter(({ property }) => pattern.test(property.name)).slice(0, 1);
-  const choices = [
-    called(/^(?:full|display|company)?[_ ]?name$/i),
-    [...called(/^(?:first|given)[_ ]?name$/i), ...called(/^(?:(?:last|family)[_ ]?|sur)name$/i)],
-    called(/^(?:title|label)$/i),
-  ];
-  const joined = (columns: readonly GraphColumn[]): Sql =>
-    sql`nullif(concat_ws(' ', ${join(columns.map(displayText))}), '')`;
-  return sql`coalesce(${join([...choices.filter((columns) => columns.length), identity].map(joined))})`;
-}
-
 const nodeRow = (columns: GraphColumns): Sql =>
   sql`${textList(columns.identity)} AS key, ${labelOf(columns)} AS label, ${textList(columns.properties)} AS cells`;
 
-function nodeTable(
-  { ontology, manifest }: GraphVersion,
-  entity: string,
-): GraphTable & { columns: GraphColumns; rows: Sql } {
-  const table = mustFind(manifest.nodes, entity);
-  return { ...table, columns: nodeColumns(mustFind(ontology.entities, entity)), rows: given(table.tableId) };
+export async function countAt(
+  session: Session,
+  graph: GraphAt,
+  kind: 'nodes' | 'edges',
+): Promise<Record<string, number>> {
+  const counts: [string, number][] = [];
+  for (const { name, feeds } of graph.manifest[kind]) {
+    const query = sql`SELECT count(*) FROM ${openTable(graph, kind, name).rows} WHERE ${isValidAt(graph.asOf)}`;
+    counts.push([name, feeds.length ? await session.value<number>(query) : 0]);
+  }
+  return Object.fromEntries(counts);
 }
 
 export async function listNodes(
   session: Session,
-  version: GraphVersion,
+  graph: GraphAt,
   entity: string,
   { search, offset, limit }: Window & { search: string },
 ): Promise<{ total: number; rows: NodeRow[] }> {
-  const { columns, rows } = nodeTable(version, entity);
+  const { columns, rows } = openTable(graph, 'nodes', entity);
   const mentions = (column: GraphColumn): Sql =>
     sql`contains(lower(${displayText(column)}), lower(${literal(search)}))`;
   const searched = [
     ...columns.identity,
     ...columns.values.filter(({ property }) => ['text', 'enum', 'list'].includes(property.type)),
   ];
-  const where = all([IS_CURRENT, search ? any(searched.map(mentions)) : TRUE]);
+  const where = all([isValidAt(graph.asOf), search ? any(searched.map(mentions)) : TRUE]);
   // Shorter first puts 2 before 10 among keys that are text.
   const order = join(
     columns.identity.flatMap((part) =>
@@ -116,44 +90,56 @@ export async function listNodes(
   };
 }
 
-/** A node's versions, newest first; none if there is no such node. */
-export async function nodeHistory(
+/** Undefined if there never was such a node. */
+export async function nodeAt(
+  session: Session,
+  graph: GraphAt,
+  entity: string,
+  key: readonly string[],
+): Promise<NodeState | undefined> {
+  const table = openTable(graph, 'nodes', entity);
+  const { columns, rows } = table;
+  const [found] = await session.rows<Omit<NodeState, 'origins'> & { origins: (number | null)[] }>(sql`
+    SELECT ${nodeRow(columns)}, ${isValidAt(graph.asOf)} AS "isAlive", ${originsOf(columns)} AS origins
+    FROM ${rows} WHERE ${hasKey(columns.identity, key)}
+    ORDER BY CASE WHEN _valid_from <= ${timestamp(graph.asOf)} THEN _valid_from END DESC NULLS LAST, _valid_from LIMIT 1`);
+  return (
+    found && {
+      ...found,
+      origins: columns.properties.map(({ property }, index) => traced(table, found.origins[index], property.name)),
+    }
+  );
+}
+
+/** Gives what to call each of the nodes, by its latest version among those that pass `where`. */
+export async function labelsFor(
   session: Session,
   version: GraphVersion,
   entity: string,
-  key: readonly string[],
-): Promise<NodeVersion[]> {
-  const { columns, rows, feeds } = nodeTable(version, entity);
-  const began = sql`CAST(_feed AS BIGINT) * ${ROWS_PER_FEED} + _row`;
-  const origins = columns.properties.map((column) => {
-    const index = columns.values.indexOf(column);
-    return index < 0
-      ? began
-      : sql`CASE WHEN ${column.sql} IS NULL THEN ${NULL} ELSE coalesce(_origins[${index + 1}], ${began}) END`;
-  });
-  const versions = await session.rows<Omit<NodeVersion, 'origins'> & { origins: (number | null)[] }>(sql`
-    SELECT ${nodeRow(columns)}, ${isoTime(sql`_valid_from`)} AS "validFrom", ${isoTime(sql`_valid_to`)} AS "validTo",
-      CAST([${join(origins)}] AS DOUBLE[]) AS origins
-    FROM ${rows} WHERE ${hasKey(columns.identity, key)} ORDER BY _valid_from DESC`);
-  const traced = (origin: number | null): Origin | undefined => {
-    const feed = origin === null ? undefined : feeds[Math.floor(origin / ROWS_PER_FEED)];
-    return feed && { ...feed, row: (origin as number) % ROWS_PER_FEED };
-  };
-  return versions.map((found) => ({ ...found, origins: found.origins.map(traced) }));
+  keys: readonly string[][],
+  where = TRUE,
+): Promise<(key: string[]) => string> {
+  const { columns, rows } = openTable(version, 'nodes', entity);
+  const found = keys.length
+    ? await session.rows<NodeRow>(sql`SELECT ${textList(columns.identity)} AS key, arg_max(${labelOf(columns)}, _valid_from) AS label
+        FROM ${rows} WHERE ${all([where, any(keys.map((key) => hasKey(columns.identity, key)))])} GROUP BY 1`)
+    : [];
+  const labels = new Map(found.map((row) => [JSON.stringify(row.key), row.label]));
+  return (key) => labels.get(JSON.stringify(key)) ?? key.join(' ');
 }
 
 async function neighboursBy(
   session: Session,
-  version: GraphVersion,
+  graph: GraphAt,
   relationship: Relationship,
   direction: Neighbours['direction'],
   key: readonly string[],
   { offset, limit }: Window,
 ): Promise<Neighbours> {
-  const columns = edgeColumns(relationship, version.ontology);
+  const columns = edgeColumns(relationship, graph.ontology);
   const [near, far, entity] =
     direction === 'out' ? [columns.from, columns.to, relationship.to] : [columns.to, columns.from, relationship.from];
-  const edges = sql`${given(mustFind(version.manifest.edges, relationship.name).tableId)} WHERE ${all([IS_CURRENT, hasKey(near, key)])}`;
+  const edges = sql`${openTable(graph, 'edges', relationship.name).rows} WHERE ${all([isValidAt(graph.asOf), hasKey(near, key)])}`;
   const total = await session.value<number>(sql`SELECT count(*) FROM ${edges}`);
   const found = total
     ? await session.rows<
@@ -161,38 +147,38 @@ async function neighboursBy(
       >(sql`SELECT ${textList(far)} AS key, ${textList(columns.properties)} AS cells
         FROM (SELECT * FROM ${edges} ORDER BY ${join(sqlOf(columns.identity))} LIMIT ${limit} OFFSET ${offset})`)
     : [];
-  const ends = nodeTable(version, entity);
-  const labels = found.length
-    ? await session.rows<NodeRow>(sql`SELECT ${textList(ends.columns.identity)} AS key, ${labelOf(ends.columns)} AS label
-        FROM ${ends.rows} WHERE ${all([IS_CURRENT, any(found.map((row) => hasKey(ends.columns.identity, row.key)))])}`)
-    : [];
-  const labelFor = new Map(labels.map((row) => [JSON.stringify(row.key), row.label]));
-  const rows = found.map((row) => ({ ...row, label: labelFor.get(JSON.stringify(row.key)) ?? row.key.join(' ') }));
+  const labelFor = await labelsFor(
+    session,
+    graph,
+    entity,
+    found.map((row) => row.key),
+    isValidAt(graph.asOf),
+  );
   return {
     relationship: relationship.name,
     direction,
     entity,
     total,
     properties: relationship.properties.map(({ name }) => name),
-    rows,
+    rows: found.map((row) => ({ ...row, label: labelFor(row.key) })),
   };
 }
 
 /** A node's edges, a group for each relationship and direction that has any. `windowFor` pages each group. */
 export async function nodeNeighbours(
   session: Session,
-  version: GraphVersion,
+  graph: GraphAt,
   entity: string,
   key: readonly string[],
   windowFor: (relationship: string, direction: Neighbours['direction']) => Window,
 ): Promise<Neighbours[]> {
   const groups: Neighbours[] = [];
   for (const direction of ['out', 'in'] as const) {
-    for (const relationship of version.ontology.relationships) {
-      const isFed = named(version.manifest.edges, relationship.name)?.feeds.length;
+    for (const relationship of graph.ontology.relationships) {
+      const isFed = named(graph.manifest.edges, relationship.name)?.feeds.length;
       if (!isFed || relationship[direction === 'out' ? 'from' : 'to'] !== entity) continue;
       groups.push(
-        await neighboursBy(session, version, relationship, direction, key, windowFor(relationship.name, direction)),
+        await neighboursBy(session, graph, relationship, direction, key, windowFor(relationship.name, direction)),
       );
     }
   }

@@ -2,13 +2,14 @@ import type { Window } from '../model/paging';
 import type { Manifest, Reject, RejectCode } from '../model/version';
 import type { Session } from '../run/session';
 import { isOneOf } from '../sql/cell';
-import { all, join, literal, type Sql, sql, TRUE } from '../sql/sql';
+import { all, identifier, join, literal, type Sql, sql, TRUE } from '../sql/sql';
 import { given } from '../sql/step';
 import { spreadsheetSafe } from '../sql/write-value';
 
 export interface RejectFilter {
   mappings: readonly string[];
-  code?: string;
+  /** One cause, or all that have the given parts of one. */
+  cause?: Partial<Record<'mapping' | 'code' | 'column', string>>;
 }
 
 export interface RejectCause {
@@ -21,8 +22,12 @@ export interface RejectCause {
 
 const MOST_CAUSES = 50;
 
-const rejectsOf = ({ rejectsTableId }: Manifest, { mappings, code }: RejectFilter): Sql =>
-  sql`${given(rejectsTableId)} WHERE ${all([isOneOf(sql`mapping`, mappings), code ? sql`code = ${literal(code)}` : TRUE])}`;
+function rejectsOf({ rejectsTableId }: Manifest, { mappings, cause = {} }: RejectFilter): Sql {
+  const parts = Object.entries(cause).map(([part, value]) =>
+    value ? sql`${identifier(part)} = ${literal(value)}` : TRUE,
+  );
+  return sql`${given(rejectsTableId)} WHERE ${all([isOneOf(sql`mapping`, mappings), ...parts])}`;
+}
 
 export const rejectCauses = (session: Session, manifest: Manifest, filter: RejectFilter): Promise<RejectCause[]> =>
   session.rows<RejectCause>(sql`SELECT mapping, code, "column", message, count(*) AS count FROM ${rejectsOf(manifest, filter)}

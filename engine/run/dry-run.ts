@@ -1,5 +1,6 @@
 import { distinct, sum } from '../model/collections';
 import { usedColumns } from '../model/column-uses';
+import { refuseIssues } from '../model/document';
 import { errorsOf } from '../model/issue';
 import { findsOnly, isEnabled, type MappedNode, type Mapping } from '../model/mapping';
 import { named, type Ontology } from '../model/ontology';
@@ -8,7 +9,7 @@ import { isRefusal } from '../model/refusal';
 import { corrects } from '../model/roles';
 import type { StagedTable } from '../model/table';
 import type { Evidence } from '../model/version';
-import { checkProject } from '../plan/check-project';
+import { checkProject, checkTenant } from '../plan/check-project';
 import { type Feed, feedsOf } from '../plan/feeds';
 import { planLoad } from '../plan/load';
 import type { PlannedTable } from '../plan/publish';
@@ -118,6 +119,7 @@ async function evidenceFrom(
  * are looked up in all of it. `project.mappings` are the other mappings, whose nodes its references may find too.
  */
 export async function dryRun(session: Session, mapping: Mapping, project: Project): Promise<Evidence> {
+  refuseIssues(checkTenant(mapping, project));
   const whole = feedsOf({ ...project, mappings: [mapping] });
   const sample = sampled(whole, mapping);
   const evidence = await evidenceFrom(session, mapping, sample, project).catch((error) =>

@@ -1,18 +1,22 @@
 // The long work that a server hands to a child process, which knows the store but no database.
+
 import { type FileToStage, stageFile } from '../intake/stage';
 import type { Project } from '../model/project';
 import type { Question, RefusalKind } from '../model/refusal';
 import type { StagedTable } from '../model/table';
 import type { Manifest, Progress } from '../model/version';
+import { findHolds } from '../query/holds';
+import type { GraphVersion } from '../query/version';
 import { Engine } from './engine';
 import { loadProject, type OnProgress } from './load';
 import { Store, type StoreOptions } from './store';
 
-export type Task = { kind: 'stage'; file: FileToStage } | { kind: 'load'; project: Project };
+export type Task = { kind: 'stage'; file: FileToStage } | { kind: 'load'; project: Project; current?: GraphVersion };
 
 export interface TaskResults {
   stage: StagedTable;
-  load: Manifest;
+  /** `holds` are the reasons not to replace `current` without approval. */
+  load: { manifest: Manifest; holds: string[] };
 }
 
 export interface TaskOrder {
@@ -28,7 +32,10 @@ export type TaskMessage =
 
 export async function runTask({ store, task }: TaskOrder, onProgress: OnProgress): Promise<TaskResults[Task['kind']]> {
   const engine = await Engine.open(new Store(store));
-  return engine.write<TaskResults[Task['kind']]>((session) =>
-    task.kind === 'stage' ? stageFile(session, task.file) : loadProject(session, task.project, { onProgress }),
-  );
+  return engine.write<TaskResults[Task['kind']]>(async (session) => {
+    if (task.kind === 'stage') return stageFile(session, task.file);
+    const { project, current } = task;
+    const manifest = await loadProject(session, project, { onProgress });
+    return { manifest, holds: await findHolds(session, current, { ontology: project.ontology, manifest }) };
+  });
 }

@@ -56,6 +56,7 @@ CREATE TABLE "Workspace" (
     "name" TEXT NOT NULL,
     "ontologyRevision" INTEGER NOT NULL DEFAULT 0,
     "currentVersionId" TEXT,
+    "tenantCode" TEXT,
     "sharesSamples" BOOLEAN NOT NULL DEFAULT true,
     "modelName" TEXT,
     "modelBaseUrl" TEXT,
@@ -149,9 +150,10 @@ CREATE TABLE "Mapping" (
     "workspaceId" TEXT NOT NULL,
     "sourceId" TEXT NOT NULL,
     "name" TEXT NOT NULL,
+    "category" TEXT,
     "searchText" TEXT NOT NULL,
     "isEnabled" BOOLEAN NOT NULL,
-    "fedEntities" TEXT NOT NULL,
+    "entities" TEXT NOT NULL,
     "listedEntity" TEXT NOT NULL,
     "status" TEXT NOT NULL,
     "reviewedOn" INTEGER NOT NULL,
@@ -183,7 +185,7 @@ CREATE TABLE "RetiredMapping" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "workspaceId" TEXT NOT NULL,
     "document" TEXT NOT NULL,
-    "placementIds" TEXT NOT NULL,
+    "sourcePin" TEXT NOT NULL,
     "deletedAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
     CONSTRAINT "RetiredMapping_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
@@ -214,6 +216,11 @@ CREATE TABLE "Version" (
     "jobId" TEXT NOT NULL,
     "ontologyRevision" INTEGER NOT NULL,
     "manifest" TEXT NOT NULL,
+    "state" TEXT NOT NULL,
+    "holds" TEXT NOT NULL,
+    "baseNumber" INTEGER,
+    "inputs" TEXT NOT NULL,
+    "isCleanedUp" BOOLEAN NOT NULL DEFAULT false,
     "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
     CONSTRAINT "Version_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace" ("id") ON DELETE CASCADE ON UPDATE CASCADE,
     CONSTRAINT "Version_jobId_fkey" FOREIGN KEY ("jobId") REFERENCES "Job" ("id") ON DELETE RESTRICT ON UPDATE CASCADE
@@ -226,13 +233,26 @@ CREATE TABLE "MappingRun" (
     "mappingId" TEXT NOT NULL,
     "mappingName" TEXT NOT NULL,
     "revision" INTEGER NOT NULL,
-    "placementIds" TEXT NOT NULL,
+    "document" TEXT NOT NULL,
+    "sourcePin" TEXT NOT NULL,
     "rejects" INTEGER NOT NULL,
 
     PRIMARY KEY ("versionId", "mappingId"),
     CONSTRAINT "MappingRun_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace" ("id") ON DELETE CASCADE ON UPDATE CASCADE,
     CONSTRAINT "MappingRun_versionId_fkey" FOREIGN KEY ("versionId") REFERENCES "Version" ("id") ON DELETE CASCADE ON UPDATE CASCADE,
     CONSTRAINT "MappingRun_mappingId_fkey" FOREIGN KEY ("mappingId") REFERENCES "Mapping" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Schedule" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "category" TEXT,
+    "cron" TEXT NOT NULL,
+    "timeZone" TEXT NOT NULL,
+    "nextAt" DATETIME NOT NULL,
+    "lastJobId" TEXT,
+    CONSTRAINT "Schedule_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
 -- CreateTable
@@ -356,6 +376,9 @@ CREATE UNIQUE INDEX "Version_workspaceId_number_key" ON "Version"("workspaceId",
 
 -- CreateIndex
 CREATE INDEX "MappingRun_mappingId_idx" ON "MappingRun"("mappingId");
+
+-- CreateIndex
+CREATE INDEX "Schedule_nextAt_idx" ON "Schedule"("nextAt");
 
 -- CreateIndex
 CREATE INDEX "Conversation_userId_updatedAt_idx" ON "Conversation"("userId", "updatedAt");

@@ -52,9 +52,11 @@ const DESCRIBE: Record<PageState['page'], Describe> = {
   async loads(scope, { subject }) {
     const id = subject ?? (await listLoads(scope, 1)).rows[0]?.id;
     if (!id) return ['Nothing has been loaded yet.'];
-    const { state, failure, report } = await getLoad(scope, id, { page: 1 });
+    const { state, failure, report, version, sameAs } = await getLoad(scope, id, { page: 1 });
     const which = subject ? 'This load' : 'The last load';
-    if (!report) return [`${which} is ${state}.`, ...(failure?.kind ? [failure.message] : [])];
+    if (sameAs) return [`${which} found nothing new since version ${sameAs.number}.`];
+    if (!report)
+      return [`${which} is ${state}.`, ...(failure?.kind && failure.kind !== 'bad_cell' ? [failure.message] : [])];
     const causes = report.causes
       .slice(0, 10)
       .map(
@@ -63,6 +65,7 @@ const DESCRIBE: Record<PageState['page'], Describe> = {
       );
     return [
       `${which} gave these nodes: ${counts(report.nodes)}; and these relationships: ${counts(report.edges)}.`,
+      ...(version?.state === 'held' ? ['It waits for an administrator’s approval.', ...version.holds] : []),
       ...(causes.length ? causes : ['Nothing was rejected.']),
     ];
   },

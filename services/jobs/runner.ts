@@ -8,7 +8,11 @@ import { type JobFailure, type JobHandler, type JobKind, UNFINISHED } from './jo
 import type { Workers } from './workers';
 
 const LEASE_MS = 30_000;
-const AT_ONCE: Record<JobKind, number> = { stage: 2, load: 1 };
+/** A clean-up must not take tables from under a load, so the two share a lane. */
+const LANES: Record<JobKind, keyof typeof AT_ONCE> = { stage: 'files', load: 'versions', 'clean-up': 'versions' };
+const AT_ONCE = { files: 2, versions: 1 };
+
+const laneOf = ({ kind }: Job): keyof typeof AT_ONCE => LANES[kind as JobKind];
 
 const newLease = (): Date => new Date(Date.now() + LEASE_MS);
 
@@ -75,8 +79,8 @@ export class JobRunner implements JobControl {
       await this.db.job.updateMany({ where: { id: { in: mine }, state: 'running' }, data: { leaseUntil: newLease() } });
     const isFree = { OR: [{ state: 'queued' }, { state: 'running', leaseUntil: { lt: new Date() } }] };
     for (const job of await this.db.job.findMany({ where: isFree, orderBy: { createdAt: 'asc' }, take: 100 })) {
-      const busy = [...this.running.values()].filter((other) => other.job.kind === job.kind).length;
-      if (busy >= AT_ONCE[job.kind as JobKind] || this.running.has(job.id)) continue;
+      const busy = [...this.running.values()].filter((other) => laneOf(other.job) === laneOf(job)).length;
+      if (busy >= AT_ONCE[laneOf(job)] || this.running.has(job.id)) continue;
       const claimed = { ...job, attempt: job.attempt + 1 };
       const data = { state: 'running', attempt: claimed.attempt, leaseUntil: newLease() };
       const { count } = await this.db.job.updateMany({ where: { id: job.id, attempt: job.attempt, ...isFree }, data });

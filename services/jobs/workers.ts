@@ -11,7 +11,8 @@ const isAlive = (child: ChildProcess): boolean => child.exitCode === null && chi
 /** Runs each task in a process of its own, so that a crash or a cancel takes nothing else with it. */
 export class Workers {
   /** Started ahead, so that a task does not wait for Node and DuckDB to load. */
-  private spare: ChildProcess;
+  private spare?: ChildProcess;
+  private isClosed = false;
 
   constructor(
     private readonly script: string,
@@ -21,8 +22,8 @@ export class Workers {
   }
 
   async run<T extends Task>(task: T, onProgress: OnProgress, signal: AbortSignal): Promise<TaskResults[T['kind']]> {
-    const child = isAlive(this.spare) ? this.spare : this.spawn();
-    this.spare = this.spawn();
+    const child = this.spare && isAlive(this.spare) ? this.spare : this.spawn();
+    this.spare = undefined;
     const order: TaskOrder = { store: { ...this.store.options, scratch: this.store.scratchPath() }, task };
     try {
       return await new Promise((resolve, reject) => {
@@ -46,12 +47,15 @@ export class Workers {
       });
     } finally {
       if (isAlive(child) && child.kill('SIGKILL')) await once(child, 'exit');
+      // Not before now, when starting it would take a core from the task.
+      if (!this.isClosed) this.spare ??= this.spawn();
       await rm(order.store.scratch as string, { recursive: true, force: true });
     }
   }
 
   close(): void {
-    this.spare.kill('SIGKILL');
+    this.isClosed = true;
+    this.spare?.kill('SIGKILL');
   }
 
   private spawn(): ChildProcess {

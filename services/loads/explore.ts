@@ -1,55 +1,90 @@
 import { named, type Property } from '../../engine/model/ontology';
-import { NEIGHBOURS_PER_PAGE, type Page, windowOfPage } from '../../engine/model/paging';
+import { NEIGHBOURS_PER_PAGE, PAGE_SIZE, type Page, windowOfPage } from '../../engine/model/paging';
+import { Refusal } from '../../engine/model/refusal';
+import { snapshotTimeInName } from '../../engine/model/source';
+import { quoted } from '../../engine/model/wording';
 import {
-  type GraphVersion,
+  countAt,
+  type GraphAt,
   listNodes,
   type Neighbours,
   type NodeRow,
-  type NodeVersion,
-  nodeHistory,
+  type NodeState,
+  nodeAt,
   nodeNeighbours,
 } from '../../engine/query/graph';
+import { nodeTimeline, type TimelineEntry } from '../../engine/query/node-timeline';
+import { presentOf } from '../../engine/query/version';
 import { orMissing, requireGrant, type Scope } from '../access/scope';
-import { ontologyAt } from '../ontology/read-ontology';
+import { currentVersion, findVersion, openVersion, stateOf, type VersionState } from './versions';
 
-export interface GraphOverview {
+/** Which graph to look at. The default is the current version, at present. */
+export interface Viewpoint {
+  version?: number;
+  /** `YYYY-MM-DD`: the graph as that day left it, in UTC. */
+  asOf?: string;
+}
+
+interface Vantage {
   version: number;
+  state: VersionState;
+  loadId: string;
+}
+
+export interface GraphOverview extends Vantage {
   nodes: Record<string, number>;
   edges: Record<string, number>;
 }
 
-export interface NodeDetail {
+export interface NodeDetail extends Vantage {
   properties: Property[];
-  history: NodeVersion[];
+  node: NodeState;
   neighbours: Neighbours[];
+  timeline: TimelineEntry[];
+  hasOlder: boolean;
 }
 
-/** A version is read with the ontology that it was made with, not today's. */
-async function currentVersion(scope: Scope): Promise<(GraphVersion & { number: number }) | undefined> {
+const MOST_TIMELINE_PAGES = 40;
+
+function endOf(day: string): string {
+  if (!snapshotTimeInName(day) || day.length !== 10)
+    throw new Refusal(`${quoted(day)} is no date. Write it as YYYY-MM-DD.`);
+  return `${day}T23:59:59.999999Z`;
+}
+
+async function graphFrom(
+  scope: Scope,
+  { version: number, asOf }: Viewpoint,
+): Promise<{ graph: GraphAt; vantage: Vantage } | undefined> {
   requireGrant(scope, 'data', 'read');
   const { db, actor } = scope;
-  const { currentVersionId } = await db.workspace.findUniqueOrThrow({ where: { id: actor.workspaceId } });
-  if (!currentVersionId) return undefined;
-  const { number, manifest, ontologyRevision } = await db.version.findUniqueOrThrow({
-    where: { id: currentVersionId },
-  });
+  const current = await currentVersion(db, actor.workspaceId);
+  const version = number === undefined ? current : await findVersion(db, actor.workspaceId, number);
+  if (!version) return undefined;
+  const opened = await openVersion(db, version);
   return {
-    number,
-    manifest: JSON.parse(manifest),
-    ontology: await ontologyAt(db, actor.workspaceId, ontologyRevision),
+    graph: { ...opened, asOf: asOf ? endOf(asOf) : presentOf([opened]) },
+    vantage: { version: version.number, state: stateOf(version, current), loadId: version.jobId },
   };
 }
 
-async function versionWith(scope: Scope, entity: string): Promise<{ version: GraphVersion; properties: Property[] }> {
-  const version = orMissing(await currentVersion(scope), 'graph');
-  return { version, properties: orMissing(named(version.ontology.entities, entity), 'entity').properties };
+async function graphWith(
+  scope: Scope,
+  entity: string,
+  viewpoint: Viewpoint,
+): Promise<{ graph: GraphAt; vantage: Vantage; properties: Property[] }> {
+  const found = orMissing(await graphFrom(scope, viewpoint), 'graph');
+  return { ...found, properties: orMissing(named(found.graph.ontology.entities, entity), 'entity').properties };
 }
 
-export async function graphOverview(scope: Scope): Promise<GraphOverview | undefined> {
-  const version = await currentVersion(scope);
-  return (
-    version && { version: version.number, nodes: version.manifest.report.nodes, edges: version.manifest.report.edges }
-  );
+export async function graphOverview(scope: Scope, viewpoint: Viewpoint = {}): Promise<GraphOverview | undefined> {
+  const found = await graphFrom(scope, viewpoint);
+  if (!found) return undefined;
+  return scope.engine.read(async (session) => ({
+    ...found.vantage,
+    nodes: await countAt(session, found.graph, 'nodes'),
+    edges: await countAt(session, found.graph, 'edges'),
+  }));
 }
 
 export async function browseNodes(
@@ -57,28 +92,32 @@ export async function browseNodes(
   entity: string,
   search: string,
   page: number,
+  viewpoint: Viewpoint = {},
 ): Promise<Page<NodeRow> & { properties: Property[] }> {
-  const { version, properties } = await versionWith(scope, entity);
+  const { graph, properties } = await graphWith(scope, entity, viewpoint);
   return {
     properties,
-    ...(await scope.engine.read((session) => listNodes(session, version, entity, { search, ...windowOfPage(page) }))),
+    ...(await scope.engine.read((session) => listNodes(session, graph, entity, { search, ...windowOfPage(page) }))),
   };
 }
 
-/** `pageOf` gives the page to show of each group of relationships. */
+/** `pageOf` gives the page to show of each group of relationships, and for `timeline` how many pages to show. */
 export async function getNode(
   scope: Scope,
   entity: string,
   key: string[],
   pageOf: (group: string) => number,
+  viewpoint: Viewpoint = {},
 ): Promise<NodeDetail> {
-  const { version, properties } = await versionWith(scope, entity);
+  const { graph, vantage, properties } = await graphWith(scope, entity, viewpoint);
+  const pages = Math.min(pageOf('timeline'), MOST_TIMELINE_PAGES);
   return scope.engine.read(async (session) => {
-    const history = await nodeHistory(session, version, entity, key);
-    orMissing(history[0], entity);
-    const neighbours = await nodeNeighbours(session, version, entity, key, (relationship, direction) =>
+    const node = orMissing(await nodeAt(session, graph, entity, key), entity);
+    const neighbours = await nodeNeighbours(session, graph, entity, key, (relationship, direction) =>
       windowOfPage(pageOf(`${direction}.${relationship}`), NEIGHBOURS_PER_PAGE),
     );
-    return { properties, history, neighbours };
+    const timeline = await nodeTimeline(session, graph, entity, key, pages * PAGE_SIZE + 1);
+    const hasOlder = timeline.length > pages * PAGE_SIZE && pages < MOST_TIMELINE_PAGES;
+    return { ...vantage, properties, node, neighbours, timeline: timeline.slice(0, pages * PAGE_SIZE), hasOlder };
   });
 }

@@ -1,9 +1,32 @@
+import { z } from 'zod';
+import { nameSchema } from '../../engine/model/names';
 import { Refusal } from '../../engine/model/refusal';
-import { audit, requireGrant, type Scope } from '../access/scope';
+import { audit, can, requireGrant, type Scope } from '../access/scope';
 import { UNFINISHED } from '../jobs/job';
+import type { Db } from '../runtime/runtime';
 
-/** Gives the load's id. A load that is still waiting will see the same state, so it serves for this one too. */
-export async function startLoad(scope: Scope): Promise<string> {
+export const loadRequestSchema = z.object({
+  /** Only this category's mappings are read afresh. */
+  category: nameSchema.optional(),
+  /** The version waits to be looked at. */
+  isTrial: z.boolean().optional(),
+});
+
+export type LoadRequest = z.infer<typeof loadRequestSchema>;
+
+/** Gives the load's id. An equal load that is still waiting will see the same state, so it serves for this one too. */
+export async function queueLoad(
+  tx: Db,
+  workspaceId: string,
+  author: string,
+  { category, isTrial }: LoadRequest,
+): Promise<string> {
+  const job = { workspaceId, kind: 'load', input: JSON.stringify({ category, isTrial: isTrial || undefined }) };
+  const waiting = await tx.job.findFirst({ where: { ...job, state: 'queued' } });
+  return (waiting ?? (await tx.job.create({ data: { ...job, author } }))).id;
+}
+
+export async function startLoad(scope: Scope, request: LoadRequest = {}): Promise<string> {
   requireGrant(scope, 'data', 'write');
   const { actor } = scope;
   const { workspaceId } = actor;
@@ -12,13 +35,21 @@ export async function startLoad(scope: Scope): Promise<string> {
       (await tx.mapping.count({ where: { workspaceId, isEnabled: true } })) +
       (await tx.version.count({ where: { workspaceId } }));
     if (!hasWork) throw new Refusal('There is nothing to load yet. Save a mapping first.');
-    const waiting = await tx.job.findFirst({ where: { workspaceId, kind: 'load', state: 'queued' } });
-    if (waiting) return waiting.id;
-    await audit(tx, actor, 'load.start', 'all mappings');
-    return (await tx.job.create({ data: { workspaceId, kind: 'load', input: '{}', author: actor.name } })).id;
+    await audit(tx, actor, request.isTrial ? 'load.trial' : 'load.start', request.category ?? 'all mappings');
+    return queueLoad(tx, workspaceId, actor.name, request);
   });
   scope.jobs.wake();
   return id;
+}
+
+export async function listCategories(scope: Scope): Promise<string[]> {
+  if (!can(scope, 'data', 'read')) requireGrant(scope, 'sources', 'read');
+  const groups = await scope.db.mapping.groupBy({
+    by: ['category'],
+    where: { workspaceId: scope.actor.workspaceId },
+    orderBy: { category: 'asc' },
+  });
+  return groups.flatMap(({ category }) => category ?? []);
 }
 
 export async function cancelLoad(scope: Scope, id: string): Promise<void> {

@@ -1,46 +1,89 @@
-import type { Mapping } from '../../engine/model/mapping';
+import { renameCarrier } from '../../engine/model/carry-renames';
+import { checkFit } from '../../engine/model/check-mapping';
+import { canonicalJson } from '../../engine/model/document';
+import { errorsOf } from '../../engine/model/issue';
+import { isErasureList, type Mapping } from '../../engine/model/mapping';
 import { freeName } from '../../engine/model/names';
 import { named } from '../../engine/model/ontology';
 import type { Project } from '../../engine/model/project';
 import { pruneToFit } from '../../engine/model/prune';
 import { Refusal } from '../../engine/model/refusal';
 import { listed, quoted } from '../../engine/model/wording';
-import type { RetiredMapping } from '../../prisma/generated/client';
-import { currentOntology } from '../ontology/read-ontology';
+import { feedsOfMapping } from '../../engine/plan/feeds';
+import { contentId } from '../../engine/sql/step';
+import type { MappingRun, Version } from '../../prisma/generated/client';
+import { currentOntology, ontologyAt } from '../ontology/read-ontology';
 import type { Db } from '../runtime/runtime';
 import { readSources, type StoredSource } from '../sources/read-sources';
+import { pinnedSource, pinOf } from './source-pins';
+import { currentVersion } from './versions';
 
-export interface Pin {
-  mappingId: string;
-  mappingName: string;
-  revision: number;
-  placementIds: string[];
-}
+export type Pin = Pick<MappingRun, 'mappingId' | 'mappingName' | 'revision' | 'document' | 'sourcePin'>;
 
 export interface PinnedProject {
   project: Project;
   ontologyRevision: number;
   pins: Pin[];
+  /** Equal for projects that must give equal versions. */
+  inputs: string;
+  current?: Version;
 }
 
-/** Adds a deleted mapping over its frozen files, as far as the ontology has a place for it. */
-function addRetired(project: Project, retired: RetiredMapping, sources: readonly StoredSource[]): void {
-  const placementIds: string[] = JSON.parse(retired.placementIds);
-  const source = sources.find(({ files }) => files.some(({ placementId }) => placementIds.includes(placementId)));
-  const mapping = pruneToFit(JSON.parse(retired.document), project.ontology);
-  if (!source || mapping.nodes.length === 0) return;
+/** Adds a mapping over its source as it once was. Gives it under the name that it goes by. */
+function addFrozen(project: Project, mapping: Mapping, sourcePin: string, sources: readonly StoredSource[]): Mapping {
+  const source = pinnedSource(JSON.parse(sourcePin), sources);
   const name = freeName(mapping.name, (taken) => named(project.mappings, taken) !== undefined);
-  project.mappings.push({ ...mapping, name, source: source.name, enabled: true });
-  project.frozenFiles?.push({
-    mapping: name,
-    files: source.files.filter(({ placementId }) => placementIds.includes(placementId)),
+  const frozen = { ...mapping, name, source: source.name, enabled: undefined };
+  project.mappings.push(frozen);
+  project.frozen?.push({ mapping: name, source });
+  return frozen;
+}
+
+/** What the current version has of the mappings outside the category. */
+async function keepOthers(
+  tx: Db,
+  project: Project,
+  current: Version,
+  category: string,
+  sources: readonly StoredSource[],
+): Promise<Pin[]> {
+  const carry = renameCarrier(await ontologyAt(tx, current.workspaceId, current.ontologyRevision), project.ontology);
+  const runs = await tx.mappingRun.findMany({
+    where: { versionId: current.id, mapping: { OR: [{ category: null }, { category: { not: category } }] } },
+    orderBy: { mappingName: 'asc' },
+  });
+  return runs.map(({ mappingId, revision, document, sourcePin }) => {
+    const mapping = addFrozen(project, carry(JSON.parse(document)), sourcePin, sources);
+    if (errorsOf(checkFit(mapping, project.ontology)).length)
+      throw new Refusal(
+        `${quoted(mapping.name)}, as version ${current.number} has it, no longer fits the ontology. Load all categories.`,
+      );
+    return { mappingId, mappingName: mapping.name, revision, document: JSON.stringify(mapping), sourcePin };
   });
 }
 
+function inputsOf(project: Project): string {
+  const read = project.mappings.map((mapping) =>
+    canonicalJson([
+      mapping,
+      feedsOfMapping(mapping, project).map(({ source, file }) => [
+        source.settings,
+        file.name,
+        file.snapshotTime,
+        file.table.id,
+      ]),
+    ]),
+  );
+  return contentId(project.ontology, project.tenantCode, read.sort());
+}
+
 /** The workspace as the engine takes it. Call it in a transaction, so that it is one moment's state. */
-export async function pinProject(tx: Db, workspaceId: string): Promise<PinnedProject> {
+export async function pinProject(tx: Db, workspaceId: string, category?: string): Promise<PinnedProject> {
   const { ontology, revision: ontologyRevision } = await currentOntology(tx, workspaceId);
-  const rows = await tx.mapping.findMany({ where: { workspaceId, isEnabled: true }, orderBy: { name: 'asc' } });
+  const rows = await tx.mapping.findMany({
+    where: { workspaceId, isEnabled: true, category },
+    orderBy: { name: 'asc' },
+  });
   const invalid = rows.filter(({ status }) => status === 'invalid').map(({ name }) => quoted(name));
   if (invalid.length) {
     const [is, it] = invalid.length === 1 ? ['is', 'it'] : ['are', 'them'];
@@ -48,22 +91,31 @@ export async function pinProject(tx: Db, workspaceId: string): Promise<PinnedPro
       `${listed(invalid)} ${is} invalid. Mend and re-validate ${it}, or disable ${it}, and load again.`,
     );
   }
-  const sources = await readSources(tx, { workspaceId });
-  const project: Project = {
-    ontology,
-    sources,
-    mappings: rows.map(({ document }): Mapping => JSON.parse(document)),
-    frozenFiles: [],
-  };
-  for (const retired of await tx.retiredMapping.findMany({ where: { workspaceId }, orderBy: { deletedAt: 'asc' } }))
-    addRetired(project, retired, sources);
+  if (category !== undefined && (await tx.mapping.count({ where: { workspaceId, category } })) === 0)
+    throw new Refusal(`No mapping has the category ${quoted(category)}.`);
 
-  const placements = new Map(sources.map(({ id, files }) => [id, files.map(({ placementId }) => placementId)]));
-  const pins = rows.map(({ id, name, revision, sourceId }) => ({
+  const sources = await readSources(tx, { workspaceId });
+  const { tenantCode } = await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
+  const mappings = rows.map(({ document }): Mapping => JSON.parse(document));
+  const project: Project = { ontology, sources, mappings, tenantCode: tenantCode ?? undefined, frozen: [] };
+  const sourcePins = new Map(sources.map((source) => [source.id, JSON.stringify(pinOf(source))]));
+  const pins: Pin[] = rows.map(({ id, name, revision, sourceId, document }) => ({
     mappingId: id,
     mappingName: name,
     revision,
-    placementIds: placements.get(sourceId) ?? [],
+    document,
+    sourcePin: sourcePins.get(sourceId) as string,
   }));
-  return { project, ontologyRevision, pins };
+
+  const current = await currentVersion(tx, workspaceId);
+  if (current && category !== undefined) pins.push(...(await keepOthers(tx, project, current, category, sources)));
+  for (const { document, sourcePin } of await tx.retiredMapping.findMany({
+    where: { workspaceId },
+    orderBy: { deletedAt: 'asc' },
+  })) {
+    // A deleted mapping stays as far as the ontology has a place for it.
+    const mapping = pruneToFit(JSON.parse(document), ontology);
+    if (mapping.nodes.length > 0 || isErasureList(mapping)) addFrozen(project, mapping, sourcePin, sources);
+  }
+  return { project, ontologyRevision, pins, inputs: inputsOf(project), current };
 }

@@ -1,13 +1,16 @@
 // What a draft would read and clash with once saved. Save and the copilot's cards both ask here.
+
 import type { Draft } from '../../engine/model/draft';
+import { findsOnly } from '../../engine/model/mapping';
 import type { Ontology } from '../../engine/model/ontology';
+import { corrects } from '../../engine/model/roles';
 import type { Source, SourceFile } from '../../engine/model/source';
 import type { Evidence } from '../../engine/model/version';
 import { dryRun } from '../../engine/run/dry-run';
 import { type Actor, requireGrant, type Scope } from '../access/scope';
 import type { Db } from '../runtime/runtime';
-import { proposedSnapshotTime } from '../sources/change-source';
 import { ownUpload, type StoredFile } from '../sources/files';
+import { proposedSnapshotTime } from '../sources/place-files';
 import { inLoadOrder, readSource, readSources } from '../sources/read-sources';
 
 export interface DraftSource extends Source {
@@ -45,17 +48,21 @@ export async function dryRunDraft(scope: Scope, draft: Draft, ontology: Ontology
   requireGrant(scope, 'data', 'read');
   const { db, actor } = scope;
   const source = await sourceOfDraft(db, actor, draft);
-  const wanted = draft.mapping.nodes
-    .filter(({ action }) => action === 'match')
-    .map(({ entity }) => JSON.stringify(entity));
-  const lends = { ...others(actor, draft), OR: wanted.map((entity) => ({ fedEntities: { contains: entity } })) };
+  const { mapping } = draft;
+  const wanted = mapping.nodes.filter((node) => findsOnly(mapping, node) || corrects(mapping));
+  const lends = {
+    ...others(actor, draft),
+    OR: wanted.map(({ entity }) => ({ entities: { contains: JSON.stringify(entity) } })),
+  };
   const lenders = await db.mapping.findMany({ where: lends });
   const sources = await readSources(db, {
     workspaceId: actor.workspaceId,
     name: { not: source.name },
     mappings: { some: lends },
   });
+  const { tenantCode } = await db.workspace.findUniqueOrThrow({ where: { id: actor.workspaceId } });
   const project = {
+    tenantCode: tenantCode ?? undefined,
     ontology,
     mappings: lenders.map(({ document }) => JSON.parse(document)),
     sources: [source, ...sources],

@@ -1,8 +1,10 @@
 // What the list's buttons do. A confirmed action card comes here too.
+
 import { z } from 'zod';
 import type { DeletionFacts } from '../../copilot/view';
 import type { Mapping } from '../../engine/model/mapping';
 import { isRefusal, Refusal } from '../../engine/model/refusal';
+import { describeSchedule } from '../../engine/model/schedule';
 import { isReviewable, type Status, statusWord } from '../../engine/model/status';
 import { quoted } from '../../engine/model/wording';
 import type { Mapping as MappingRow } from '../../prisma/generated/client';
@@ -32,10 +34,13 @@ export interface ActionOutcome {
 
 export async function deletionFacts(scope: Scope, id: string): Promise<DeletionFacts> {
   requireGrant(scope, 'sources', 'read');
-  const { columns, nodes, relations, source }: Mapping = JSON.parse(
+  const { columns, nodes, relations, source, category }: Mapping = JSON.parse(
     (await findMapping(scope.db, scope.actor, id)).document,
   );
   const runs = await scope.db.mappingRun.aggregate({ where: { mappingId: id }, _count: true, _sum: { rejects: true } });
+  const schedules = await scope.db.schedule.findMany({
+    where: { workspaceId: scope.actor.workspaceId, OR: [{ category: null }, { category: category ?? '' }] },
+  });
   return {
     columns: columns.length,
     nodes: nodes.length,
@@ -43,6 +48,7 @@ export async function deletionFacts(scope: Scope, id: string): Promise<DeletionF
     loads: runs._count,
     rejects: runs._sum.rejects ?? 0,
     source,
+    schedules: schedules.map(describeSchedule),
   };
 }
 
@@ -50,7 +56,7 @@ export async function deletionFacts(scope: Scope, id: string): Promise<DeletionF
 async function remove(tx: Db, { id, workspaceId, document }: MappingRow): Promise<void> {
   const { currentVersionId } = await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
   const run = await tx.mappingRun.findFirst({ where: { mappingId: id, versionId: currentVersionId ?? '' } });
-  if (run) await tx.retiredMapping.create({ data: { workspaceId, document, placementIds: run.placementIds } });
+  if (run) await tx.retiredMapping.create({ data: { workspaceId, document, sourcePin: run.sourcePin } });
   await tx.mapping.delete({ where: { id } });
 }
 

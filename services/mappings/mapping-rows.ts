@@ -1,6 +1,6 @@
 import type { SavedMapping } from '../../copilot/view';
 import { diffOntologies } from '../../engine/model/diff-ontology';
-import { entitiesFedBy, entityListedBy, isEnabled, type Mapping } from '../../engine/model/mapping';
+import { entityListedBy, isEnabled, type Mapping } from '../../engine/model/mapping';
 import { named } from '../../engine/model/ontology';
 import { judge, type Status, type Verdict } from '../../engine/model/status';
 import type { Mapping as MappingRow } from '../../prisma/generated/client';
@@ -15,13 +15,17 @@ export const searchable = (text: string): string =>
 /** The document, and the columns that are copied from it for the list. */
 export function listedFields(
   mapping: Mapping,
-): Pick<MappingRow, 'name' | 'searchText' | 'isEnabled' | 'fedEntities' | 'listedEntity' | 'document' | 'updatedAt'> {
+): Pick<
+  MappingRow,
+  'name' | 'category' | 'searchText' | 'isEnabled' | 'entities' | 'listedEntity' | 'document' | 'updatedAt'
+> {
   const { name, source, category = '', nodes } = mapping;
   return {
     name,
+    category: category || null,
     searchText: searchable([name, source, category, ...nodes.map(({ entity }) => entity)].join('\n')),
     isEnabled: isEnabled(mapping),
-    fedEntities: JSON.stringify(entitiesFedBy(mapping)),
+    entities: JSON.stringify(isEnabled(mapping) ? nodes.map(({ entity }) => entity) : []),
     listedEntity: entityListedBy(mapping),
     document: JSON.stringify(mapping),
     updatedAt: new Date(),

@@ -12,7 +12,7 @@ import { type Actor, audit, orMissing, requireGrant, type Scope } from '../acces
 import { finishCards } from '../copilot/card-states';
 import { currentOntology } from '../ontology/read-ontology';
 import type { Db } from '../runtime/runtime';
-import { placeFile, sourceIdFor } from '../sources/change-source';
+import { placeFile, sourceIdFor } from '../sources/place-files';
 import { isNameInUse, sourceOfDraft } from './drafts';
 import { listedFields, visibleTo, withHiddenSamples } from './mapping-rows';
 

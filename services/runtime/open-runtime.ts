@@ -7,7 +7,9 @@ import { Engine } from '../../engine/run/engine';
 import { Store } from '../../engine/run/store';
 import { JobRunner } from '../jobs/runner';
 import { Workers } from '../jobs/workers';
+import { cleanUpJob } from '../loads/clean-up';
 import { loadJob } from '../loads/load-job';
+import { runSchedules } from '../loads/schedules';
 import { sweepUnusedFiles } from '../sources/sweep';
 import { stageJob } from '../sources/upload';
 import { createAuth } from './auth';
@@ -37,8 +39,14 @@ export async function openRuntime({
 
   const engine = await Engine.open(store);
   const workers = new Workers(join(options.packageRoot, 'build', 'cli', 'worker.js'), store);
-  const jobs = new JobRunner(db, workers, { stage: stageJob(store), load: loadJob }, options.log);
+  const jobs = new JobRunner(
+    db,
+    workers,
+    { stage: stageJob(store), load: loadJob, 'clean-up': cleanUpJob(store) },
+    options.log,
+  );
   await jobs.start();
+  const stopSchedules = runSchedules(db, jobs, options.log);
   return {
     ...options,
     db,
@@ -48,6 +56,7 @@ export async function openRuntime({
     auth: createAuth(db, secret, origin),
     setupToken: (await db.member.count()) === 0 ? randomBytes(24).toString('base64url') : undefined,
     async close() {
+      await stopSchedules();
       await jobs.stop();
       workers.close();
       engine.close();

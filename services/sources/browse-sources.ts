@@ -2,14 +2,14 @@ import { readRows, type TableRow } from '../../engine/intake/preview';
 import { profileTable } from '../../engine/intake/profile';
 import { sum } from '../../engine/model/collections';
 import type { Mapping } from '../../engine/model/mapping';
-import { windowOfPage } from '../../engine/model/paging';
+import { PAGE_SIZE, windowOfPage } from '../../engine/model/paging';
 import type { SourceSettings } from '../../engine/model/source';
 import type { Status } from '../../engine/model/status';
 import { type ColumnSummary, haveSameColumns, type TableColumn } from '../../engine/model/table';
 import { describeDrift, findDrift, isLaterFileOf } from '../../engine/suggest/drift';
 import { driftFor } from '../../engine/suggest/repair-drift';
 import { can, orMissing, requireGrant, type Scope } from '../access/scope';
-import { ownUpload, type StoredFile } from './files';
+import { ownUpload, type StoredFile, storedFile } from './files';
 import { readSource, readSources, type StoredSource } from './read-sources';
 
 export interface SourceRow {
@@ -149,6 +149,8 @@ export interface UploadSummary {
   warnings: string[];
   /** Sources whose newest file has the same columns, or nearly. */
   fits: string[];
+  /** Where the same bytes are already. */
+  twins: { source: string; name: string; snapshotTime: string; isExcluded: boolean }[];
 }
 
 export async function sourcesFitting({ db, actor }: Scope, columns: readonly TableColumn[]): Promise<StoredSource[]> {
@@ -159,7 +161,51 @@ export async function sourcesFitting({ db, actor }: Scope, columns: readonly Tab
 }
 
 export async function describeUpload(scope: Scope, fileId: string): Promise<UploadSummary> {
-  const { id, name, table } = await ownUpload(scope.db, scope.actor, fileId);
+  const { id, name, hash, table } = await ownUpload(scope.db, scope.actor, fileId);
   const fits = (await sourcesFitting(scope, table.columns)).map((source) => source.name);
-  return { id, name, rowCount: table.rowCount, columnCount: table.columns.length, warnings: table.warnings, fits };
+  const placed = await scope.db.batchFile.findMany({
+    where: { workspaceId: scope.actor.workspaceId, file: { hash } },
+    include: { file: true, batch: { include: { source: true } } },
+    take: 100,
+  });
+  const twins = placed.map(({ file, batch, isExcluded }) => ({
+    source: batch.source.name,
+    name: file.name,
+    snapshotTime: batch.snapshotTime.toISOString(),
+    isExcluded,
+  }));
+  return {
+    id,
+    name,
+    rowCount: table.rowCount,
+    columnCount: table.columns.length,
+    warnings: table.warnings,
+    fits,
+    twins,
+  };
+}
+
+/** The files that loads read, for the questions that a new one raises. None for a source that does not exist. */
+export async function includedFiles(scope: Scope, source: string): Promise<{ name: string; snapshotTime: string }[]> {
+  requireSourceAccess(scope);
+  const { files = [] } = (await readSource(scope.db, { workspaceId: scope.actor.workspaceId, name: source })) ?? {};
+  return files.map(({ name, snapshotTime }) => ({ name, snapshotTime }));
+}
+
+/** The source that has the file, and the page of its preview that shows the row. */
+export async function locateRow(
+  scope: Scope,
+  placementId: string,
+  row: number,
+): Promise<{ sourceId: string; page: number }> {
+  requireGrant(scope, 'data', 'read');
+  const where = { id: placementId, workspaceId: scope.actor.workspaceId };
+  const { batch, file } = orMissing(
+    await scope.db.batchFile.findFirst({ where, include: { batch: true, file: true } }),
+    'file',
+  );
+  return {
+    sourceId: batch.sourceId,
+    page: Math.max(Math.ceil((row - storedFile(file).table.layout.headerRow) / PAGE_SIZE), 1),
+  };
 }

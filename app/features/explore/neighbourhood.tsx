@@ -5,6 +5,7 @@ import { distinct, sum } from '~/engine/model/collections';
 import { formatCount } from '~/engine/model/wording';
 import type { Neighbours, NodeRow } from '~/engine/query/graph';
 import { nodeLink } from './links';
+import { useVantage } from './vantage';
 
 const WIDTH = 640;
 const CENTRE = WIDTH / 2;
@@ -30,6 +31,7 @@ interface BranchProps {
 
 /** Edges that lead in come from the left, and those that lead out go to the right, so every arrow points right. */
 function Branch({ group, top, middle, colour }: BranchProps): ReactElement {
+  const vantage = useVantage();
   const side = group.direction === 'out' ? 1 : -1;
   const shown = group.rows.slice(0, PER_GROUP);
   const [x, fork] = [CENTRE + side * REACH, CENTRE + side * (REACH - 34)];
@@ -42,7 +44,7 @@ function Branch({ group, top, middle, colour }: BranchProps): ReactElement {
     fontSize: 11.5,
   } as const;
   const node = ({ key, label }: NodeRow, index: number): ReactElement => (
-    <Link key={index} to={nodeLink(group.entity, key)}>
+    <Link key={index} to={nodeLink(group.entity, key, vantage)}>
       <title>{`${group.entity} ${label}`}</title>
       <path
         d={`M${fork} ${forkY} C${fork + side * 18} ${forkY} ${fork + side * 12} ${yOf(index)} ${x} ${yOf(index)}`}

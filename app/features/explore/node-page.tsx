@@ -1,16 +1,17 @@
-import { Anchor, Text } from '@mantine/core';
+import { Anchor, Badge, Text } from '@mantine/core';
 import { Link } from '@remix-run/react';
 import type { ReactElement } from 'react';
 import { DataTable } from '~/app/ui/data-table';
-import { formatTime } from '~/app/ui/format';
 import { QueryPager } from '~/app/ui/list-controls';
 import { Page, Section } from '~/app/ui/page';
 import { NEIGHBOURS_PER_PAGE } from '~/engine/model/paging';
 import { formatCount } from '~/engine/model/wording';
-import type { Neighbours, NodeRow, NodeVersion } from '~/engine/query/graph';
+import type { Neighbours, NodeRow } from '~/engine/query/graph';
 import type { NodeDetail } from '~/services/loads/explore';
-import { entityLink, nodeLink } from './links';
+import { cellLink, entityLink, nodeLink } from './links';
 import { Neighbourhood } from './neighbourhood';
+import { describeOrigin, NodeTimeline } from './timeline';
+import { AsOf, NotCurrent, useVantage } from './vantage';
 
 const UNKNOWN = (
   <Text span c="dimmed">
@@ -19,6 +20,7 @@ const UNKNOWN = (
 );
 
 function NeighbourTable({ relationship, direction, entity, total, properties, rows }: Neighbours): ReactElement {
+  const vantage = useVantage();
   const title = direction === 'out' ? `${relationship} → ${entity}` : `${entity} → ${relationship}`;
   return (
     <Section title={title} actions={<Text c="dimmed">{formatCount(total)}</Text>}>
@@ -29,7 +31,7 @@ function NeighbourTable({ relationship, direction, entity, total, properties, ro
           {
             title: entity,
             cell: ({ key, label }) => (
-              <Anchor component={Link} to={nodeLink(entity, key)}>
+              <Anchor component={Link} to={nodeLink(entity, key, vantage)}>
                 {label}
               </Anchor>
             ),
@@ -42,30 +44,34 @@ function NeighbourTable({ relationship, direction, entity, total, properties, ro
   );
 }
 
-export function NodePage({ entity, properties, history, neighbours }: NodeDetail & { entity: string }): ReactElement {
-  const current = history[0] as NodeVersion;
-  const changesIn = (version: NodeVersion): string => {
-    const before = history[history.indexOf(version) + 1];
-    if (!before) return 'First seen';
-    const shown = (cell: string | null | undefined): string => cell ?? 'unknown';
-    return properties
-      .flatMap(({ name }, index) =>
-        before.cells[index] === version.cells[index]
-          ? []
-          : [`${name}: ${shown(before.cells[index])} → ${shown(version.cells[index])}`],
-      )
-      .join('\n');
-  };
+export function NodePage({
+  entity,
+  properties,
+  node,
+  neighbours,
+  timeline,
+  hasOlder,
+  ...version
+}: NodeDetail & { entity: string }): ReactElement {
+  const vantage = useVantage();
   return (
-    <Page title={current.label} parent={{ label: entity, to: entityLink(entity) }}>
-      {neighbours.length > 0 && <Neighbourhood entity={entity} label={current.label} groups={neighbours} />}
-      <Section title="Properties">
+    <Page
+      title={node.label}
+      parent={{ label: entity, to: entityLink(entity, vantage) }}
+      badge={
+        !node.isAlive && <Badge color="gray">Not in the graph {vantage.asOf ? `on ${vantage.asOf}` : 'now'}</Badge>
+      }
+      actions={<AsOf />}
+    >
+      <NotCurrent {...version} />
+      {neighbours.length > 0 && <Neighbourhood entity={entity} label={node.label} groups={neighbours} />}
+      <Section title={node.isAlive ? 'Properties' : 'Nearest known properties'}>
         <DataTable
           label="Properties"
           rows={properties.map(({ name }, index) => ({
             name,
-            value: current.cells[index],
-            origin: current.origins[index],
+            value: node.cells[index],
+            origin: node.origins[index],
           }))}
           columns={[
             { title: 'Property', width: '24%', cell: ({ name }) => name },
@@ -74,7 +80,11 @@ export function NodePage({ entity, properties, history, neighbours }: NodeDetail
               title: 'Came from',
               width: '28%',
               cell: ({ origin }) =>
-                origin && <Text span size="xs" c="dimmed">{`${origin.file}, row ${origin.row}`}</Text>,
+                origin && (
+                  <Anchor component={Link} to={cellLink(origin)} size="xs" c="dimmed" title={describeOrigin(origin)}>
+                    {describeOrigin(origin)}
+                  </Anchor>
+                ),
             },
           ]}
         />
@@ -82,17 +92,7 @@ export function NodePage({ entity, properties, history, neighbours }: NodeDetail
       {neighbours.map((group) => (
         <NeighbourTable key={`${group.direction} ${group.relationship}`} {...group} />
       ))}
-      <Section title="History">
-        <DataTable
-          label="History"
-          rows={history}
-          columns={[
-            { title: 'From', width: '24%', cell: ({ validFrom }) => formatTime(validFrom) },
-            { title: 'Until', width: '24%', cell: ({ validTo }) => (validTo ? formatTime(validTo) : 'now') },
-            { title: 'Change', wraps: true, cell: changesIn },
-          ]}
-        />
-      </Section>
+      <NodeTimeline entries={timeline} hasOlder={hasOlder} />
     </Page>
   );
 }

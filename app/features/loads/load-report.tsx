@@ -1,14 +1,13 @@
-import { Alert, Anchor, Paper, SimpleGrid, Text } from '@mantine/core';
-import { Link } from '@remix-run/react';
+import { Alert, Paper, SimpleGrid, Text } from '@mantine/core';
 import type { ReactElement } from 'react';
 import { DataTable } from '~/app/ui/data-table';
 import { formatTime } from '~/app/ui/format';
-import { QueryPager } from '~/app/ui/list-controls';
 import { Sentences } from '~/app/ui/messages';
 import { Section } from '~/app/ui/page';
-import { useQuery } from '~/app/ui/page-data';
-import { formatCount } from '~/engine/model/wording';
+import { capitalised, formatCount } from '~/engine/model/wording';
 import type { LoadDetail } from '~/services/loads/browse-loads';
+import { Changes } from './changes';
+import { Rejects } from './rejects';
 
 type Report = NonNullable<LoadDetail['report']>;
 
@@ -45,67 +44,35 @@ function Counts({ label, counts }: { label: string; counts: Record<string, numbe
   );
 }
 
-function Rejects({ causes, rejects }: Report): ReactElement {
-  const code = useQuery()[0].get('code');
-  return (
-    <Section
-      title="Rejects"
-      actions={
-        code && (
-          <Anchor component={Link} to="?" preventScrollReset>
-            Show all rows
-          </Anchor>
-        )
-      }
-    >
-      <DataTable
-        label="Causes"
-        rows={causes}
-        columns={[
-          { title: 'Cause', wraps: true, cell: ({ message }) => message },
-          { title: 'Mapping', cell: ({ mapping }) => mapping },
-          { title: 'Column', cell: ({ column }) => column },
-          {
-            title: 'Count',
-            isNumber: true,
-            cell: (cause) => (
-              <Anchor component={Link} to={`?code=${cause.code}`} preventScrollReset>
-                {formatCount(cause.count)}
-              </Anchor>
-            ),
-          },
-        ]}
-      />
-      <DataTable
-        label="Rejected rows and cells"
-        rows={rejects.rows}
-        columns={[
-          { title: 'File', cell: ({ file }) => file },
-          { title: 'Row', isNumber: true, cell: ({ row }) => row },
-          { title: 'Column', cell: ({ column }) => column },
-          { title: 'Value', cell: ({ value }) => value },
-          { title: 'Code', cell: (reject) => <span title={reject.message}>{reject.code}</span> },
-        ]}
-      />
-      <QueryPager total={rejects.total} />
-    </Section>
-  );
-}
-
-export function LoadReport({ report, version }: Required<Pick<LoadDetail, 'report' | 'version'>>): ReactElement {
+export function LoadReport({
+  id,
+  report,
+  version,
+  comparable,
+}: LoadDetail & Required<Pick<LoadDetail, 'report' | 'version'>>): ReactElement {
+  const hasEvents = Object.keys(report.events).length > 0;
   return (
     <>
-      <Figures figures={{ Nodes: version.nodes, Relationships: version.edges, Rejects: version.rejects }} />
+      <Figures
+        figures={{
+          Nodes: version.nodes,
+          Relationships: version.edges,
+          ...(hasEvents && { Events: version.events }),
+          Rejects: version.rejects,
+        }}
+      />
       {report.warnings.length > 0 && (
         <Alert color="yellow" title="Warnings" p="sm" role="status">
           <Sentences items={report.warnings} />
         </Alert>
       )}
-      <SimpleGrid cols={2}>
+      {!version.isCleanedUp && <Changes key={id} {...version} comparable={comparable} />}
+      <SimpleGrid cols={hasEvents ? 3 : 2}>
         <Counts label="Entity" counts={report.nodes} />
         <Counts label="Relationship" counts={report.edges} />
+        {hasEvents && <Counts label="Event" counts={report.events} />}
       </SimpleGrid>
-      {report.causes.length > 0 && <Rejects {...report} />}
+      {report.causes.length > 0 && <Rejects loadId={id} report={report} />}
       <Section title="Where each row went">
         <DataTable
           label="Rows by file"
@@ -113,9 +80,10 @@ export function LoadReport({ report, version }: Required<Pick<LoadDetail, 'repor
           empty="No file was read."
           columns={[
             { title: 'Mapping', cell: ({ mapping }) => mapping },
-            { title: 'File', cell: ({ file, snapshotTime }) => <span title={formatTime(snapshotTime)}>{file}</span> },
+            { title: 'File', cell: ({ file }) => file },
+            { title: 'Snapshot time', cell: ({ snapshotTime }) => formatTime(snapshotTime) },
             ...(['rows', 'loaded', 'overridden', 'rejected'] as const).map((field) => ({
-              title: field.charAt(0).toUpperCase() + field.slice(1),
+              title: capitalised(field),
               isNumber: true,
               cell: (account: Report['files'][number]) => formatCount(account[field]),
             })),

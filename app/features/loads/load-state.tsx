@@ -1,23 +1,34 @@
 import { Badge } from '@mantine/core';
 import { useRevalidator } from '@remix-run/react';
 import { type ReactElement, useEffect } from 'react';
-import type { LoadRow } from '~/services/loads/browse-loads';
+import type { LoadRow, VersionRow } from '~/services/loads/browse-loads';
 
 const POLL_MS = 300;
 
 const STATES: Record<LoadRow['state'], { label: string; color: string }> = {
   queued: { label: 'Waiting', color: 'gray' },
   running: { label: 'Running', color: 'indigo' },
-  done: { label: 'Done', color: 'green' },
+  done: { label: 'Nothing new', color: 'gray' },
   failed: { label: 'Stopped', color: 'red' },
   cancelled: { label: 'Cancelled', color: 'gray' },
 };
 
 export const isUnderWay = ({ state }: LoadRow): boolean => state === 'queued' || state === 'running';
 
+export const VERSION_STATES: Record<VersionRow['state'], { label: string; color: string }> = {
+  current: { label: 'Current', color: 'green' },
+  earlier: { label: 'Earlier', color: 'gray' },
+  trial: { label: 'Trial', color: 'indigo' },
+  held: { label: 'Held', color: 'orange' },
+  outdated: { label: 'Outdated', color: 'gray' },
+  rolled_back: { label: 'Rolled back', color: 'gray' },
+  discarded: { label: 'Discarded', color: 'gray' },
+};
+
 export function LoadState({ state, version, failure }: LoadRow): ReactElement {
   if (failure?.question) return <Badge color="yellow">Needs an answer</Badge>;
-  return <Badge color={STATES[state].color}>{version?.isCurrent ? 'Current' : STATES[state].label}</Badge>;
+  const { label, color } = version ? VERSION_STATES[version.state] : STATES[state];
+  return <Badge color={color}>{version?.isCleanedUp ? 'Cleaned up' : label}</Badge>;
 }
 
 /** Reloads the page's data for as long as a load is under way. */

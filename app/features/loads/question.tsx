@@ -5,6 +5,7 @@ import type { ReactElement } from 'react';
 import { send, useWork } from '~/app/ui/commands';
 import type { Question } from '~/engine/model/refusal';
 import { quoted } from '~/engine/model/wording';
+import type { LoadRequest } from '~/services/loads/start-load';
 import { useSession } from '../shell/session';
 import { READINGS } from '../sources/reading-settings';
 
@@ -15,8 +16,10 @@ const TITLES: Record<Question['setting'], string> = {
 
 export function QuestionPanel({
   question: { source, file, column, setting, examples },
+  request,
 }: {
   question: Question;
+  request: LoadRequest;
 }): ReactElement {
   const work = useWork({ reloads: false });
   const navigate = useNavigate();
@@ -24,7 +27,7 @@ export function QuestionPanel({
   const answer = (value: string): unknown =>
     work.run(async () => {
       await send('answerQuestion', { source, answer: { [setting]: value } });
-      navigate(`/loads/${await send('startLoad', {})}`);
+      navigate(`/loads/${await send('startLoad', request)}`);
     });
   return (
     <Alert color="yellow" icon={<IconHelpCircle size={18} />} title={TITLES[setting]}>

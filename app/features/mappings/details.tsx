@@ -1,12 +1,15 @@
-import { Autocomplete, Paper, SimpleGrid, Stack, Switch, TextInput } from '@mantine/core';
+import { Autocomplete, Group, Paper, Radio, SimpleGrid, Stack, Switch, TextInput } from '@mantine/core';
 import type { ReactElement } from 'react';
 import { LIMITS } from '~/engine/model/limits';
-import { isEnabled } from '~/engine/model/mapping';
-import { ColumnSelect } from './column-select';
+import { type FileType, fileTypeOf, isEnabled, typeOf } from '~/engine/model/mapping';
 import type { StepProps } from './step';
 
 export function MappingDetails({ mapping, edit, sourceNames }: StepProps & { sourceNames: string[] }): ReactElement {
-  const { name, source, description = '', recordIdColumn, columns } = mapping;
+  const { name, source, description = '' } = mapping;
+  const listsEveryone =
+    typeOf(mapping) === 'regular'
+      ? { temporal: true, 'transactional-profile': false }[fileTypeOf(mapping) as string]
+      : undefined;
   return (
     <Paper p="md">
       <Stack gap="sm">
@@ -32,14 +35,19 @@ export function MappingDetails({ mapping, edit, sourceNames }: StepProps & { sou
             value={description}
             onChange={({ target }) => edit({ op: 'set', description: target.value || null })}
           />
-          <ColumnSelect
-            label="Record id"
-            description="A record replaces earlier ones with its id"
-            placeholder="None"
-            columns={columns}
-            value={recordIdColumn}
-            onChange={(column) => edit({ op: 'set', recordIdColumn: column })}
-          />
+          {listsEveryone !== undefined && (
+            <Radio.Group
+              label="Does each file list everyone?"
+              description="If so, whoever is missing from a newer file has left."
+              value={listsEveryone ? 'temporal' : 'transactional-profile'}
+              onChange={(fileType) => edit({ op: 'configure', fileType: fileType as FileType })}
+            >
+              <Group mt={10}>
+                <Radio value="temporal" label="Yes, everyone" />
+                <Radio value="transactional-profile" label="No, only some" />
+              </Group>
+            </Radio.Group>
+          )}
         </SimpleGrid>
         <Switch
           label="Include in loads"

@@ -11,7 +11,7 @@ function describeProblem({ count, column, message, examples }: Evidence['problem
 }
 
 export function EvidenceView({
-  evidence: { rows, totalRows, files, nodes, edges, problems, warnings },
+  evidence: { rows, totalRows, files, nodes, edges, events, problems, warnings },
 }: {
   evidence: Evidence;
 }): ReactElement {
@@ -28,11 +28,13 @@ export function EvidenceView({
           ? `A sample, the first ${formatCount(rows)} of the ${formatCount(totalRows)} rows in`
           : `The ${counted(rows, 'row')} in`}{' '}
         {listed(files, 3)}
-        {rows < totalRows && ','} would give:
+        {rows < totalRows && ','}{' '}
+        {Object.keys({ ...nodes, ...edges, ...events }).length ? 'would give:' : 'would add nothing.'}
       </Text>
       <Group gap={6}>
         {badges(nodes, 'indigo')}
         {badges(edges, 'gray')}
+        {badges(events, 'teal')}
       </Group>
       {problems.length === 0 && (
         <Text c="var(--mantine-color-green-light-color)">

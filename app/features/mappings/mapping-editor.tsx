@@ -8,9 +8,13 @@ import type { SavedMapping } from '~/copilot/view';
 import { applyEdits } from '~/engine/model/apply-edits';
 import { checkFit } from '~/engine/model/check-mapping';
 import { diffMappings } from '~/engine/model/diff-mapping';
+import { sameDocument } from '~/engine/model/document';
 import type { Draft } from '~/engine/model/draft';
 import { errorsOf, messagesOf } from '~/engine/model/issue';
 import type { Mapping } from '~/engine/model/mapping';
+import { isEnabled, isErasureList } from '~/engine/model/mapping';
+import type { Ontology } from '~/engine/model/ontology';
+import type { Leftover } from '~/services/loads/leftovers';
 import type { SavedOntology } from '~/services/ontology/read-ontology';
 import { useCopilot, useOpenEditor } from '../copilot/context';
 import { HistoryButton } from '../editing/history';
@@ -22,14 +26,43 @@ import { useSession } from '../shell/session';
 import { CheckStep } from './check-step';
 import { Columns } from './columns';
 import { Compatibility } from './compatibility';
+import { ConfigureStep } from './configure-step';
 import { MappingDetails } from './details';
+import { EventsStep } from './events-step';
 import { NodesStep } from './nodes-step';
 import { RelationsStep } from './relations-step';
 import { StatusBadge } from './status-badge';
 import type { StepProps } from './step';
+import { TakeOver } from './take-over';
 
-const STEPS = ['Columns', 'Nodes', 'Relations', 'Check'] as const;
+const STEPS = ['Columns', 'Nodes', 'Relations', 'Events', 'Configure', 'Check'] as const;
 type Step = (typeof STEPS)[number];
+
+function stepsFor(mapping: Mapping, { events }: Ontology): Step[] {
+  // A step that holds something stays, so that it can be emptied.
+  const isListOnly = isErasureList(mapping) && mapping.nodes.length === 0;
+  const hidden: Step[] = isListOnly
+    ? ['Nodes', 'Relations', 'Events']
+    : events.length + mapping.events.length
+      ? []
+      : ['Events'];
+  return STEPS.filter((step) => !hidden.includes(step));
+}
+
+/** The first step that shows a difference between the two. */
+function stepThatShows(before: Mapping, after: Mapping): Step {
+  const parts = { Nodes: 'nodes', Relations: 'relations', Events: 'events' } as const;
+  const [changed] = Object.entries(parts).find(([, part]) => !sameDocument(before[part], after[part])) ?? [];
+  const configured = {
+    ...after,
+    name: before.name,
+    source: before.source,
+    description: before.description,
+    enabled: before.enabled,
+    columns: before.columns,
+  };
+  return (changed as Step | undefined) ?? (sameDocument(before, configured) ? 'Columns' : 'Configure');
+}
 
 export interface EditorData {
   ontology: SavedOntology;
@@ -37,6 +70,8 @@ export interface EditorData {
   /** What the editor starts from. */
   mapping: Mapping;
   saved?: SavedMapping;
+  /** Deleted mappings of its source, whose place it could take. */
+  leftovers?: Leftover[];
 }
 
 export function MappingEditor({
@@ -44,6 +79,7 @@ export function MappingEditor({
   sourceNames,
   mapping: opened,
   saved,
+  leftovers = [],
 }: EditorData): ReactElement {
   const copilot = useCopilot();
   const navigate = useNavigate();
@@ -53,7 +89,9 @@ export function MappingEditor({
   const editable = useEditable(latest);
   const { value: draft, baseline, isDirty, cardIds } = editable;
   const { mapping } = draft;
-  const [step, setStep] = useState<Step>(opened.nodes.length ? 'Nodes' : 'Columns');
+  const [chosenStep, setStep] = useState<Step>(opened.nodes.length ? 'Nodes' : 'Columns');
+  const steps = stepsFor(mapping, ontology);
+  const step = steps.includes(chosenStep) ? chosenStep : 'Configure';
   const misfits = useMemo(() => messagesOf(errorsOf(checkFit(mapping, ontology))), [mapping, ontology]);
   const isBehind = saved !== undefined && saved.revision > (draft.saved?.revision ?? 0);
   useOpenEditor({ kind: 'mapping', editable });
@@ -69,14 +107,7 @@ export function MappingEditor({
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: the editor turns to a card's work once, when it is applied
   useEffect(() => {
-    if (cardIds.length)
-      setStep(
-        JSON.stringify(mapping.nodes) === JSON.stringify(baseline.mapping.nodes)
-          ? mapping.relations.length === baseline.mapping.relations.length
-            ? 'Columns'
-            : 'Relations'
-          : 'Nodes',
-      );
+    if (cardIds.length) setStep(stepThatShows(baseline.mapping, mapping));
   }, [cardIds.length]);
 
   const save = (over = draft.saved): unknown =>
@@ -112,8 +143,9 @@ export function MappingEditor({
     Columns: mapping.columns.length,
     Nodes: mapping.nodes.length,
     Relations: mapping.relations.length,
+    Events: mapping.events.length,
   };
-  const next = STEPS[STEPS.indexOf(step) + 1];
+  const next = steps[steps.indexOf(step) + 1];
   return (
     <Page
       title={mapping.name || 'New mapping'}
@@ -150,9 +182,14 @@ export function MappingEditor({
         }
       />
       {saved && !isDirty && <Compatibility saved={saved} ontologyRevision={ontologyRevision} />}
+      {saved &&
+        !isDirty &&
+        canEdit &&
+        isEnabled(mapping) &&
+        leftovers.map((leftover) => <TakeOver key={leftover.id} leftover={leftover} successorId={saved.id} />)}
       <Tabs value={step} onChange={(value) => setStep(value as Step)}>
         <Tabs.List mb="md">
-          {STEPS.map((name, index) => (
+          {steps.map((name, index) => (
             <Tabs.Tab
               key={name}
               value={name}
@@ -183,6 +220,8 @@ export function MappingEditor({
             )}
             {step === 'Nodes' && <NodesStep {...props} />}
             {step === 'Relations' && <RelationsStep {...props} />}
+            {step === 'Events' && <EventsStep {...props} />}
+            {step === 'Configure' && <ConfigureStep {...props} />}
             {step === 'Check' && <CheckStep draft={draft} />}
           </Fieldset>
         </Tabs.Panel>

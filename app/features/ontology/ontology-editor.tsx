@@ -9,7 +9,7 @@ import { checkOntology } from '~/engine/model/check-ontology';
 import { diffOntologies } from '~/engine/model/diff-ontology';
 import { messagesOf } from '~/engine/model/issue';
 import { freeName } from '~/engine/model/names';
-import { named } from '~/engine/model/ontology';
+import { named, type Ontology } from '~/engine/model/ontology';
 import type { SavedOntology } from '~/services/ontology/read-ontology';
 import type { ImpactPreview } from '~/services/ontology/save-ontology';
 import { useCopilot, useOpenEditor } from '../copilot/context';
@@ -56,9 +56,9 @@ export function OntologyEditor({ latest }: { latest: SavedOntology }): ReactElem
       mutate(draft);
       return draft;
     });
-  const add = (kind: 'entities' | 'relationships'): void => {
+  const add = (kind: keyof Ontology): void => {
     const [id, keyId] = [randomId(''), randomId('')];
-    change(({ entities, relationships }) => {
+    change(({ entities, relationships, events }) => {
       const [from = '', to = from] = entities.map(({ name }) => name);
       if (kind === 'entities')
         entities.push({
@@ -67,6 +67,8 @@ export function OntologyEditor({ latest }: { latest: SavedOntology }): ReactElem
           key: ['id'],
           properties: [{ id: keyId, name: 'id', type: 'text' }],
         });
+      else if (kind === 'events')
+        events.push({ id, name: freeName('Event', (name) => !!named(events, name)), subject: from, properties: [] });
       else
         relationships.push({
           id,
@@ -92,7 +94,7 @@ export function OntologyEditor({ latest }: { latest: SavedOntology }): ReactElem
       if (result.hasFollowUp) copilot.setOpen(true);
     });
 
-  const addButton = (kind: 'entities' | 'relationships', label: string): ReactElement | false =>
+  const addButton = (kind: keyof Ontology, label: string): ReactElement | false =>
     canEdit && (
       <Button variant="default" leftSection={<IconPlus size={14} />} onClick={() => add(kind)}>
         {label}
@@ -169,6 +171,13 @@ export function OntologyEditor({ latest }: { latest: SavedOntology }): ReactElem
               <OwnerList kind="relationships" {...list} />
             ) : (
               <Text c="dimmed">None yet. A relationship leads from one entity to another.</Text>
+            )}
+          </Section>
+          <Section title="Events" actions={addButton('events', 'Add event')}>
+            {ontology.events.length ? (
+              <OwnerList kind="events" {...list} />
+            ) : (
+              <Text c="dimmed">None yet. An event happens to a node on a date, as a hire or an award does.</Text>
             )}
           </Section>
         </>

@@ -12,8 +12,17 @@ import {
 } from '@mantine/core';
 import type { ReactElement } from 'react';
 import { assignFields } from '~/engine/model/apply-edits';
+import { EVENT_VERBS, KIND_NAMES } from '~/engine/model/diff-ontology';
 import { sameDocument } from '~/engine/model/document';
-import { isRelationship, namesOf, type Ontology, type Owner, type Relationship } from '~/engine/model/ontology';
+import {
+  type EventType,
+  isEvent,
+  isRelationship,
+  namesOf,
+  type Ontology,
+  type Owner,
+  type Relationship,
+} from '~/engine/model/ontology';
 import { removeOwner, renameOwner, setKey } from '~/engine/model/ontology-edit';
 import { counted, listed } from '~/engine/model/wording';
 import { useSession } from '../shell/session';
@@ -23,7 +32,7 @@ import { PropertyTable } from './property-table';
 export type ChangeOntology = (mutate: (ontology: Ontology) => void) => void;
 
 interface OwnerListProps {
-  kind: 'entities' | 'relationships';
+  kind: keyof Ontology;
   ontology: Ontology;
   saved: Ontology;
   change: ChangeOntology;
@@ -37,6 +46,8 @@ function summaryOf(owner: Owner): string {
   const properties = counted(owner.properties.length, 'property', 'properties');
   if (isRelationship(owner))
     return `${owner.from} → ${owner.cardinality} ${owner.to}${owner.properties.length ? ` · ${properties}` : ''}`;
+  if (isEvent(owner))
+    return `${EVENT_VERBS[owner.kind ?? 'regular']} ${owner.subject}${owner.properties.length ? ` · ${properties}` : ''}`;
   return `${owner.key?.length ? `keyed by ${listed(owner.key)}` : 'no key'} · ${properties}`;
 }
 
@@ -73,6 +84,40 @@ function Ends({
   );
 }
 
+const EVENT_CHOICES = [
+  { value: 'regular', label: 'Regular: it only happens' },
+  { value: 'conception', label: 'Conception: starts a life, as a hire' },
+  { value: 'termination', label: 'Termination: ends a life, as an exit' },
+];
+
+function Happening({
+  event,
+  entities,
+  change,
+}: {
+  event: EventType;
+  entities: string[];
+  change(mutate: (owner: Owner) => void): void;
+}): ReactElement {
+  const set = (field: 'subject' | 'kind', value: string): void => change((draft) => Reflect.set(draft, field, value));
+  return (
+    <SimpleGrid cols={2}>
+      <NativeSelect
+        label="Happens to"
+        data={entities}
+        value={event.subject}
+        onChange={({ target }) => set('subject', target.value)}
+      />
+      <NativeSelect
+        label="Kind"
+        data={EVENT_CHOICES}
+        value={event.kind ?? 'regular'}
+        onChange={({ target }) => set('kind', target.value)}
+      />
+    </SimpleGrid>
+  );
+}
+
 function OwnerForm({
   kind,
   ontology,
@@ -83,9 +128,13 @@ function OwnerForm({
 }: OwnerListProps & { owner: Owner; before?: Owner }): ReactElement {
   const changeIt = (mutate: (owner: Owner, ontology: Ontology) => void): void =>
     change((draft) => mutate((draft[kind] as Owner[]).find(({ id }) => id === owner.id) as Owner, draft));
-  const links = isRelationship(owner)
-    ? []
-    : ontology.relationships.filter(({ from, to }) => [from, to].includes(owner.name));
+  const links =
+    kind === 'entities'
+      ? [
+          ...ontology.relationships.filter(({ from, to }) => [from, to].includes(owner.name)),
+          ...ontology.events.filter(({ subject }) => subject === owner.name),
+        ]
+      : [];
   return (
     <Fieldset variant="unstyled" miw={0} disabled={!useSession().can('ontology', 'write')}>
       <Stack gap="sm">
@@ -106,6 +155,7 @@ function OwnerForm({
           />
         </SimpleGrid>
         {isRelationship(owner) && <Ends relationship={owner} entities={namesOf(ontology.entities)} change={changeIt} />}
+        {isEvent(owner) && <Happening event={owner} entities={namesOf(ontology.entities)} change={changeIt} />}
         <PropertyTable owner={owner} saved={before} change={changeIt} />
         <Group justify="flex-end" gap="xs">
           {links.length > 0 && (
@@ -114,7 +164,7 @@ function OwnerForm({
             </Text>
           )}
           <Button variant="subtle" color="red" onClick={() => changeIt((draft, whole) => removeOwner(whole, draft))}>
-            Remove {isRelationship(owner) ? 'relationship' : 'entity'}
+            Remove {KIND_NAMES[kind]}
           </Button>
         </Group>
       </Stack>

@@ -6,6 +6,7 @@ import { IconButton } from '~/app/ui/icon-button';
 import { Pager } from '~/app/ui/list-controls';
 import { freeName } from '~/engine/model/names';
 import {
+  isEvent,
   isRelationship,
   mustFind,
   namesOf,
@@ -113,7 +114,7 @@ export function PropertyTable(props: OwnerProps): ReactElement {
   const { owner, change } = props;
   const [page, setPage] = useState(1);
   const [newId, setNewId] = useState<string>();
-  const hasKey = !isRelationship(owner) || owner.cardinality === 'many';
+  const hasKey = isRelationship(owner) ? owner.cardinality === 'many' : !isEvent(owner);
   const add = (): void => {
     const id = randomId('');
     change((draft) =>

@@ -1,65 +1,19 @@
-import { Autocomplete, Button, Group, Modal, Paper, Progress, Stack, Text, TextInput } from '@mantine/core';
+import { Autocomplete, Button, Group, Modal, Stack, Text, TextInput } from '@mantine/core';
 import { Dropzone } from '@mantine/dropzone';
 import { useNavigate } from '@remix-run/react';
-import { IconUpload, IconX } from '@tabler/icons-react';
+import { IconUpload } from '@tabler/icons-react';
 import { type ReactElement, useState } from 'react';
-import { send, useWork } from '~/app/ui/commands';
-import { IconButton } from '~/app/ui/icon-button';
+import { send, useCommand, useWork } from '~/app/ui/commands';
 import { Problem } from '~/app/ui/messages';
-import { type Upload, useUploads } from '~/app/ui/use-uploads';
+import { useUploads } from '~/app/ui/use-uploads';
+import { distinct } from '~/engine/model/collections';
 import { LIMITS } from '~/engine/model/limits';
 import { withoutExtension } from '~/engine/model/names';
 import { proposedTimeInName } from '~/engine/model/source';
 import { counted, quoted } from '~/engine/model/wording';
 import type { UploadSummary } from '~/services/sources/browse-sources';
-
-interface UploadRowProps {
-  upload: Upload;
-  day: string;
-  onDay(day: string): void;
-  onRemove(): void;
-}
-
-function UploadRow({
-  upload: { name, percent, summary, problem },
-  day,
-  onDay,
-  onRemove,
-}: UploadRowProps): ReactElement {
-  return (
-    <Paper p="xs">
-      <Group wrap="nowrap" gap="xs" align="center">
-        <Stack gap={2} flex={1} miw={0}>
-          <Text fw={560} truncate>
-            {name}
-          </Text>
-          {summary && (
-            <Text size="xs" c="dimmed">
-              {[
-                `${counted(summary.rowCount, 'record')}, ${counted(summary.columnCount, 'column')}.`,
-                ...summary.warnings,
-              ].join(' ')}
-            </Text>
-          )}
-          <Problem message={problem} />
-          {!summary && !problem && (
-            <Progress value={percent} animated={percent >= 100} aria-label={`Uploading ${name}`} />
-          )}
-        </Stack>
-        {summary && (
-          <TextInput
-            type="date"
-            aria-label={`Date of ${name}`}
-            max="9999-12-31"
-            value={day}
-            onChange={({ target }) => onDay(target.value)}
-          />
-        )}
-        <IconButton label={`Remove ${name}`} icon={IconX} onClick={onRemove} />
-      </Group>
-    </Paper>
-  );
-}
+import { type Grouping, PartsOrPeriods, ReplaceOrAdd, type SameDateChoice } from './upload-questions';
+import { UploadRow } from './upload-row';
 
 interface AddFilesProps {
   /** The source to add to; without one, the person chooses among `sourceNames` or names a new one. */
@@ -67,40 +21,85 @@ interface AddFilesProps {
   sourceNames?: string[];
   /** A file that is on the server already. */
   upload?: UploadSummary;
+  /** The files hold the full history, and all that came before is excluded. */
+  restates?: boolean;
   onClose(): void;
 }
 
-export function AddFiles({ source, sourceNames = [], upload, onClose }: AddFilesProps): ReactElement {
+function DateInput({
+  time = '',
+  onChange,
+  ...label
+}: {
+  time?: string;
+  label?: string;
+  'aria-label'?: string;
+  onChange(time: string): void;
+}): ReactElement {
+  return (
+    <TextInput
+      type="date"
+      max="9999-12-31"
+      value={time.slice(0, 10)}
+      onChange={({ target }) => onChange(target.value && `${target.value}T00:00:00.000Z`)}
+      {...label}
+    />
+  );
+}
+
+export function AddFiles({ source, sourceNames = [], upload, restates, onClose }: AddFilesProps): ReactElement {
   const files = useUploads(upload);
   const work = useWork({ inline: true });
   const navigate = useNavigate();
   const [typedName, setTypedName] = useState<string>();
-  const [days, setDays] = useState<Record<number, string>>({});
+  const [times, setTimes] = useState<Record<number | 'parts', string | undefined>>({ parts: undefined });
+  const [chosenGrouping, setGrouping] = useState<Grouping>();
+  const [onSameDate, setOnSameDate] = useState<SameDateChoice>();
   const ready = files.uploads.flatMap(({ key, summary }) => (summary ? [{ key, ...summary }] : []));
   const [first] = ready;
   const stem = withoutExtension(first?.name ?? '').replace(/^[\dT-]{10,}[_ ]*|[-_ ]*\d{4}[-_.]?\d\d[-_.]?\d\d$/, '');
   const name = source ?? typedName ?? first?.fits[0] ?? stem;
   const isExisting = sourceNames.includes(name.trim());
 
+  const proposed = ready.map((file) => proposedTimeInName(file.name));
+  const grouping = chosenGrouping ?? (distinct(proposed).length > 1 ? 'periods' : 'parts');
+  const areParts = ready.length > 1 && grouping === 'parts';
+  const timeOf = ({ key, name: fileName }: { key: number; name: string }): string =>
+    (areParts ? (times.parts ?? proposed.find(Boolean)) : (times[key] ?? proposedTimeInName(fileName))) ?? '';
+  const lacksDates =
+    ready.length > 1 && !areParts && (ready.some((file) => !timeOf(file)) || distinct(ready.map(timeOf)).length < 2);
+  const included = useCommand('includedFiles', { source: name.trim() }).result ?? [];
+  const present = restates
+    ? []
+    : included.filter(({ snapshotTime }) => ready.some((file) => timeOf(file) === snapshotTime));
+
   const add = (): unknown =>
     work.run(async () => {
-      const chosen = ready.map(({ key, id }) => ({
-        id,
-        snapshotTime: days[key] ? `${days[key]}T00:00:00Z` : undefined,
+      // With its date cleared, a file counts from now whatever its name says.
+      const now = new Date().toISOString().replace(/\.\d+/, '');
+      const chosen = ready.map((file) => ({
+        id: file.id,
+        snapshotTime: timeOf(file) || (proposed.some(Boolean) ? now : undefined),
       }));
-      const id = await send('addFiles', { source: name, files: chosen });
+      const id = await send('addFiles', {
+        source: name,
+        files: chosen,
+        restates,
+        onSameDate: present.length ? onSameDate : undefined,
+      });
       onClose();
       navigate(`/sources/${id}`);
     });
+  const title = source ? (restates ? `Restate ${quoted(source)}` : `Add files to ${quoted(source)}`) : 'Upload files';
   return (
-    <Modal
-      opened
-      title={source ? `Add files to ${quoted(source)}` : 'Upload files'}
-      size="lg"
-      onClose={onClose}
-      closeOnClickOutside={false}
-    >
+    <Modal opened title={title} size="lg" onClose={onClose} closeOnClickOutside={false}>
       <Stack gap="sm">
+        {restates && (
+          <Text>
+            Send the full history. The {counted(included.length, 'file')} that loads read now will be excluded, and can
+            be included again.
+          </Text>
+        )}
         <Dropzone onDrop={files.add} inputProps={{ 'aria-label': 'Files' }}>
           <Stack align="center" gap={2} py="sm">
             <IconUpload size={22} stroke={1.6} />
@@ -112,18 +111,29 @@ export function AddFiles({ source, sourceNames = [], upload, onClose }: AddFiles
           </Stack>
         </Dropzone>
         {files.uploads.map((one) => (
-          <UploadRow
-            key={one.key}
-            upload={one}
-            day={days[one.key] ?? proposedTimeInName(one.name)?.slice(0, 10) ?? ''}
-            onDay={(day) => setDays({ ...days, [one.key]: day })}
-            onRemove={() => files.remove(one.key)}
-          />
+          <UploadRow key={one.key} upload={one} onRemove={() => files.remove(one.key)}>
+            {!areParts && (
+              <DateInput
+                aria-label={`Date of ${one.name}`}
+                time={timeOf(one)}
+                onChange={(time) => setTimes({ ...times, [one.key]: time })}
+              />
+            )}
+          </UploadRow>
         ))}
+        {ready.length > 1 && <PartsOrPeriods value={grouping} onChange={setGrouping} />}
+        {first && areParts && (
+          <DateInput
+            label="Date of the batch"
+            time={timeOf(first)}
+            onChange={(time) => setTimes({ ...times, parts: time })}
+          />
+        )}
         {first && (
-          <Text size="xs" c="dimmed">
-            A file’s date is when its contents were true; with none, that is now. Files with one date are parts of one
-            batch.
+          <Text size="xs" c={lacksDates ? 'var(--mantine-color-error)' : 'dimmed'}>
+            {lacksDates
+              ? 'Give each period its own date.'
+              : 'The date is when the contents were true. With none, that is now.'}
           </Text>
         )}
         {first && !source && (
@@ -134,18 +144,24 @@ export function AddFiles({ source, sourceNames = [], upload, onClose }: AddFiles
                 ? `An existing source${first.fits.includes(name) ? ' that these headers fit' : ', whose columns differ from this file’s'}`
                 : 'A new source'
             }
+            maxLength={LIMITS.nameLength}
             data={sourceNames}
             value={name}
             onChange={setTypedName}
           />
         )}
+        <ReplaceOrAdd present={present} value={onSameDate} onChange={setOnSameDate} />
         <Problem message={work.problem?.message} />
         <Group justify="flex-end" gap="xs">
           <Button variant="default" onClick={onClose}>
             Cancel
           </Button>
-          <Button disabled={!first || files.isBusy || !name.trim()} loading={work.isPending} onClick={add}>
-            Add {ready.length > 1 ? counted(ready.length, 'file') : 'file'}
+          <Button
+            disabled={!first || files.isBusy || !name.trim() || lacksDates || (present.length > 0 && !onSameDate)}
+            loading={work.isPending}
+            onClick={add}
+          >
+            {restates ? 'Restate with' : 'Add'} {ready.length > 1 ? counted(ready.length, 'file') : 'file'}
           </Button>
         </Group>
       </Stack>

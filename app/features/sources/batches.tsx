@@ -1,65 +1,78 @@
 import { Anchor, Badge, Button, Group } from '@mantine/core';
 import { Link } from '@remix-run/react';
+import { IconPencil } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
+import { useState } from 'react';
 import { send, useWork } from '~/app/ui/commands';
 import { DataTable } from '~/app/ui/data-table';
 import { formatTime } from '~/app/ui/format';
+import { IconButton } from '~/app/ui/icon-button';
 import { counted, formatCount } from '~/engine/model/wording';
 import { useSession } from '../shell/session';
-
-export interface BatchRow {
-  placementId: string;
-  name: string;
-  snapshotTime: string;
-  isExcluded: boolean;
-  rowCount: number;
-  rejectedRows: number;
-}
+import { type BatchRow, MoveFile } from './move-file';
 
 export function Batches({ files }: { files: BatchRow[] }): ReactElement {
   const work = useWork();
   const { can } = useSession();
+  const [moved, setMoved] = useState<BatchRow>();
   return (
-    <DataTable
-      label="Batches"
-      rows={files}
-      empty="This source has no files yet."
-      columns={[
-        { title: 'Snapshot time', cell: ({ snapshotTime }) => formatTime(snapshotTime) },
-        {
-          title: 'File',
-          cell: ({ name, placementId, isExcluded, rejectedRows }) => (
-            <Group gap="xs" wrap="nowrap">
-              <Anchor
-                component={Link}
-                to={`?file=${placementId}`}
-                preventScrollReset
-                truncate
-                td={isExcluded ? 'line-through' : undefined}
+    <>
+      <DataTable
+        label="Batches"
+        rows={files}
+        empty="This source has no files yet."
+        columns={[
+          {
+            title: 'Snapshot time',
+            cell: (file) => (
+              <Group gap={4} wrap="nowrap">
+                {formatTime(file.snapshotTime)}
+                {can('data', 'write') && (
+                  <IconButton
+                    label={`Change the time of ${file.name}`}
+                    icon={IconPencil}
+                    onClick={() => setMoved(file)}
+                  />
+                )}
+              </Group>
+            ),
+          },
+          {
+            title: 'File',
+            cell: ({ name, placementId, isExcluded, rejectedRows }) => (
+              <Group gap="xs" wrap="nowrap">
+                <Anchor
+                  component={Link}
+                  to={`?file=${placementId}`}
+                  preventScrollReset
+                  truncate
+                  td={isExcluded ? 'line-through' : undefined}
+                >
+                  {name}
+                </Anchor>
+                {isExcluded && <Badge color="gray">Excluded</Badge>}
+                {rejectedRows > 0 && <Badge color="orange">{counted(rejectedRows, 'malformed row')}</Badge>}
+              </Group>
+            ),
+          },
+          { title: 'Records', isNumber: true, cell: ({ rowCount }) => formatCount(rowCount) },
+          can('data', 'write') && {
+            title: 'Next load',
+            isNumber: true,
+            cell: ({ placementId, isExcluded }) => (
+              <Button
+                variant="subtle"
+                h={24}
+                px={8}
+                onClick={() => work.run(() => send('setExcluded', { id: placementId, isExcluded: !isExcluded }))}
               >
-                {name}
-              </Anchor>
-              {isExcluded && <Badge color="gray">Excluded</Badge>}
-              {rejectedRows > 0 && <Badge color="orange">{counted(rejectedRows, 'malformed row')}</Badge>}
-            </Group>
-          ),
-        },
-        { title: 'Records', isNumber: true, cell: ({ rowCount }) => formatCount(rowCount) },
-        can('data', 'write') && {
-          title: 'Next load',
-          isNumber: true,
-          cell: ({ placementId, isExcluded }) => (
-            <Button
-              variant="subtle"
-              h={24}
-              px={8}
-              onClick={() => work.run(() => send('setExcluded', { id: placementId, isExcluded: !isExcluded }))}
-            >
-              {isExcluded ? 'Include' : 'Exclude'}
-            </Button>
-          ),
-        },
-      ]}
-    />
+                {isExcluded ? 'Include' : 'Exclude'}
+              </Button>
+            ),
+          },
+        ]}
+      />
+      {moved && <MoveFile file={moved} files={files} onClose={() => setMoved(undefined)} />}
+    </>
   );
 }

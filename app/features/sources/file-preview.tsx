@@ -1,8 +1,9 @@
-import { Text } from '@mantine/core';
-import type { ReactElement } from 'react';
+import { Mark, Text } from '@mantine/core';
+import type { ReactElement, ReactNode } from 'react';
 import { DataTable } from '~/app/ui/data-table';
 import { QueryPager } from '~/app/ui/list-controls';
 import { Section } from '~/app/ui/page';
+import { useQuery } from '~/app/ui/page-data';
 import type { TableRow } from '~/engine/intake/preview';
 import type { StagedTable } from '~/engine/model/table';
 
@@ -14,11 +15,20 @@ export interface Preview {
   rows: TableRow[];
 }
 
+const reveal = (cell: HTMLElement | null): void => {
+  // After the router has put a new page at its top.
+  requestAnimationFrame(() => cell?.scrollIntoView({ block: 'center', inline: 'center' }));
+};
+
 export function FilePreview({ name, table, rows }: Preview): ReactElement {
   const { encoding, delimiter, headerRow } = table.layout;
+  const [query] = useQuery();
+  const isSought = (row: number, column: string): boolean =>
+    `${row}` === query.get('row') && (query.get('column') ?? '').split(', ').includes(column);
+  const marked = (text: ReactNode): ReactElement => <Mark ref={reveal}>{text || ' '}</Mark>;
   const columns = table.columns.map((column, index) => ({
     title: column.header.trim() || column.name,
-    cell: ({ cells }: TableRow) => cells[index],
+    cell: ({ row, cells }: TableRow) => (isSought(row, column.name) ? marked(cells[index]) : cells[index]),
   }));
   return (
     <Section title={`Preview of ${name}`}>
@@ -33,7 +43,12 @@ export function FilePreview({ name, table, rows }: Preview): ReactElement {
         rows={rows}
         empty="There are no records here."
         columns={[
-          { title: 'Row', isNumber: true, width: 50, cell: ({ row }) => <Text c="dimmed">{row}</Text> },
+          {
+            title: 'Row',
+            isNumber: true,
+            width: 50,
+            cell: ({ row }) => (`${row}` === query.get('row') ? marked(row) : <Text c="dimmed">{row}</Text>),
+          },
           ...columns,
         ]}
       />

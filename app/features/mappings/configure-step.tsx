@@ -1,0 +1,135 @@
+import { Autocomplete, Button, Group, Paper, SimpleGrid, Stack, TextInput } from '@mantine/core';
+import { IconSparkles } from '@tabler/icons-react';
+import type { ReactElement } from 'react';
+import { useCommand } from '~/app/ui/commands';
+import { ROLE_MEANINGS } from '~/engine/model/guide';
+import { LIMITS } from '~/engine/model/limits';
+import {
+  CORRECTIONS,
+  correctionOf,
+  fileTypeOf,
+  MAPPING_TYPES,
+  OVERRIDES,
+  overrideOf,
+  typeOf,
+} from '~/engine/model/mapping';
+import { assignedColumn, neededRoles, ROLE_NAMES, rolesFor } from '~/engine/model/roles';
+import { canJoinGroup, canOverride, fileTypesFor } from '~/engine/model/settings';
+import { capitalised } from '~/engine/model/wording';
+import { useCopilot } from '../copilot/context';
+import { useSession } from '../shell/session';
+import { ChoiceGroup } from './choice-group';
+import { ColumnSelect } from './column-select';
+import type { StepProps } from './step';
+
+function RoleColumns({ mapping, edit }: StepProps): ReactElement {
+  // Every row of a delete file deletes, so it is not offered an action.
+  const roles = rolesFor(mapping).filter(
+    (role) => role !== 'action' || mapping.action || correctionOf(mapping) !== 'delete',
+  );
+  return (
+    <Paper p="md">
+      <SimpleGrid type="container" cols={{ base: 1, '480px': 2, '900px': 3 }} verticalSpacing="sm">
+        {roles.map((role) => {
+          const column = assignedColumn(mapping, role);
+          return (
+            <ColumnSelect
+              key={role}
+              label={`${capitalised(ROLE_NAMES[role])} column`}
+              description={ROLE_MEANINGS[role]}
+              placeholder="None"
+              error={column === undefined && neededRoles(mapping).includes(role) && 'This kind of mapping needs one.'}
+              columns={mapping.columns}
+              value={column}
+              onChange={(next) => edit({ op: 'set_role', role, column: next })}
+            />
+          );
+        })}
+      </SimpleGrid>
+    </Paper>
+  );
+}
+
+function Groups({ mapping, edit }: StepProps): ReactElement {
+  const categories = useCommand('categories', {}).result ?? [];
+  return (
+    <Paper p="md">
+      <SimpleGrid type="container" cols={{ base: 1, '480px': 2 }} verticalSpacing="sm">
+        <Autocomplete
+          label="Category"
+          description="Mappings of one category can be loaded, or scheduled, by themselves."
+          placeholder="None"
+          maxLength={LIMITS.nameLength}
+          data={categories}
+          value={mapping.category ?? ''}
+          onChange={(category) => edit({ op: 'set', category: category || null })}
+        />
+        {canJoinGroup(mapping) && (
+          <TextInput
+            label="Target group"
+            description="Mappings with the same group list everyone together, as regions do."
+            placeholder="A group of its own"
+            maxLength={LIMITS.nameLength}
+            value={mapping.targetGroup ?? ''}
+            onChange={({ target }) => edit({ op: 'configure', targetGroup: target.value || null })}
+          />
+        )}
+      </SimpleGrid>
+    </Paper>
+  );
+}
+
+/** Offers only the settings that the mapping's type has a use for. */
+export function ConfigureStep(step: StepProps): ReactElement {
+  const { mapping, edit } = step;
+  const { ask } = useCopilot();
+  const mayAsk = useSession().can('ontology', 'read');
+  const [correction, fileTypes] = [correctionOf(mapping), fileTypesFor(mapping)];
+  return (
+    <Stack gap="sm">
+      {mayAsk && mapping.nodes.length > 0 && !correction && (
+        <Group justify="flex-end">
+          <Button
+            variant="default"
+            leftSection={<IconSparkles size={15} />}
+            onClick={() => ask({ text: 'Recommend a file type' })}
+          >
+            Recommend a file type
+          </Button>
+        </Group>
+      )}
+      <ChoiceGroup
+        label="Mapping type"
+        choices={MAPPING_TYPES}
+        value={typeOf(mapping)}
+        onChange={(type) => edit({ op: 'configure', type })}
+      />
+      {correction && (
+        <ChoiceGroup
+          label="Kind of correction"
+          choices={CORRECTIONS}
+          value={correction}
+          onChange={(kind) => edit({ op: 'configure', correction: kind })}
+        />
+      )}
+      {fileTypes.length > 1 && (
+        <ChoiceGroup
+          label="File type"
+          choices={fileTypes}
+          value={fileTypeOf(mapping)}
+          onChange={(fileType) => edit({ op: 'configure', fileType })}
+        />
+      )}
+      <RoleColumns {...step} />
+      {canOverride(mapping) && (
+        <ChoiceGroup
+          label="Override"
+          choices={OVERRIDES}
+          value={overrideOf(mapping)}
+          onChange={(override) => edit({ op: 'configure', override })}
+        />
+      )}
+      <Groups {...step} />
+    </Stack>
+  );
+}

@@ -1,0 +1,104 @@
+import { Badge, Group, Paper, Select, Stack, Text } from '@mantine/core';
+import { IconTrash } from '@tabler/icons-react';
+import type { ReactElement } from 'react';
+import { IconButton } from '~/app/ui/icon-button';
+import { eventKey } from '~/engine/model/check-mapping';
+import { EVENT_VERBS } from '~/engine/model/diff-ontology';
+import type { MappedEvent } from '~/engine/model/mapping';
+import { named } from '~/engine/model/ontology';
+import { ColumnSelect } from './column-select';
+import type { StepProps } from './step';
+import { ValueTable } from './value-table';
+
+function EventCard({
+  mapped: { properties, ...happening },
+  mapping,
+  ontology,
+  edit,
+}: StepProps & { mapped: MappedEvent }): ReactElement {
+  const event = named(ontology.events, happening.event);
+  return (
+    <Paper p="md" py="sm" component="section" aria-label={`Event ${happening.event}`}>
+      <Stack gap="xs">
+        <Group gap="xs">
+          <Badge color={event ? 'teal' : 'red'} size="lg" fz="xs">
+            {happening.event}
+          </Badge>
+          <Text c="dimmed">{event ? EVENT_VERBS[event.kind ?? 'regular'] : 'is not in the ontology, for'}</Text>
+          <Text fw={600} flex={1}>
+            {happening.subject}
+          </Text>
+          <IconButton
+            label={`Remove ${happening.event}`}
+            icon={IconTrash}
+            onClick={() => edit({ op: 'remove_event', ...happening })}
+          />
+        </Group>
+        <ValueTable
+          label={happening.event}
+          owner={event}
+          values={properties}
+          columns={mapping.columns}
+          onMap={(property, column) =>
+            edit(
+              column
+                ? { op: 'map_event_property', ...happening, property, column }
+                : { op: 'unmap_event_property', ...happening, property },
+            )
+          }
+        />
+      </Stack>
+    </Paper>
+  );
+}
+
+export function EventsStep(step: StepProps): ReactElement {
+  const { mapping, ontology, edit } = step;
+  const existing = new Set(mapping.events.map(eventKey));
+  const possible = ontology.events
+    .flatMap(({ name, subject }) =>
+      mapping.nodes.filter(({ entity }) => entity === subject).map(({ id }) => ({ event: name, subject: id })),
+    )
+    .filter((happening) => !existing.has(eventKey(happening)));
+  return (
+    <Stack gap="sm">
+      {mapping.events.length > 0 && (
+        <Paper p="md">
+          <ColumnSelect
+            label="Event date column"
+            description="Each record’s events happen on this date."
+            error={!mapping.eventDate && 'A mapping with events needs one.'}
+            columns={mapping.columns}
+            value={mapping.eventDate?.column}
+            onChange={(column) => edit({ op: 'set_role', role: 'eventDate', column })}
+          />
+        </Paper>
+      )}
+      {mapping.events.map((mapped) => (
+        <EventCard key={eventKey(mapped)} mapped={mapped} {...step} />
+      ))}
+      {possible.length ? (
+        <Select
+          key={possible.length}
+          aria-label="Add an event"
+          placeholder="Add an event…"
+          w={360}
+          searchable
+          limit={100}
+          data={possible.map((happening) => ({
+            value: eventKey(happening),
+            label: `${happening.event} of ${happening.subject}`,
+          }))}
+          value={null}
+          onChange={(key) =>
+            edit(
+              ...possible.filter((one) => eventKey(one) === key).map((one) => ({ op: 'add_event' as const, ...one })),
+            )
+          }
+        />
+      ) : (
+        <Text c="dimmed">The ontology has no {mapping.events.length ? 'other ' : ''}event for these nodes.</Text>
+      )}
+    </Stack>
+  );
+}

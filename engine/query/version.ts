@@ -1,0 +1,112 @@
+// A published version's tables, as the queries over it see them.
+import { compareText, own } from '../model/collections';
+import { type Entity, isEvent, isRelationship, mustFind, type Ontology, type Owner } from '../model/ontology';
+import type { GraphTable, Manifest, TableKind, TracedFeed } from '../model/version';
+import { castTo } from '../sql/dialect';
+import {
+  edgeColumns,
+  eventColumns,
+  type GraphColumn,
+  type GraphColumns,
+  nodeColumns,
+  ROWS_PER_FEED,
+  sqlOf,
+} from '../sql/graph-tables';
+import { equalPairs, join, literal, NULL, type Sql, sql, timestamp } from '../sql/sql';
+import { given } from '../sql/step';
+import { displayText } from '../sql/write-value';
+
+export interface GraphVersion {
+  ontology: Ontology;
+  manifest: Manifest;
+}
+
+export interface OpenTable extends GraphTable {
+  owner: Owner;
+  columns: GraphColumns;
+  rows: Sql;
+}
+
+/** Values as text, in the order of the ontology's properties; null where unknown. */
+export type Cells = (string | null)[];
+
+export interface Origin extends Omit<TracedFeed, 'columns'> {
+  row: number;
+  column?: string;
+}
+
+export const ONTOLOGY_LISTS = { nodes: 'entities', edges: 'relationships', events: 'events' } as const;
+
+export function openTable({ ontology, manifest }: GraphVersion, kind: TableKind, name: string): OpenTable {
+  const table = mustFind(manifest[kind], name);
+  const owner = mustFind<Owner>(ontology[ONTOLOGY_LISTS[kind]], name);
+  const columns = isRelationship(owner)
+    ? edgeColumns(owner, ontology)
+    : isEvent(owner)
+      ? eventColumns(owner, ontology)
+      : nodeColumns(owner as Entity);
+  return { ...table, owner, columns, rows: given(table.tableId) };
+}
+
+export const isValidAt = (time: string): Sql =>
+  sql`(_valid_from <= ${timestamp(time)} AND coalesce(_valid_to > ${timestamp(time)}, TRUE))`;
+
+/** What "now" means for the versions: the present, or their newest snapshot time if that lies ahead. */
+export const presentOf = (versions: readonly GraphVersion[], now = new Date().toISOString()): string =>
+  [now, ...versions.flatMap(({ manifest }) => manifest.report.files.map(({ snapshotTime }) => snapshotTime))]
+    .sort(compareText)
+    .at(-1) as string;
+
+export const textList = (columns: readonly GraphColumn[]): Sql =>
+  sql`CAST([${join(columns.map(displayText))}] AS VARCHAR[])`;
+
+export const hasKey = (columns: readonly GraphColumn[], key: readonly string[]): Sql =>
+  equalPairs(
+    sqlOf(columns),
+    columns.map(({ property }, index) => castTo(literal(key[index] ?? null), property.type)),
+  );
+
+/** What to call a node: its name or title if it has one, else its key. */
+export function labelOf({ identity, values }: GraphColumns): Sql {
+  const texts = values.filter(({ property }) => property.type === 'text');
+  const called = (pattern: RegExp): GraphColumn[] =>
+    texts.filter(({ property }) => pattern.test(property.name)).slice(0, 1);
+  const choices = [
+    called(/^(?:full|display|company)?[_ ]?name$/i),
+    [...called(/^(?:first|given)[_ ]?name$/i), ...called(/^(?:(?:last|family)[_ ]?|sur)name$/i)],
+    called(/^(?:title|label)$/i),
+  ];
+  const joined = (columns: readonly GraphColumn[]): Sql =>
+    sql`nullif(concat_ws(' ', ${join(columns.map(displayText))}), '')`;
+  return sql`coalesce(${join([...choices.filter((columns) => columns.length), identity].map(joined))})`;
+}
+
+/** The origin of the record that began a version. As a double it is exact, and arrives as a number. */
+export const BEGAN = sql`(CAST(_feed AS DOUBLE) * ${ROWS_PER_FEED} + _row)`;
+
+/** The origin of each property's value. */
+export function originsOf({ properties, values }: GraphColumns): Sql {
+  const origins = properties.map((column) => {
+    const index = values.indexOf(column);
+    return index < 0
+      ? BEGAN
+      : sql`CASE WHEN _origins IS NOT NULL THEN _origins[${index + 1}] WHEN ${column.sql} IS NULL THEN ${NULL} ELSE ${BEGAN} END`;
+  });
+  return sql`CAST([${join(origins)}] AS DOUBLE[])`;
+}
+
+/** The cell behind an origin. Without a property, it is the first that the record is traced by. */
+export function traced(
+  { feeds }: GraphTable,
+  origin: number | null | undefined,
+  property?: string,
+): Origin | undefined {
+  const feed = typeof origin === 'number' ? feeds[Math.floor(origin / ROWS_PER_FEED)] : undefined;
+  if (!feed) return undefined;
+  const { columns, ...label } = feed;
+  return {
+    ...label,
+    row: (origin as number) % ROWS_PER_FEED,
+    column: property ? own(columns, property) : Object.values(columns)[0],
+  };
+}

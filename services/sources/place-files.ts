@@ -1,0 +1,151 @@
+// Which files a source has, and under which snapshot times.
+import { z } from 'zod';
+import { nameSchema } from '../../engine/model/names';
+import { Refusal } from '../../engine/model/refusal';
+import { proposedTimeInName } from '../../engine/model/source';
+import { listed } from '../../engine/model/wording';
+import { type Actor, audit, orMissing, requireGrant, type Scope } from '../access/scope';
+import type { Db } from '../runtime/runtime';
+import { ownUpload, type StoredFile } from './files';
+
+/** What to do where the source has files of that date already: exclude them, or become another part of their batch. */
+const onSameDate = z.enum(['replace', 'add']).optional();
+
+export const newFilesSchema = z.object({
+  source: nameSchema.pipe(z.string().trim().min(1, 'The source needs a name.')),
+  files: z
+    .array(z.object({ id: z.string(), snapshotTime: z.iso.datetime().optional() }))
+    .min(1)
+    .max(1_000),
+  onSameDate,
+  /** The files hold the full history, so all that came before is excluded. */
+  restates: z.boolean().optional(),
+});
+
+export const fileMoveSchema = z.object({ id: z.string(), snapshotTime: z.iso.datetime(), onSameDate });
+
+const thisSecond = (): string => new Date(Math.floor(Date.now() / 1000) * 1000).toISOString();
+
+/** The date in its name, else `now`. Files that are added together share one `now`, and so one batch. */
+export const proposedSnapshotTime = (fileName: string, now = thisSecond()): string =>
+  proposedTimeInName(fileName) ?? now;
+
+export async function sourceIdFor(tx: Db, { workspaceId }: Actor, name: string): Promise<string> {
+  return (
+    await tx.source.upsert({
+      where: { workspaceId_name: { workspaceId, name } },
+      create: { workspaceId, name },
+      update: {},
+    })
+  ).id;
+}
+
+async function batchIdFor(tx: Db, { workspaceId }: Actor, sourceId: string, time: string): Promise<string> {
+  const key = { sourceId, snapshotTime: new Date(time) };
+  return (await tx.batch.upsert({ where: { sourceId_snapshotTime: key }, create: { workspaceId, ...key }, update: {} }))
+    .id;
+}
+
+/** The batch's excluded file with these bytes. One that is included would count twice, and is refused. */
+async function excludedTwin(
+  tx: Db,
+  batchId: string,
+  { name, hash }: Pick<StoredFile, 'name' | 'hash'>,
+): Promise<{ id: string; fileId: string } | undefined> {
+  const twins = await tx.batchFile.findMany({ where: { batchId, file: { hash } }, include: { file: true } });
+  const included = twins.find(({ isExcluded }) => !isExcluded);
+  if (included) throw new Refusal(`${name} is in this batch already, as ${included.file.name}.`);
+  return twins[0];
+}
+
+export async function placeFile(tx: Db, actor: Actor, sourceId: string, file: StoredFile, time: string): Promise<void> {
+  const batchId = await batchIdFor(tx, actor, sourceId, time);
+  const twin = await excludedTwin(tx, batchId, file);
+  if (twin) await tx.batchFile.update({ where: { id: twin.id }, data: { isExcluded: false } });
+  else await tx.batchFile.create({ data: { workspaceId: actor.workspaceId, batchId, fileId: file.id } });
+  await audit(tx, actor, 'source.add-file', file.name);
+}
+
+async function makeRoom(
+  tx: Db,
+  actor: Actor,
+  sourceId: string,
+  times: readonly string[],
+  choice: z.infer<typeof onSameDate>,
+): Promise<void> {
+  const where = { isExcluded: false, batch: { sourceId, snapshotTime: { in: times.map((time) => new Date(time)) } } };
+  const names = (await tx.batchFile.findMany({ where, include: { file: true } })).map(({ file }) => file.name);
+  if (names.length === 0 || choice === 'add') return;
+  if (!choice)
+    throw new Refusal(
+      `The source has ${listed(names)} for that date already. Choose whether to replace or to add.`,
+      'stale',
+    );
+  await tx.batchFile.updateMany({ where, data: { isExcluded: true } });
+  await audit(tx, actor, 'source.exclude-file', listed(names));
+}
+
+/** Adds uploads to a source, which is created if it is new. Gives the source's id. */
+export async function addFiles(scope: Scope, input: z.infer<typeof newFilesSchema>): Promise<string> {
+  requireGrant(scope, 'data', 'write');
+  const { actor } = scope;
+  const now = thisSecond();
+  return scope.db.$transaction(async (tx) => {
+    if (!(await tx.source.count({ where: { workspaceId: actor.workspaceId, name: input.source } })))
+      requireGrant(scope, 'sources', 'write');
+    const sourceId = await sourceIdFor(tx, actor, input.source);
+    const files: (StoredFile & { time: string })[] = [];
+    for (const { id, snapshotTime } of input.files) {
+      const file = await ownUpload(tx, actor, id);
+      files.push({ ...file, time: snapshotTime ?? proposedSnapshotTime(file.name, now) });
+    }
+    if (input.restates) {
+      await tx.batchFile.updateMany({ where: { batch: { sourceId } }, data: { isExcluded: true } });
+      await audit(tx, actor, 'source.restate', input.source);
+    }
+    await makeRoom(
+      tx,
+      actor,
+      sourceId,
+      files.map(({ time }) => time),
+      input.onSameDate,
+    );
+    for (const file of files) await placeFile(tx, actor, sourceId, file, file.time);
+    return sourceId;
+  });
+}
+
+const PLACEMENT = { file: true, batch: true } as const;
+
+/** Gives a file another snapshot time. Versions that were made before keep the old one. */
+export async function moveFile(
+  scope: Scope,
+  { id, snapshotTime, ...input }: z.infer<typeof fileMoveSchema>,
+): Promise<void> {
+  requireGrant(scope, 'data', 'write');
+  const { actor } = scope;
+  await scope.db.$transaction(async (tx) => {
+    const where = { id, workspaceId: actor.workspaceId };
+    const { file, batch, isExcluded } = orMissing(await tx.batchFile.findFirst({ where, include: PLACEMENT }), 'file');
+    const batchId = await batchIdFor(tx, actor, batch.sourceId, snapshotTime);
+    if (batchId === batch.id) return;
+    if (!isExcluded) await makeRoom(tx, actor, batch.sourceId, [snapshotTime], input.onSameDate);
+    if ((await excludedTwin(tx, batchId, file))?.fileId === file.id)
+      throw new Refusal(`${file.name} is in that batch already, excluded. Include it there instead.`);
+    await tx.batchFile.update({ where, data: { batchId } });
+    await audit(tx, actor, 'source.move-file', `${file.name} to ${snapshotTime}`);
+  });
+}
+
+/** An excluded file stays stored, and is left out of later loads. */
+export async function setExcluded(scope: Scope, placementId: string, isExcluded: boolean): Promise<void> {
+  requireGrant(scope, 'data', 'write');
+  const { actor } = scope;
+  await scope.db.$transaction(async (tx) => {
+    const where = { id: placementId, workspaceId: actor.workspaceId };
+    const placement = orMissing(await tx.batchFile.findFirst({ where, include: PLACEMENT }), 'file');
+    if (placement.isExcluded && !isExcluded) await excludedTwin(tx, placement.batchId, placement.file);
+    await tx.batchFile.update({ where, data: { isExcluded } });
+    await audit(tx, actor, isExcluded ? 'source.exclude-file' : 'source.include-file', placement.file.name);
+  });
+}
