@@ -27,6 +27,7 @@ function digest(card: Card): object {
       totalRows: evidence.totalRows,
       nodes: evidence.nodes,
       edges: evidence.edges,
+      events: evidence.events,
       problems,
     },
   };

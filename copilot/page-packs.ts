@@ -22,10 +22,13 @@ export const PAGE_PACKS: Record<Page, PagePack> = {
   mappings: pack('the list of mappings', ['Which mappings need attention?', 'Fix the mappings', 'Map this file']),
   editor: pack(
     'the mapping editor',
-    ['Map this file', 'Add the columns', 'Explain this mapping', 'Check this mapping'],
+    ['Map this file', 'Add the columns', 'Recommend a file type', 'Explain this mapping', 'Check this mapping'],
     true,
   ),
-  loads: pack('the loads, with their counts and rejects', ['Explain this page', 'Which mappings need attention?']),
+  loads: pack('the loads and their versions, with counts, changes and rejects', [
+    'Explain this page',
+    'Which mappings need attention?',
+  ]),
   explore: pack('the graph that the last load made', ['Explain this page', 'Explain the ontology']),
   members: pack('the list of members and their grants', ['Explain this page', 'What can you do?']),
   settings: pack('the copilot’s settings', ['Explain this page', 'What can you do?']),

@@ -25,8 +25,8 @@ export interface CardOutcome {
 
 /** A small ontology is shown whole; of a large one only names, since the model can search it. */
 function ontologyOutline(view: WorkspaceView): unknown {
-  const { entities, relationships } = ontologyOnScreen(view);
-  const whole = [...entities, ...relationships].map((owner) => describeOwner(owner));
+  const { entities, relationships, events } = ontologyOnScreen(view);
+  const whole = [...entities, ...relationships, ...events].map((owner) => describeOwner(owner));
   if (whole.join().length <= MOST_ONTOLOGY_CHARACTERS) return whole;
   return {
     entities: listed(
@@ -34,6 +34,7 @@ function ontologyOutline(view: WorkspaceView): unknown {
       MOST_NAMES,
     ),
     relationships: listed(namesOf(relationships), MOST_NAMES),
+    events: listed(namesOf(events), MOST_NAMES),
     more: 'Use search_ontology.',
   };
 }

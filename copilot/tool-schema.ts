@@ -19,7 +19,9 @@ function flattenEdits(variants: JSONSchema7[]): JSONSchema7 {
   );
   const merged = [...choices].map(([field, entries]) => {
     const shapes = [
-      ...new Map(entries.map(([, shape]) => [(shape as JSONSchema7).type ?? 'nullable', shape])).values(),
+      ...new Map(
+        entries.map(([, shape]) => [JSON.stringify([(shape as JSONSchema7).type, (shape as JSONSchema7).enum]), shape]),
+      ).values(),
     ];
     return [field, shapes.length > 1 ? { anyOf: shapes } : shapes[0]];
   });

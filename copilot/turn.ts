@@ -1,6 +1,6 @@
 // What the tools of one turn share: the view, the cards so far, and what "this mapping" and "this file" mean.
 
-import { usedColumns } from '../engine/model/column-uses';
+import { lackingColumns } from '../engine/model/column-uses';
 import type { Draft } from '../engine/model/draft';
 import { emptyMapping, type Mapping } from '../engine/model/mapping';
 import { findColumn, withoutExtension } from '../engine/model/names';
@@ -26,12 +26,8 @@ const targetOf = (card: Card): string =>
       ? `mapping ${card.saved?.id ?? card.mapping.name}`
       : `${card.action} ${card.target.id}`;
 
-/** Whether the file has every column that the mapping needs. */
 const canRead = (mapping: Mapping = emptyMapping(), file: FileView): boolean =>
-  usedColumns(mapping).every((reference) => {
-    const column = findColumn(mapping.columns, reference);
-    return !column || column.optional || fileColumnFor(file.columns, column);
-  });
+  lackingColumns(mapping, file.columns).length === 0;
 
 export const asDraft = ({ id, revision, mapping }: SavedMapping): Draft => ({ mapping, saved: { id, revision } });
 

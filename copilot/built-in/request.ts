@@ -63,11 +63,11 @@ function unknownMappingIn(clause: Clause): string | undefined {
 }
 
 function ontologyTerms(view: WorkspaceView): Term[] {
-  const { entities, relationships } = ontologyOnScreen(view);
+  const { entities, relationships, events } = ontologyOnScreen(view);
   return [
     ...entities.map(({ name }): Term => ({ kind: 'entity', name })),
     ...relationships.map(({ name }): Term => ({ kind: 'relationship', name })),
-    ...[...entities, ...relationships].flatMap(({ name: owner, properties }) =>
+    ...[...entities, ...relationships, ...events].flatMap(({ name: owner, properties }) =>
       properties.map(({ name }): Term => ({ kind: 'property', name, owner })),
     ),
   ];

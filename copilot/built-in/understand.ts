@@ -3,6 +3,7 @@ import type { WorkspaceView } from '../view';
 import { type Clause, clausesOf } from './clauses';
 import { COLUMN_WORK, feedsKnownPair } from './intents/columns';
 import { FILE_WORK, proposeOntology } from './intents/files';
+import { explainChoice, HISTORY_WORK, recommend } from './intents/history';
 import { ADDING, RESHAPING } from './intents/ontology';
 import { ABILITIES, READING } from './intents/reading';
 import { remove, removePart, unmap } from './intents/removing';
@@ -18,6 +19,7 @@ const suggestsOntology: Intent = (request) =>
 /** The first that fits wins. A question gets an answer whatever verbs it holds, and a prohibition gets nothing. */
 const INTENTS: Record<Clause['mood'], Intent[]> = {
   plain: [
+    ...HISTORY_WORK,
     ...STEWARDING,
     removePart,
     unmap,
@@ -29,9 +31,9 @@ const INTENTS: Record<Clause['mood'], Intent[]> = {
     ...COLUMN_WORK,
     ...READING,
   ],
-  question: [suggestsOntology, ...READING],
+  question: [suggestsOntology, recommend, explainChoice, ...READING],
   negated: [unmap],
-  hypothetical: [() => `I have proposed nothing, since you only asked about it. ${ABILITIES}`],
+  hypothetical: [recommend, () => `I have proposed nothing, since you only asked about it. ${ABILITIES}`],
 };
 
 function interpret(request: Request): ReturnType<Intent> {

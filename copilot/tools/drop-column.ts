@@ -17,7 +17,7 @@ interface Use {
   unmap: MappingEdit;
 }
 
-const usesIn = ({ nodes, relations }: Mapping): Use[] => [
+const usesIn = ({ nodes, relations, events }: Mapping): Use[] => [
   ...nodes.flatMap(({ id, entity, properties }) =>
     Object.entries(properties).map(
       ([property, { column }]): Use => ({
@@ -33,6 +33,15 @@ const usesIn = ({ nodes, relations }: Mapping): Use[] => [
         column,
         names: [`${link.relationship}.${property}`, property],
         unmap: { op: 'unmap_relation_property', ...link, property },
+      }),
+    ),
+  ),
+  ...events.flatMap(({ properties, ...happening }) =>
+    Object.entries(properties).map(
+      ([property, { column }]): Use => ({
+        column,
+        names: [`${happening.event}.${property}`, property],
+        unmap: { op: 'unmap_event_property', ...happening, property },
       }),
     ),
   ),

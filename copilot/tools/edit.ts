@@ -45,7 +45,8 @@ export const editMapping = defineTool({
 });
 
 export const editOntology = defineTool({
-  description: 'Propose adding, renaming, retyping or removing entities, properties and relationships in the ontology.',
+  description:
+    'Propose adding, renaming, retyping or removing entities, properties, relationships and events in the ontology.',
   input: z.object({ edits: z.array(ontologyEditSchema).min(1) }),
   needs: ['ontology', 'write'],
   proposes: true,

@@ -1,4 +1,5 @@
 import { addColumns } from './add-columns';
+import { configureMapping, recommendType, recordEvent } from './configure';
 import { removeColumn, unmapColumn } from './drop-column';
 import { editMapping, editOntology } from './edit';
 import { linkNodes } from './link-nodes';
@@ -14,6 +15,9 @@ export const TOOLS = {
   remove_column: removeColumn,
   link_nodes: linkNodes,
   remove_part: removePart,
+  configure_mapping: configureMapping,
+  recommend_file_type: recommendType,
+  record_event: recordEvent,
   edit_mapping: editMapping,
   explain_mapping: explainMapping,
   check_mapping: checkMappingTool,

@@ -3,7 +3,15 @@ import { applyEdits } from '../../engine/model/apply-edits';
 import type { MappedNode, Mapping } from '../../engine/model/mapping';
 import type { MappingEdit } from '../../engine/model/mapping-edit';
 import { freeName, normaliseName } from '../../engine/model/names';
-import { isRelationship, named, namesOf, type Ontology, type Owner } from '../../engine/model/ontology';
+import {
+  isEvent,
+  isRelationship,
+  named,
+  namesOf,
+  type Ontology,
+  type Owner,
+  ownersOf,
+} from '../../engine/model/ontology';
 import { applyOntologyEdits } from '../../engine/model/ontology-edit';
 import { Refusal } from '../../engine/model/refusal';
 import { didYouMean, quoted } from '../../engine/model/wording';
@@ -28,14 +36,16 @@ function targetsIn(mapping: Mapping, ontology: Ontology): Target[] {
   const owners = [
     ...mapping.nodes.map((node) => ({ node, owner: named(ontology.entities, node.entity) })),
     ...mapping.relations.map(({ relationship }) => ({ owner: named(ontology.relationships, relationship) })),
+    ...mapping.events.map(({ event }) => ({ owner: named(ontology.events, event) })),
   ];
   return owners.flatMap(({ owner, ...rest }) => (owner ? [{ owner, ...rest }] : []));
 }
 
 function targetNamed(words: string, mapping: Mapping, ontology: Ontology): Target | undefined {
   const node = spokenNode(mapping, words);
-  const owners: Owner[] = [...ontology.entities, ...ontology.relationships];
-  const owner = node ? named(ontology.entities, node.entity) : spokenOf(owners, words, ({ name }) => [name]);
+  const owner = node
+    ? named(ontology.entities, node.entity)
+    : spokenOf(ownersOf(ontology), words, ({ name }) => [name]);
   return owner && { owner, node };
 }
 
@@ -87,6 +97,11 @@ function editsFor(
     return [
       { op: 'map_relation_property', relationship: owner.name, from: relation.from, to: relation.to, property, column },
     ];
+  }
+  if (isEvent(owner)) {
+    const { event, subject } = mapping.events.find((mapped) => mapped.event === owner.name) ?? {};
+    if (!event || !subject) throw new Refusal(`The mapping does not record ${owner.name} yet. Add that event first.`);
+    return [{ op: 'map_event_property', event, subject, property, column }];
   }
   if (node) return [{ op: 'map_property', node: node.id, property, column }];
   const id = freeName(normaliseName(owner.name), (taken) => mapping.nodes.some((other) => other.id === taken));

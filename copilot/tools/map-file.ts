@@ -2,20 +2,46 @@ import { z } from 'zod';
 import { usedColumns } from '../../engine/model/column-uses';
 import { sameDocument } from '../../engine/model/document';
 import { allows } from '../../engine/model/grants';
+import { fileTypeOf } from '../../engine/model/mapping';
 import { withoutExtension } from '../../engine/model/names';
+import { named } from '../../engine/model/ontology';
 import { Refusal } from '../../engine/model/refusal';
+import { CHOICE_NAMES } from '../../engine/model/settings';
 import { counted, listed, quoted } from '../../engine/model/wording';
 import { automap, isWellCovered } from '../../engine/suggest/automap';
 import { mergeAutomap } from '../../engine/suggest/merge-automap';
 import { outlineTable } from '../../engine/suggest/outline';
+import type { MappingChange } from '../cards/card';
 import { mappingCard } from '../cards/mapping-card';
 import { ontologyCard, ontologyOnScreen } from '../cards/ontology-card';
 import { profileFor } from '../profile';
 import type { Turn } from '../turn';
+import type { WorkspaceView } from '../view';
+import { EVERYONE_QUESTION, recommendationFor } from './configure';
 import { defineTool, fileName, mappingName, type ToolOutcome } from './define';
 import { offerFittingSource } from './fitting-source';
 
 const input = z.object({ file: fileName, mapping: mappingName });
+
+/** A wrong guess would end nodes, so for a new mapping the file type is only asked about. */
+async function fileTypeNotes(view: WorkspaceView, change: MappingChange): Promise<string[]> {
+  const { mapping, saved } = change;
+  if (
+    saved ||
+    mapping.fileType ||
+    mapping.type ||
+    !named(view.ontology.entities, mapping.nodes[0]?.entity ?? '') ||
+    !(await view.filesOf(change)).length
+  )
+    return [];
+  const found = await recommendationFor(view, change);
+  if (!found) return [EVERYONE_QUESTION];
+  return found.fileType === fileTypeOf(mapping)
+    ? []
+    : [
+        `This looks like ${quoted(CHOICE_NAMES[found.fileType])}. ${found.reason} Ask me to recommend a file type to set that.`,
+      ];
+}
 
 async function mapOrDraft(request: z.infer<typeof input>, turn: Turn, wantsOntology: boolean): Promise<ToolOutcome> {
   const { view } = turn;
@@ -56,7 +82,10 @@ async function mapOrDraft(request: z.infer<typeof input>, turn: Turn, wantsOntol
   const notes = left.length
     ? [`The ontology has no place for ${listed(left)}. Ask me to propose an ontology for the file to add them.`]
     : [];
-  const card = await mappingCard(view, title, { ...change, mapping }, notes);
+  const card = await mappingCard(view, title, { ...change, mapping }, [
+    ...notes,
+    ...(await fileTypeNotes(view, { ...change, mapping })),
+  ]);
   const total = table.profile.columns.length;
   return {
     summary: `${wantsOntology ? 'The ontology already has a place for every column. ' : ''}I mapped ${total - left.length} of the ${counted(total, 'column')} in ${file.name}. Apply puts this in the editor; nothing is stored until you save.`,

@@ -2,10 +2,14 @@ import { z } from 'zod';
 import { checkMapping } from '../../engine/model/check-mapping';
 import { usedColumns } from '../../engine/model/column-uses';
 import { describeAction } from '../../engine/model/diff-mapping';
+import { GUIDE } from '../../engine/model/guide';
 import { messagesOf } from '../../engine/model/issue';
 import type { Values } from '../../engine/model/mapping';
+import { correctionOf, fileTypeOf, typeOf } from '../../engine/model/mapping';
 import { findColumn } from '../../engine/model/names';
-import { isRelationship, namesOf, type Owner } from '../../engine/model/ontology';
+import { isEvent, isRelationship, namesOf, type Owner, ownersOf } from '../../engine/model/ontology';
+import { assignedRoles, ROLE_NAMES } from '../../engine/model/roles';
+import { CHOICE_NAMES } from '../../engine/model/settings';
 import { STATUSES, statusWord } from '../../engine/model/status';
 import { counted, listed, quoted } from '../../engine/model/wording';
 import { describeDrift } from '../../engine/suggest/drift';
@@ -67,6 +71,11 @@ export const explainMapping = defineTool({
         ({ relationship, from, to, properties }) =>
           `${relationship} links ${quoted(from)} to ${quoted(to)}${reads(properties) && `, with ${reads(properties)}`}.`,
       ),
+      ...mapping.events.map(
+        ({ event, subject, properties }) =>
+          `${event} happens to ${quoted(subject)}${reads(properties) && `, with ${reads(properties)}`}.`,
+      ),
+      ...assignedRoles(mapping).map(({ role, column }) => `The ${ROLE_NAMES[role]} is in ${quoted(column)}.`),
     ];
     const opening = `${mapping.name ? quoted(mapping.name) : 'This mapping'} reads ${mapping.source ? `the source ${quoted(mapping.source)}` : 'no source yet'}.`;
     return {
@@ -74,6 +83,13 @@ export const explainMapping = defineTool({
         steps.length
           ? `${opening} For each record:\n${bullets(steps)}`
           : `${opening} It has no nodes yet, so it loads nothing.`,
+        ...(steps.length
+          ? [
+              [correctionOf(mapping) ?? typeOf(mapping), fileTypeOf(mapping)]
+                .map((choice) => `${CHOICE_NAMES[choice]}: ${GUIDE[choice].meaning}`)
+                .join(' '),
+            ]
+          : []),
         ...(unused.length ? [`Not used: ${listed(namesOf(unused).map(quoted), MOST_LINES)}.`] : []),
       ].join('\n\n'),
       details: { columns: mapping.columns.slice(0, MOST_LINES) },
@@ -117,7 +133,9 @@ export const checkMappingTool = defineTool({
 export const describeOwner = (owner: Owner, properties = owner.properties, most = MOST_LINES): string => {
   const shape = isRelationship(owner)
     ? `${owner.from} → ${owner.cardinality} ${owner.to}`
-    : `key: ${owner.key?.join(', ') || 'none'}`;
+    : isEvent(owner)
+      ? `${owner.kind ?? 'regular'} event of ${owner.subject}`
+      : `key: ${owner.key?.join(', ') || 'none'}`;
   const typed = listed(
     properties.map(({ name, type }) => `${name} (${type})`),
     most,
@@ -131,10 +149,9 @@ export const searchOntology = defineTool({
   needs: ['ontology', 'read'],
   proposes: false,
   async run({ search = '' }, { view }) {
-    const { entities, relationships } = ontologyOnScreen(view);
     const mentions = ({ name, description = '' }: { name: string; description?: string }): boolean =>
       `${name} ${description}`.toLowerCase().includes(search.toLowerCase());
-    const lines = [...entities, ...relationships].flatMap((owner) => {
+    const lines = ownersOf(ontologyOnScreen(view)).flatMap((owner) => {
       if (mentions(owner)) return [describeOwner(owner, owner.properties, search ? MOST_LINES : 8)];
       const properties = owner.properties.filter(mentions);
       return properties.length ? [describeOwner(owner, properties, 12)] : [];

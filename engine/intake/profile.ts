@@ -93,19 +93,29 @@ export async function profileTable(
   return { rowCount: staged.rowCount, sampledRows, columns };
 }
 
+/** For each file's facts: a query for a hash of the given columns in each record. */
+const hashesOf = new WeakMap<KeyFacts, (columns: string[]) => Sql>();
+
 function keyFacts(engine: Engine, staged: StagedTable, settings: SourceSettings): KeyFacts {
   const text = (name: string): Sql => cellText(staged, mustFind(staged.columns, name), settings);
   const records = stagedRecords(staged);
   const share = (query: Sql): Promise<number> =>
     engine.read(async (session) => (await session.value<number | null>(query)) || 0);
-  return {
+  const hashes = (columns: string[]): Sql => sql`SELECT ${hashOf(columns.map(text))} AS hash FROM ${records}`;
+  const facts: KeyFacts = {
     uniqueness: (columns) =>
       share(sql`SELECT count(DISTINCT ${hashOf(columns.map(text))}) FILTER (${all(columns.slice(0, 1).map(text).map(known))}) / count(*)
         FROM ${records}`),
     overlap: (column, within) =>
       share(sql`SELECT avg(CAST(coalesce(cell IN (SELECT ${text(within)} FROM ${records}), FALSE) AS INTEGER))
         FROM (SELECT ${text(column)} AS cell FROM ${records} WHERE ${known(text(column))} LIMIT ${SAMPLED_ROWS})`),
+    foundIn: (columns, other, theirs) =>
+      share(
+        sql`SELECT avg(CAST(hash IN (${(hashesOf.get(other) as typeof hashes)(theirs)}) AS INTEGER)) FROM (${hashes(columns)})`,
+      ),
   };
+  hashesOf.set(facts, hashes);
+  return facts;
 }
 
 /** All that automap and the ontology drafter may know about a table. */

@@ -1,6 +1,8 @@
 import { distinct } from './collections';
 import type { Mapping, Values } from './mapping';
+import { findColumn } from './names';
 import { assignedRoles, ROLE_NAMES, rolesFor } from './roles';
+import { fileColumnFor, type TableColumn } from './table';
 
 export interface ColumnUse {
   column: string;
@@ -27,3 +29,10 @@ export function columnUses(mapping: Mapping): ColumnUse[] {
 }
 
 export const usedColumns = (mapping: Mapping): string[] => distinct(columnUses(mapping).map(({ column }) => column));
+
+/** The uses whose column a file must have, and lacks. */
+export const lackingColumns = (mapping: Mapping, present: readonly TableColumn[]): (ColumnUse & { name: string })[] =>
+  columnUses(mapping).flatMap((use) => {
+    const column = findColumn(mapping.columns, use.column);
+    return column && !column.optional && !fileColumnFor(present, column) ? [{ ...use, name: column.name }] : [];
+  });

@@ -10,6 +10,11 @@ const dependsOnSubject = (mapping: Mapping): boolean =>
 const knownValues = (values: Values, owner: Owner | undefined): Values =>
   Object.fromEntries(Object.entries(values).filter(([name]) => named(owner?.properties ?? [], name)));
 
+/** Without its events or relations, a correction of them would act on the node itself. */
+export const losesAim = (before: Mapping, after: Mapping): boolean =>
+  corrects(before) &&
+  (['events', 'relations'] as const).some((parts) => before[parts].length > 0 && after[parts].length === 0);
+
 /** The part of a mapping that the ontology has a place for. */
 export function pruneToFit(mapping: Mapping, ontology: Ontology): Mapping {
   const fits = (part: Partial<Mapping>): boolean =>
@@ -31,7 +36,6 @@ export function pruneToFit(mapping: Mapping, ontology: Ontology): Mapping {
     .filter(({ subject }) => nodes.some(({ id }) => id === subject))
     .map((event) => ({ ...event, properties: knownValues(event.properties, named(ontology.events, event.event)) }))
     .filter((event) => fits({ nodes, events: [event] }));
-  // Without its events or relations, a correction of them would act on the node itself.
-  const lostAim = (mapping.events.length && !events.length) || (mapping.relations.length && !relations.length);
-  return lostAim && corrects(mapping) ? nothing : { ...mapping, nodes, relations, events };
+  const pruned = { ...mapping, nodes, relations, events };
+  return losesAim(mapping, pruned) ? nothing : pruned;
 }

@@ -60,6 +60,8 @@ export interface KeyFacts {
   uniqueness(columns: string[]): Promise<number>;
   /** The share of a column's values that another column also holds. */
   overlap(column: string, within: string): Promise<number>;
+  /** The share of the records whose `columns` another file has in its `theirs`. */
+  foundIn(columns: string[], other: KeyFacts, theirs: string[]): Promise<number>;
 }
 
 /** The file's column that a mapping's column stands for. */

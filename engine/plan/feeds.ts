@@ -1,5 +1,5 @@
 import { compareText, own } from '../model/collections';
-import { columnUses } from '../model/column-uses';
+import { columnUses, lackingColumns } from '../model/column-uses';
 import type { Mapping, Values } from '../model/mapping';
 import { fileTypeOf, isErasureList, typeOf } from '../model/mapping';
 import { findColumn } from '../model/names';
@@ -53,20 +53,14 @@ export function roleColumnIn(feed: Feed, role: Role): StagedColumn | undefined {
 /** Why a feed cannot be loaded: a message for each mapped column that its file lacks. */
 export function missingColumns(feed: Feed): { path: string; message: string }[] {
   const { mapping, file } = feed;
-  const uses = columnUses(mapping);
-  const present = new Set(uses.map(({ column }) => columnIn(feed, column)));
+  const lacking = lackingColumns(mapping, file.table.columns);
+  if (lacking.length === 0) return [];
+  const present = new Set(columnUses(mapping).map(({ column }) => columnIn(feed, column)));
   const unused = namesOf(file.table.columns.filter((column) => !present.has(column)));
-  return uses.flatMap(({ column: reference, path }) => {
-    const column = findColumn(mapping.columns, reference);
-    if (!column || column.optional || columnIn(feed, reference)) return [];
-    const likeliest = nearest(column.name, unused, unused.length === 1 ? 1 : 0.7);
+  return lacking.map(({ name, path }) => {
+    const likeliest = nearest(name, unused, unused.length === 1 ? 1 : 0.7);
     const hint = likeliest === undefined ? '' : ` Was it renamed to ${quoted(likeliest)}?`;
-    return [
-      {
-        path,
-        message: `${file.name} has no column ${quoted(column.name)}, which ${quoted(mapping.name)} maps.${hint}`,
-      },
-    ];
+    return { path, message: `${file.name} has no column ${quoted(name)}, which ${quoted(mapping.name)} maps.${hint}` };
   });
 }
 

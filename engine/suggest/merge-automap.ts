@@ -1,7 +1,7 @@
 import { applyEdits } from '../model/apply-edits';
 import { relationKey } from '../model/check-mapping';
 import { own } from '../model/collections';
-import { actionOf, type MappedNode, type Mapping, nodeWithId, type Values } from '../model/mapping';
+import { actionOf, type MappedNode, type Mapping, nodeWithId, partsOf, type Values } from '../model/mapping';
 import type { MappingEdit } from '../model/mapping-edit';
 import { findColumn, freeName } from '../model/names';
 import { asMappingColumn, type ColumnSummary, fileColumnFor } from '../model/table';
@@ -17,7 +17,7 @@ export function mergeAutomap(
   const nameOf = (column: string): string => knownAs.get(column) ?? column;
   const columnsOf = (values: Values): string[] =>
     Object.values(values).map(({ column }) => findColumn(mapping.columns, column)?.name ?? column);
-  const inUse = new Set([...mapping.nodes, ...mapping.relations].flatMap(({ properties }) => columnsOf(properties)));
+  const inUse = new Set(partsOf(mapping).flatMap(({ properties }) => columnsOf(properties)));
   const edits = columns
     .filter(({ name }) => !knownAs.has(name))
     .map((column): MappingEdit => ({ op: 'add_column', column: asMappingColumn(column) }));

@@ -1,10 +1,19 @@
 // Edits that make a mapping fit the ontology again, where there is one sensible way.
 import { applyEdits } from '../model/apply-edits';
 import { own } from '../model/collections';
-import { actionOf, type MappedNode, type Mapping, nodeWithId, type Relation, type Values } from '../model/mapping';
+import {
+  actionOf,
+  type MappedEvent,
+  type MappedNode,
+  type Mapping,
+  nodeWithId,
+  type Relation,
+  type Values,
+} from '../model/mapping';
 import type { MappingEdit } from '../model/mapping-edit';
 import type { Owner } from '../model/ontology';
 import { named, type Ontology } from '../model/ontology';
+import { losesAim } from '../model/prune';
 import { entityCalled } from './identifiers';
 import { matchProperties } from './match-properties';
 import { meaningOf } from './words';
@@ -72,8 +81,24 @@ function repairRelation(relation: Relation, mapping: Mapping, ontology: Ontology
   ];
 }
 
+function repairEvent({ properties, ...happening }: MappedEvent, mapping: Mapping, ontology: Ontology): MappingEdit[] {
+  const event = named(ontology.events, happening.event);
+  if (!event || event.subject !== nodeWithId(mapping, happening.subject)?.entity)
+    return [{ op: 'remove_event', ...happening }];
+  const { unmap, map } = repairValues(properties, event, [], mapping);
+  return [
+    ...unmap.map((property): MappingEdit => ({ op: 'unmap_event_property', ...happening, property })),
+    ...map.map(([property, column]): MappingEdit => ({ op: 'map_event_property', ...happening, property, column })),
+  ];
+}
+
 export function fitEdits(mapping: Mapping, ontology: Ontology): MappingEdit[] {
   const nodeEdits = mapping.nodes.flatMap((node) => repairNode(node, mapping, ontology));
   const withNodes = applyEdits(mapping, nodeEdits);
-  return [...nodeEdits, ...withNodes.relations.flatMap((relation) => repairRelation(relation, withNodes, ontology))];
+  const edits = [
+    ...nodeEdits,
+    ...withNodes.relations.flatMap((relation) => repairRelation(relation, withNodes, ontology)),
+    ...withNodes.events.flatMap((event) => repairEvent(event, withNodes, ontology)),
+  ];
+  return losesAim(mapping, applyEdits(mapping, edits)) ? [] : edits;
 }

@@ -40,7 +40,7 @@ export function Schedules({ schedules }: { schedules: ScheduleRow[] }): ReactEle
           label="Schedules"
           rows={schedules}
           columns={[
-            { title: 'When', wraps: true, cell: describeSchedule },
+            { title: 'When', wraps: true, cell: (schedule) => describeSchedule(schedule) },
             { title: 'Loads', cell: ({ category }) => category ?? 'All categories' },
             { title: 'Next', cell: ({ nextAt }) => formatTime(nextAt) },
             {

@@ -7,6 +7,7 @@ export const ABILITIES = `I can:
 - map an attached file, add its columns, or propose an ontology for it
 - map, unmap or remove one column, as in: map "Job Title" to Employee.job
 - link two nodes, as in: link employee to department
+- recommend a file type, or configure history, as in: each file lists everyone; use Month as the event date
 - add, rename, retype or remove things in the ontology
 - explain, check or fix a mapping
 - re-validate a mapping, mark it reviewed, or delete it
