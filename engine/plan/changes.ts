@@ -95,10 +95,16 @@ function differences(shape: Shape, before: Batch, batch: Batch, marksAbsence: bo
   );
 }
 
-function asChanges(forum: Forum, { snapshots }: Stream, run: readonly Batch[]): Sql {
+export interface Changes {
+  rows: Sql;
+  /** Set when `rows` have one statement for each identity and date: the identities that may have several. */
+  repeated?: Table;
+}
+
+function asChanges(forum: Forum, { snapshots }: Stream, run: readonly Batch[]): Required<Changes> {
   const { shape, numberOf, deliveryOf } = forum;
   const { hold, expires } = (run[0] as Batch).speakers[0] as Speaker;
-  const steps = run.map((batch, index) => {
+  const [first, ...later] = run.map((batch, index) => {
     const before = run[index - 1];
     const own = shapeOf(forum, before ? [before, batch] : [batch]);
     const rows = before ? differences(own, before, batch, snapshots !== undefined) : stateOf(own, batch);
@@ -115,28 +121,29 @@ function asChanges(forum: Forum, { snapshots }: Stream, run: readonly Batch[]): 
       delivery: deliveryOf(speaker.records),
       origin: renumbered(sql`origin`),
     });
-    return {
-      statements: sql`SELECT ${columns} FROM ${rows} WHERE ${before ? known(sql`origin`) : TRUE}`,
-      ends: sql`SELECT ${join(shape.identity)}, ${timestamp(batch.first)} AS ended FROM ${rows} WHERE ${expires ? TRUE : unknown(sql`origin`)}`,
-    };
+    return sql`SELECT ${columns} FROM ${rows}`;
   });
-  const statements = unionAll(steps.map((step) => step.statements));
-  if (!snapshots) return statements;
+  const repeated = table(unionAll(later));
+  const statements = unionAll([first as Sql, sql`SELECT * FROM ${repeated} WHERE ${known(sql`origin`)}`]);
+  if (!snapshots) return { rows: statements, repeated };
 
-  const ends = table(sql`SELECT *, lag(ended) OVER (PARTITION BY ${join(shape.identity)} ORDER BY ended) AS ended_before
-    FROM (${unionAll(steps.slice(1).map((step) => step.ends))})`);
+  const key = join(shape.identity);
+  const ends =
+    table(sql`SELECT ${key}, "at" AS ended, lag("at") OVER (PARTITION BY ${key} ORDER BY "at") AS ended_before
+    FROM ${repeated} WHERE ${expires ? TRUE : unknown(sql`origin`)}`);
   const until = sql`coalesce(ended, (SELECT next FROM ${snapshots.dates} WHERE "at" = ${timestamp((run.at(-1) as Batch).first)}))`;
   const identity = qualified(sql`s`, shape.identity);
-  return sql`SELECT ${statementColumns(shape, { identity, held_until: until, said_until: expires ? until : NO_TIME })}
+  const rows = sql`SELECT ${statementColumns(shape, { identity, held_until: until, said_until: expires ? until : NO_TIME })}
     FROM (${statements}) s LEFT JOIN ${ends} e ON ${equalPairs(identity, qualified(sql`e`, shape.identity))}
       AND "at" < ended AND "at" >= coalesce(ended_before, "at")`;
+  return { rows, repeated };
 }
 
 /**
  * The stream without the statements that only repeat the batch before, where that pays. It gives the same timeline as
  * the full stream for each identity that nothing else corrects or speaks the same properties about.
  */
-export function asChangesOnly(forum: Forum, stream: Stream): Sql | undefined {
+export function asChangesOnly(forum: Forum, stream: Stream): Changes | undefined {
   const { speakers, snapshots } = stream;
   if (speakers.some(({ rangeKey, records }) => rangeKey || records.stamp)) return undefined;
   const pays = (run: Batch[]): boolean =>
@@ -147,13 +154,15 @@ export function asChangesOnly(forum: Forum, stream: Stream): Sql | undefined {
   const compared = runs.get(true) ?? [];
   if (compared.length === 0) return undefined;
   const rest = (runs.get(false) ?? []).flat().flatMap((batch) => batch.speakers);
-  const changes = unionAll([
-    ...compared.map((run) => asChanges(forum, stream, run)),
+  const parts = compared.map((run) => asChanges(forum, stream, run));
+  const rows = unionAll([
+    ...parts.map((part) => part.rows),
     ...(rest.length ? [inFull(forum, { speakers: rest, snapshots })] : []),
   ]);
-  if (!snapshots) return changes;
   // A snapshot whose records were all deleted or overridden ends nobody.
+  if (!snapshots || snapshots.isFirm)
+    return { rows, repeated: rest.length === 0 && parts.length === 1 ? parts[0]?.repeated : undefined };
   const dates = join(compared.flat().map(({ first }) => timestamp(first)));
   const test = sql`SELECT count(*) = ${compared.flat().length} FROM ${snapshots.dates} WHERE size > 0 AND "at" IN (${dates})`;
-  return sql`SELECT * FROM ${view({ test, shortcut: changes, otherwise: inFull(forum, stream) })}`;
+  return { rows: sql`SELECT * FROM ${view({ test, shortcut: rows, otherwise: inFull(forum, stream) })}` };
 }

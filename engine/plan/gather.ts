@@ -5,7 +5,7 @@ import { quotient } from '../sql/dialect';
 import { ROWS_PER_FEED } from '../sql/graph-tables';
 import { aliased, isAmong, join, not, type Sql, sql, unionAll } from '../sql/sql';
 import { type Table, table, view } from '../sql/step';
-import { asChangesOnly } from './changes';
+import { asChangesOnly, type Changes } from './changes';
 import { batchOf } from './deliveries';
 import { type Anchors, anchoredEdits } from './edits';
 import { isInstant, type MeasuredRecords, spanOver } from './extent';
@@ -30,6 +30,8 @@ export interface Gathered extends Forum {
   isOneMoment: boolean;
   /** Set when one speaker says it all. */
   sole?: Speaker;
+  /** Set when one stream of changes says it all: the only identities that may have several statements. */
+  repeated?: Table;
   /** Where there are corrections: the statements about their owners, before and after the removals. */
   corrected?: { delivered: Table; left: Table };
   /** The undated deletes that end a life. */
@@ -53,7 +55,7 @@ const propertiesOf = ({ speakers }: Stream): Set<unknown> =>
   new Set(speakers.flatMap(({ says }) => says.map(({ property }) => property)));
 
 /** The owners about which a stream of changes and another stream speak the same properties. */
-function sharedOwners(owner: readonly Sql[], streams: readonly (Stream & { changes?: Sql; lean: Sql })[]): Sql[] {
+function sharedOwners(owner: readonly Sql[], streams: readonly (Stream & { changes?: Changes; lean: Sql })[]): Sql[] {
   const spoken = streams.map((stream) => ({ ...stream, properties: propertiesOf(stream) }));
   const rivals = spoken.filter((stream) =>
     spoken.some(
@@ -100,7 +102,7 @@ export function gather(topic: Topic, anchorsFor?: (left: Table) => Anchors): Gat
   const owner = shape.identity.slice(0, ownerCount);
   const streams = streamsOf(forum).map((stream) => {
     const [full, changes] = [inFull(forum, stream), asChangesOnly(forum, stream)];
-    return { ...stream, full, changes, lean: changes ?? full };
+    return { ...stream, full, changes, lean: changes?.rows ?? full };
   });
   const lean = view(unionAll(streams.map((stream) => stream.lean)));
   const gathered = {
@@ -113,7 +115,13 @@ export function gather(topic: Topic, anchorsFor?: (left: Table) => Anchors): Gat
   };
   const disturbing = [...ownersNamedBy([...removers, ...editors], ownerCount), ...sharedOwners(owner, streams)];
   if (disturbing.length === 0)
-    return { ...gathered, rows: lean, hits: [], sole: speakers.length === 1 ? speakers[0] : undefined };
+    return {
+      ...gathered,
+      rows: lean,
+      hits: [],
+      sole: speakers.length === 1 ? speakers[0] : undefined,
+      repeated: streams.length === 1 ? streams[0]?.changes?.repeated : undefined,
+    };
 
   // Only the owners that something else touches need every statement, and the work of correcting.
   const isDisturbed = isAmong(owner, table(sql`SELECT DISTINCT * FROM (${unionAll(disturbing)})`));

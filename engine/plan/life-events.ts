@@ -71,5 +71,5 @@ export function withUnknownStart(nodes: Gathered, lives: Table): Gathered {
     FROM (SELECT ${key}, min("at") AS first_at, min(delivery) AS first_delivery, min(origin) AS first_origin FROM ${rows} GROUP BY ${key})
     JOIN (SELECT ${key}, min(born) AS first_born FROM ${lives} GROUP BY ${key}) USING (${key}) WHERE first_born < first_at`);
   const both = view(unionAll([rows, starts].map((part) => sql`SELECT * FROM ${part}`)));
-  return { ...nodes, rows: both, isOneMoment: false, sole: undefined };
+  return { ...nodes, rows: both, isOneMoment: false, sole: undefined, repeated: undefined };
 }

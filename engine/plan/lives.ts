@@ -53,7 +53,7 @@ export function recordedLives(gathered: Gathered): Table {
   const holds = view(sql`SELECT ${key}, "at" AS born, ${earliestKnown([sql`held_until`, cut])} AS died, origin, hold
     FROM ${rows} s WHERE hold > 0`);
   const isMixed = distinct(gathered.adders.map(({ hold }) => hold).filter(Boolean)).length > 1;
-  return repeatsIn(holds, shape.identity).treat(
+  return repeatsIn(holds, shape.identity, gathered).treat(
     (lone) => sql`SELECT ${key}, born, died, origin FROM ${lone} WHERE born < ${orForever(sql`died`)}`,
     (repeated) =>
       uniteSpans(

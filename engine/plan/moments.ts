@@ -18,7 +18,7 @@ export function momentsOf(shape: Shape, statements: Table, sole?: Speaker): { ro
     origin: sql`max(s.origin)`,
     disagrees: any([sql`bool_or(s.disagrees)`, ...differences]),
   });
-  const { isUnique, treat } = repeatsIn(statements, [...shape.identity, sql`"at"`, sql`delivery`], sole);
+  const { isUnique, treat } = repeatsIn(statements, [...shape.identity, sql`"at"`, sql`delivery`], { sole });
   const rows = treat(
     (lone) => sql`SELECT * FROM ${lone}`,
     (repeated) => sql`SELECT * FROM ${table(sql`SELECT ${merged} FROM ${repeated} s GROUP BY ${join(key)}`)}`,

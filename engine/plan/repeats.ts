@@ -12,27 +12,48 @@ export interface Repeats {
   treat(lone: (rows: Sql) => Sql, repeated: (rows: Sql) => Sql): Table;
 }
 
-/** With `sole`, the question is put to its records: that is one question for a node and all its `one` edges. */
-export function repeatsIn(rows: Table, key: readonly Sql[], sole?: Speaker): Repeats {
+type Treat = Repeats['treat'];
+
+/** A hash collision only sends more rows the long way. */
+const splitBy =
+  (rows: Table, key: readonly Sql[], hashes: Sql): ((...treatments: Parameters<Treat>) => Sql) =>
+  (lone, repeated) => {
+    const isRepeated = sql`${hashOf(key)} IN (SELECT hash FROM ${hashes})`;
+    return unionAll([
+      lone(view(sql`SELECT * FROM ${rows} WHERE NOT ${isRepeated}`)),
+      repeated(view(sql`SELECT * FROM ${rows} WHERE ${isRepeated}`)),
+    ]);
+  };
+
+export interface Hints {
+  /** The one speaker. The question is then put to its records: one question for a node and all its `one` edges. */
+  sole?: Speaker;
+  /** Has every key that repeats, so that nothing need be asked. */
+  repeated?: Table;
+}
+
+export function repeatsIn(rows: Table, key: readonly Sql[], { sole, repeated }: Hints = {}): Repeats {
+  if (repeated) {
+    const split = splitBy(rows, key, view(sql`SELECT ${hashOf(key)} AS hash FROM ${repeated}`));
+    return { isUnique: sql`SELECT FALSE`, treat: (...treatments) => view(split(...treatments)) };
+  }
   const [counted, among] = sole?.ownKey
     ? [sole.ownKey, sql`${sole.records.table} WHERE ${all(sole.ownKey.map(known))}`]
     : [key, rows];
   const census = table(sql`SELECT count(*) AS total, count(DISTINCT ${hashOf(counted)}) AS keys FROM ${among}`);
   const isUnique = sql`SELECT total = keys FROM ${census}`;
-  // A hash collision only sends more rows the long way.
-  const hashes = table(sql`SELECT ${hashOf(key)} AS hash FROM ${rows} GROUP BY 1 HAVING count(*) > 1`);
-  const isRepeated = sql`${hashOf(key)} IN (SELECT hash FROM ${hashes})`;
+  const split = splitBy(
+    rows,
+    key,
+    table(sql`SELECT ${hashOf(key)} AS hash FROM ${rows} GROUP BY 1 HAVING count(*) > 1`),
+  );
   return {
     isUnique,
-    treat(lone, repeated) {
-      const split = unionAll([
-        lone(view(sql`SELECT * FROM ${rows} WHERE NOT ${isRepeated}`)),
-        repeated(view(sql`SELECT * FROM ${rows} WHERE ${isRepeated}`)),
-      ]);
+    treat(lone, many) {
       const mixed = view({
         test: sql`SELECT keys * 2 < total FROM ${census}`,
-        shortcut: repeated(rows),
-        otherwise: split,
+        shortcut: many(rows),
+        otherwise: split(lone, many),
       });
       return view({ test: isUnique, shortcut: lone(rows), otherwise: sql`SELECT * FROM ${mixed}` });
     },

@@ -43,12 +43,19 @@ function isDeleted(records: MeasuredRecords, { parts, deliveryOf }: RecordDelete
     WHERE ${equalPairs(numbered('gone', subject.key.length + 1), keyOf(records))} AND gone_by > ${deliveryOf(records)})`;
 }
 
-/** `at`, `next` and `size` for each date of the group's records. A date is a snapshot while a record with a key is left. */
+export interface Snapshots {
+  /** `at`, `size` and `next`, the date of the following snapshot, for each date of the group's records. */
+  dates: Table;
+  /** Whether no record is overridden or deleted, so that the extents say which dates are snapshots. */
+  isFirm: boolean;
+}
+
+/** A date is a snapshot while a record with a key is left. */
 export function snapshotDates(
   group: readonly MeasuredRecords[],
   deletesFor: (records: MeasuredRecords) => RecordDeletes,
-): Table {
-  const dates = group.map((records) => {
+): Snapshots {
+  const sizes = group.map((records) => {
     const { extent, isWhole } = records;
     const counts = not(isDeleted(records, deletesFor(records)));
     if (isInstant(extent) && isWhole && counts === TRUE)
@@ -56,7 +63,8 @@ export function snapshotDates(
     return sql`SELECT * FROM ${stored(sql`SELECT ${records.at} AS "at", count(CASE WHEN ${all([isKeyed(records), counts])} THEN 1 END) AS size
       FROM ${records.table} GROUP BY 1`)}`;
   });
-  return table(sql`SELECT "at", size,
+  const dates = table(sql`SELECT "at", size,
       min(CASE WHEN size > 0 THEN "at" END) OVER (ORDER BY "at" ROWS BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING) AS next
-    FROM (SELECT "at", sum(size) AS size FROM (${unionAll(dates)}) GROUP BY "at")`);
+    FROM (SELECT "at", sum(size) AS size FROM (${unionAll(sizes)}) GROUP BY "at")`);
+  return { dates, isFirm: group.every((records) => records.isWhole && deletesFor(records).parts.length === 0) };
 }

@@ -7,14 +7,14 @@ import { aliased, join, numbered, type Sql, sql, unionAll } from '../sql/sql';
 import { type Table, view } from '../sql/step';
 import { batchOf } from './deliveries';
 import type { MeasuredRecords } from './extent';
-import { groupOf, isSnapshot } from './snapshots';
+import { groupOf, isSnapshot, type Snapshots } from './snapshots';
 import { HOLDS, NO_TIME, type Shape, type Speaker, spoken, spokenColumns, statementColumns } from './statements';
 import type { Topic } from './topic';
 
 export interface Stream {
   speakers: Speaker[];
   /** Set when its statements last only until the target group's next snapshot. */
-  snapshots?: { group: MeasuredRecords[]; dates: Table };
+  snapshots?: Snapshots & { group: MeasuredRecords[] };
 }
 
 /** A topic with its speakers numbered, which their origins refer to. */
@@ -31,7 +31,7 @@ export function streamsOf({ adders, snapshotsOf }: Topic): Stream[] {
   return [...groupBy(adders, ({ part }) => part).values()].map((speakers) => {
     const first = speakers[0] as Speaker;
     const group = endsWithSnapshot(first) ? groups.get(groupOf(first.records)) : undefined;
-    return { speakers, snapshots: group && { group, dates: snapshotsOf(group) } };
+    return { speakers, snapshots: group && { group, ...snapshotsOf(group) } };
   });
 }
 

@@ -66,8 +66,10 @@ export interface TimelineOptions {
 }
 
 export function buildTimeline(gathered: Gathered, { keepsHeldOnly, ignoresExpiry }: TimelineOptions = {}): Timeline {
-  const { shape, sole, adders } = gathered;
-  const { rows: moments, isUnique } = momentsOf(shape, gathered.rows, sole);
+  const { shape, sole, repeated, adders } = gathered;
+  const { rows: moments, isUnique } = repeated
+    ? { rows: gathered.rows, isUnique: sql`SELECT TRUE` }
+    : momentsOf(shape, gathered.rows, sole);
   const disagreements = stored(sql`SELECT count(*) AS count FROM ${moments} WHERE disagrees`);
   const timeline = (versions: Table): Timeline => ({ versions, disagreements, isUnique });
 
@@ -76,7 +78,7 @@ export function buildTimeline(gathered: Gathered, { keepsHeldOnly, ignoresExpiry
   if (!ignoresExpiry && adders.some(({ expires, says }) => expires && says.length > 0))
     return timeline(view(asVersions(shape, intervals(shape, statesInForce(shape, moments)))));
   return timeline(
-    repeatsIn(moments, shape.identity, sole).treat(asTheyAre, (rows) =>
+    repeatsIn(moments, shape.identity, gathered).treat(asTheyAre, (rows) =>
       asVersions(shape, intervals(shape, carryForward(shape, rows))),
     ),
   );

@@ -1,7 +1,7 @@
 import type { Property } from '../model/ontology';
 import type { Sql } from '../sql/sql';
-import type { Table } from '../sql/step';
 import type { MeasuredRecords } from './extent';
+import type { Snapshots } from './snapshots';
 import type { Speaker } from './statements';
 
 /** A delete or a restatement. Its `identity` may be only the start of the topic's. */
@@ -18,8 +18,7 @@ export interface Ownership {
   ownerCount: number;
   /** Higher is newer. */
   deliveryOf(records: MeasuredRecords): Sql;
-  /** `at` and `next`, the date of the following snapshot, for every date that the records have. */
-  snapshotsOf(group: readonly MeasuredRecords[]): Table;
+  snapshotsOf(group: readonly MeasuredRecords[]): Snapshots;
   /** The least rows a batch for which comparing batches pays. */
   comparesFrom: number;
 }

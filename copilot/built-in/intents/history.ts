@@ -57,10 +57,10 @@ const configure = (
   input: Omit<Extract<ToolCall, { tool: 'configure_mapping' }>['input'], 'mapping'>,
 ): ToolCall[] => [{ tool: 'configure_mapping', input: { ...input, mapping: request.mapping } }];
 
-const ROLE = String.raw`(?:the |its |our )?(?<role>(?:event|snapshot|effective|record|end) date|valid[ -]?until|(?:record )?period|record id|timestamp|tenant|action|attribute|value|entity|key)(?<called> column)?`;
+const ROLE = `(?:the |its |our )?(?<role>(?:event|snapshot|effective|record|end) date|valid[ -]?until|(?:record )?period|record id|timestamp|tenant|action|attribute|value|entity|key)(?<called> column)?`;
 const ASSIGNMENTS = [
-  String.raw`^(?:use|take|treat|map|set|make) (?<column>.+?) (?:as|for|to|the) ${ROLE}$`,
-  String.raw`^(?:set|change|take|get) ${ROLE} (?:to|from) (?<column>.+)$`,
+  `^(?:use|take|treat|map|set|make) (?<column>.+?) (?:as|for|to|the) ${ROLE}$`,
+  `^(?:set|change|take|get) ${ROLE} (?:to|from) (?<column>.+)$`,
   `^${ROLE} (?:is|should be)(?: in)? (?<column>.+)$`,
   `^(?<column>.+?) (?:is|holds|should be) ${ROLE}$`,
   `^(?:clear|unset) ${ROLE}$`,
