@@ -4,7 +4,7 @@ import type { Layout, StagedColumn, StagedTable } from '../model/table';
 import { counted } from '../model/wording';
 import type { Session } from '../run/session';
 import { isOneOf, isPadded, SPACES } from '../sql/cell';
-import { join, not, type Sql, sql, TRUE } from '../sql/sql';
+import { all, join, literal, not, type Sql, sql, TRUE } from '../sql/sql';
 import { COLUMNS_PER_QUERY, cellAt, isBlank, isRecord, NULL_WORDS, stagedRows } from '../sql/staged';
 import { findNotes } from './find-notes';
 import { readRows } from './preview';
@@ -16,7 +16,7 @@ interface FreshTable {
   layout: Layout;
   headers: string[];
   keepNames?: boolean;
-  /** False for text that is known to be in no cell, which saves looking for it. */
+  /** False for text that is known to start or end no cell, which saves looking for it. */
   mayHold(text: string): boolean;
 }
 
@@ -46,14 +46,31 @@ async function measureColumns(
   }));
 }
 
+interface Totals {
+  lines: number;
+  records: number;
+  malformed: number;
+}
+
+/** Most often the first column alone shows that every row is a record. */
+async function countRows(session: Session, rows: Sql, columns: readonly StagedColumn[]): Promise<Totals> {
+  const count = (test: Sql): Promise<Totals> =>
+    session.row<Totals>(
+      sql`SELECT count(*) AS lines, count(*) FILTER (${test}) AS records, count(overflow) AS malformed FROM ${rows}`,
+    );
+  const { header, padded } = columns[0] as StagedColumn;
+  const glance = header.trim()
+    ? await count(all([not(isBlank(cellAt(0), padded)), sql`${cellAt(0)} <> ${literal(header)}`]))
+    : undefined;
+  return glance && glance.records === glance.lines ? glance : count(isRecord(columns));
+}
+
 /** Learns what a freshly staged table holds. */
 export async function measure(session: Session, staged: FreshTable): Promise<StagedTable> {
   const { id, layout } = staged;
   const rows = stagedRows({ ...staged, columns: staged.headers });
   const columns = await measureColumns(session, rows, staged);
-  const totals = await session.row<{ lines: number; records: number; malformed: number }>(
-    sql`SELECT count(*) AS lines, count(*) FILTER (${isRecord(columns)}) AS records, count(overflow) AS malformed FROM ${rows}`,
-  );
+  const totals = await countRows(session, rows, columns);
   const whole: StagedTable = {
     id,
     layout,

@@ -31,7 +31,6 @@ export async function scanBytes(path: string, sought: string[]): Promise<ByteFac
   const look = (lines: Buffer): void => {
     if (!isUtf8(lines)) facts.notUtf8 ??= lines;
     facts.hasOddLines ||= BLANK_LINES.some((blank) => lines.includes(blank));
-    facts.absent = facts.absent.filter((text) => !lines.includes(text));
   };
   let carried = Buffer.alloc(0);
   for await (const chunk of createReadStream(path, { highWaterMark: CHUNK_BYTES }) as AsyncIterable<Buffer>) {
@@ -39,6 +38,7 @@ export async function scanBytes(path: string, sought: string[]): Promise<ByteFac
     else facts.isWhole = false;
     // The last line waits for the next chunk, so that no character or run of line ends is cut in two.
     const bytes = Buffer.concat([carried, chunk]);
+    facts.absent = facts.absent.filter((text) => !bytes.includes(text));
     const cut = beforeLineEnds(bytes, bytes.findLastIndex(isLineEnd) + 1);
     look(bytes.subarray(0, cut));
     carried = bytes.subarray(cut);

@@ -80,8 +80,11 @@ async function stageUntidy(
   }
 }
 
+/** Every file has line ends, but a cell can start or end with one only next to a quote. */
+const signsOf = (text: string): string[] => (/[\r\n]/.test(text) ? [`"${text}`, `${text}"`] : [text]);
+
 async function stageText(session: Session, { path, name, identity, settings }: FileToStage): Promise<StagedTable> {
-  const bytes = await scanBytes(path, [...SPACES, ...NULL_WORDS]);
+  const bytes = await scanBytes(path, [...SPACES, ...NULL_WORDS].flatMap(signsOf));
   refuseOtherKinds(name, bytes.head);
   const encoding = encodingOf(bytes, settings.encoding);
   const head = iconv.decode(bytes.head, encoding);
@@ -94,7 +97,7 @@ async function stageText(session: Session, { path, name, identity, settings }: F
   const isDone = looksStrict && (await stageDirectly(session, id, path, layout));
   const padding = isDone ? [] : await stageUntidy(session, id, path, encoding, layout);
 
-  const mayHold = (text: string): boolean => !isDone || !bytes.absent.includes(text);
+  const mayHold = (text: string): boolean => !isDone || signsOf(text).some((sign) => !bytes.absent.includes(sign));
   const table = await measure(session, {
     id,
     layout: { encoding, delimiter, headerRow },

@@ -121,7 +121,10 @@ describe('edit cards', () => {
     });
     expect([card.evidence, card.notes]).toEqual([
       undefined,
-      [expect.stringMatching(/^\D+whether the day or the month comes first\D+$/)],
+      [
+        expect.stringContaining('list everyone'),
+        expect.stringMatching(/^\D+whether the day or the month comes first\D+$/),
+      ],
     ]);
   });
 });
@@ -283,6 +286,7 @@ describe('action cards', () => {
       loads: 1,
       rejects: 1,
       source: 'hr',
+      schedules: [],
     });
     await getMapping(scope, id);
     const clicks = await Promise.allSettled(Array.from({ length: 20 }, () => confirmAction(scope, cardId)));

@@ -106,5 +106,5 @@ test('a newcomer gets the sample company in one click', async ({ page, admin: _ 
   await page.getByRole('searchbox').fill('senior');
   await expect(page.getByRole('table').getByRole('link')).toHaveCount(1);
   await page.getByRole('table').getByRole('link').click();
-  await expect(page.getByRole('table', { name: 'History' })).toContainText('job_title: Mechanic → Senior Mechanic');
+  await expect(page.getByRole('region', { name: 'Timeline' })).toContainText('job_title: Mechanic → Senior Mechanic');
 });

@@ -28,10 +28,21 @@ async function scene() {
     await scope.db.batchFile.findFirst({ where: { workspaceId } }),
     await scope.db.conversation.findFirst({ where: { workspaceId } }),
   ];
+  const nightly = { category: null, cron: '0 2 * * *', timeZone: 'UTC' };
+  const schedule = await scope.db.schedule.create({ data: { workspaceId, ...nightly, nextAt: new Date(8e12) } });
+  const leftover = await scope.db.retiredMapping.create({ data: { workspaceId, document: '{}', sourcePin: '{}' } });
   const model = { baseUrl: '', apiKey: '', model: 'm' };
   const byId = {
     addFiles: { source: 'hr', files: [file] },
     setExcluded: { id: placement.id, isExcluded: true },
+    moveFile: { id: placement.id, snapshotTime: '2024-05-01T00:00:00Z' },
+    makeCurrent: { number: 1, from: 1 },
+    discardVersion: { number: 1 },
+    compareVersions: { before: null, after: 1 },
+    versionChanges: { before: null, after: 1, kind: 'nodes', name: 'Person', change: 'added', page: 1 },
+    removeLeftover: { id: leftover.id },
+    saveSchedule: { ...nightly, id: schedule.id },
+    deleteSchedule: { id: schedule.id },
     saveSettings: { id: source.id, revision: 1, settings: {} },
     answerQuestion: { source: 'hr', answer: {} },
     detectColumns: { fileId: file.id },
@@ -49,6 +60,10 @@ async function scene() {
     removeMember: { id: userId },
   };
   const others = {
+    includedFiles: { source: 'hr' },
+    previewCleanUp: { keep: 1 },
+    cleanUp: { keep: 1 },
+    setTenantCode: { tenantCode: 'x' },
     saveOntology: { ontology: PEOPLE, baseRevision: 1 },
     ontologyHistory: { page: 1 },
     ontologyRevision: { revision: 1 },

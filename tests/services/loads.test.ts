@@ -43,23 +43,25 @@ test('a load that asks a question changes nothing, and goes through once it is a
   await answerQuestion(scope, 'hr', { dateOrder: 'mdy' });
   await expect(answerQuestion(scope, 'hr', { dateOrder: 'dmy' })).rejects.toMatchObject({ kind: 'stale' });
   await load();
-  expect((await getNode(scope, 'Person', ['9'], () => 1)).history.map(({ cells }) => cells[4])).toEqual([
-    '2001-03-04',
-    null,
+  expect((await getNode(scope, 'Person', ['9'], () => 1)).timeline[0].values).toMatchObject([
+    { property: 'born', before: null, value: '2001-03-04', origin: { file: '2024-02-01.csv', row: 2, column: 'born' } },
   ]);
 });
 
 test('a wrong file can be excluded, and the same bytes are not added twice', async () => {
   const { scope, addFile, load } = await loaded();
   const sourceId = await addFile('hr', '2024-02-01.csv', csv('other', 'x'));
-  await expect(addFile('hr', '2024-02-01-again.csv', csv('other', 'x'))).rejects.toThrow('is in this batch already');
+  await expect(addFile('hr', '2024-02-01-again.csv', csv('other', 'x'), { onSameDate: 'add' })).rejects.toThrow(
+    'is in this batch already',
+  );
   expect((await load()).state).toBe('failed');
   await setExcluded(scope, (await getSource(scope, sourceId)).files.at(-1).placementId, true);
-  expect((await load()).version.nodes).toBe(3);
+  expect((await load()).sameAs.number).toBe(1);
 });
 
 test('a cancelled load publishes nothing, and the next one works', async () => {
-  const { scope, load } = await loaded();
+  const { scope, addFile, load } = await loaded();
+  await addFile('hr', '2024-02-01.csv', csv('id,name,born,team', '9,Al,,T'));
   const id = await startLoad(scope);
   await cancelLoad(scope, id);
   await scope.jobs.settled(id);

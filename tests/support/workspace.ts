@@ -22,7 +22,8 @@ import { testFolders } from './engine';
 function helpersFor(scope) {
   const upload = (name, content) => receiveFile(scope, { name, body: Readable.from([Buffer.from(content)]) });
   const lastMessage = async () => (await currentConversation(scope)).messages.at(-1);
-  const addFile = async (source, name, content) => addFiles(scope, { source, files: [await upload(name, content)] });
+  const addFile = async (source, name, content, more = {}) =>
+    addFiles(scope, { source, files: [await upload(name, content)], ...more });
 
   /** Saves, agreeing to whatever the preview shows. */
   async function setOntology(ontology, cardIds = []) {
@@ -52,8 +53,8 @@ function helpersFor(scope) {
       const targets = await Promise.all(ids.map((id) => getMapping(scope, id)));
       return actOnMappings(scope, { action, targets, ontologyRevision: (await getOntology(scope)).revision });
     },
-    async load() {
-      const id = await startLoad(scope);
+    async load(request?) {
+      const id = await startLoad(scope, request);
       await scope.jobs.settled(id);
       return getLoad(scope, id, { page: 1 });
     },

@@ -190,3 +190,8 @@ test('a profile guesses types that the cells can be read as', async () => {
   ]);
   expect(columns.at(-1).samples).toEqual([]);
 });
+
+test('a cell that starts or ends with a line break is padded, and one that only holds one is not', async () => {
+  const { columns } = await stage(csv('a,b,c', '"\nx","x\n",1', 'y,y,"1\n2"'));
+  expect(columns.map(({ padded }) => padded)).toEqual([true, true, false]);
+});

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { nodeHistory } from '~/engine/query/graph';
+import { nodeAt } from '~/engine/query/graph';
 import { boss, csv, link, mappingOf, PEOPLE, person, reading, team, typed } from '../../support/documents';
 import { testEngine } from '../../support/engine';
 
@@ -63,7 +63,9 @@ test('each value keeps the file and row that it came from', async () => {
     hr: [{ nodes: [person('job')] }, { '2024-01-01-hr.csv': csv('id,job', 'B,Clerk', 'A,Cook') }],
     pay: [{ nodes: [{ ...person('pay'), action: 'match' }] }, { '2024-02-01-pay.csv': csv('id,pay', 'A,10') }],
   });
-  const [latest] = await engine.read((session) => nodeHistory(session, version, 'Person', ['A']));
+  const latest = await engine.read((session) =>
+    nodeAt(session, { ...version, asOf: '2030-01-01T00:00:00Z' }, 'Person', ['A']),
+  );
   expect(latest.cells).toEqual(['A', null, 'Cook', '10', null]);
   expect(latest.origins.slice(1, 4).map((origin) => origin && `${origin.file} ${origin.row}`)).toEqual([
     undefined,
