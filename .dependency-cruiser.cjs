@@ -10,26 +10,26 @@ module.exports = {
   forbidden: [
     { name: 'no-cycles', severity: 'error', from: { pathNot: '^prisma/generated' }, to: { circular: true } },
     forbid('engine-stands-alone', '^engine/', '^(app|bench|cli|copilot|prisma|services)/'),
-    forbid('model-is-pure', '^engine/model/', '^engine/(?!model/)'),
-    forbid('suggest-is-pure', '^engine/suggest/', '^engine/(?!model/|suggest/)'),
-    forbid('sql-only-builds-text', '^engine/sql/', '^engine/(?!model/|sql/)'),
-    forbid('plan-runs-nothing', '^engine/plan/', '^engine/(?!model/|sql/|plan/)|@duckdb'),
+    forbid('model-is-pure', '^engine/(model|formula)/', '^engine/(?!model/|formula/)'),
+    forbid('suggest-is-pure', '^engine/suggest/', '^engine/(?!model/|formula/|suggest/)'),
+    forbid('sql-only-builds-text', '^engine/sql/', '^engine/(?!model/|formula/|sql/)'),
+    forbid('plan-runs-nothing', '^engine/plan/', '^engine/(?!model/|formula/|sql/|plan/)|@duckdb'),
     {
       name: 'no-io',
       severity: 'error',
-      from: { path: '^(engine/(model|suggest)|copilot)/' },
+      from: { path: '^(engine/(model|formula|suggest)|copilot)/' },
       to: { dependencyTypes: ['core'] },
     },
     forbid(
       'copilot-cannot-write',
       '^copilot/',
-      '^(app|bench|cli|prisma|services)/|^engine/(?!model/|suggest/)|@prisma|@duckdb',
+      '^(app|bench|cli|prisma|services)/|^engine/(?!model/|formula/|suggest/)|@prisma|@duckdb',
     ),
     forbid('services-know-no-remix', '^services/', '^(app|bench|cli)/|@remix-run|node_modules/(react|express)'),
     forbid('app-knows-no-prisma', '^app/', '^(bench|cli|prisma)/|@prisma'),
     forbid('cli-knows-no-prisma', '^cli/', '^(app|bench|prisma)/|@prisma'),
     forbid('prisma-stands-alone', '^prisma/', '^(app|bench|cli|copilot|engine|services)/'),
-    forbid('browser-takes-only-types', '^app/(features|ui)/', '^services/|^engine/(?!model/|suggest/)', {
+    forbid('browser-takes-only-types', '^app/(features|ui)/', '^services/|^engine/(?!model/|formula/|suggest/)', {
       dependencyTypesNot: ['type-only'],
     }),
   ],

@@ -3,16 +3,21 @@
 import { basename } from 'node:path';
 import type { Attachment, FileView, PageState, SavedMapping, SourceView, WorkspaceView } from '../copilot/view';
 import { studyTable } from '../engine/intake/profile';
+import { renameCarrier } from '../engine/model/carry-renames';
+import { ruleContextOf } from '../engine/model/check-rules';
 import { compareText } from '../engine/model/collections';
+import { brokenBy } from '../engine/model/dependents';
 import type { Draft } from '../engine/model/draft';
 import { ALL_GRANTS } from '../engine/model/grants';
 import { consequencesOf } from '../engine/model/impact';
 import { LIMITS } from '../engine/model/limits';
+import { isShared } from '../engine/model/lookups';
 import { entityListedBy, type Mapping } from '../engine/model/mapping';
 import { mustFind, named } from '../engine/model/ontology';
 import { withIds } from '../engine/model/ontology-ids';
 import type { Project } from '../engine/model/project';
 import { isRefusal } from '../engine/model/refusal';
+import { judgeRule, ruleImpacts } from '../engine/model/rule-status';
 import { proposedTimeInName, type Source, type SourceFile } from '../engine/model/source';
 import { judge } from '../engine/model/status';
 import { dryRun } from '../engine/run/dry-run';
@@ -51,7 +56,7 @@ export function folderView(
   state: PageState,
   attachment?: LocalAttachment,
 ): WorkspaceView {
-  const { mappings, sources } = project;
+  const { mappings, sources, rules = [] } = project;
   const ontology = withIds(project.ontology, project.ontology);
   const attached = attachment && 'table' in attachment ? attachment : undefined;
   const others = (draft: Draft): Mapping[] => mappings.filter(({ name }) => name !== draft.saved?.id);
@@ -60,6 +65,7 @@ export function folderView(
     const verdict = judge(mapping, ontology, []);
     return { id: mapping.name, revision: 1, mapping, status: verdict.status, verdict };
   };
+  const reviewed = rules.map((rule) => ({ rule, reviewedOn: ontology }));
   const sourceOf = ({ mapping, attachment: held }: Draft): Source => {
     const source = named(sources, mapping.source) ?? { name: mapping.source, settings: {}, files: [] };
     const files = [...source.files, ...(held && attached ? [attached] : [])];
@@ -79,8 +85,14 @@ export function folderView(
     mapping: async (name) => mappings.filter((mapping) => mapping.name === name).map(saved)[0],
     isNameInUse: async (draft) => named(others(draft), draft.mapping.name.trim()) !== undefined,
     listedEntities: async (draft) => others(draft).map(entityListedBy),
+    sharedBeside: async (draft) => others(draft).filter(isShared),
+    async rules() {
+      const context = ruleContextOf(ontology, mappings);
+      return { rules, revision: 1, context, verdicts: reviewed.map((rule) => judgeRule(rule, context)) };
+    },
     async deletionFacts(id) {
-      const { columns, nodes, relations, source } = mustFind(mappings, id);
+      const mapping = mustFind(mappings, id);
+      const { columns, nodes, relations, source, filter } = mapping;
       return {
         columns: columns.length,
         nodes: nodes.length,
@@ -89,14 +101,18 @@ export function folderView(
         rejects: 0,
         source,
         schedules: [],
+        hasFilter: filter !== undefined,
+        usedBy: brokenBy({ ontology, rules, mappings: mappings.filter((other) => other !== mapping) }, mapping),
       };
     },
-    impactOf: async (after) =>
-      consequencesOf(
+    impactOf: async (after) => [
+      ...consequencesOf(
         ontology,
         after,
         mappings.map((mapping) => ({ ...saved(mapping), reviewedOn: ontology })),
       ),
+      ...ruleImpacts([ontology, after], [mappings, mappings.map(renameCarrier(ontology, after))], reviewed),
+    ],
     source: async (name) => sources.filter((source) => source.name === name).map(sourceView)[0],
     sourceFitting: async ({ columns }) =>
       sources.map(sourceView).find(({ files }) => isLaterFileOf(files.at(-1)?.columns ?? [], columns)),

@@ -3,9 +3,11 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import iconv from 'iconv-lite';
 import type { z } from 'zod';
+import { prepareTable } from '../engine/intake/prepare';
 import { compareText, distinct, groupBy } from '../engine/model/collections';
 import { usedColumns } from '../engine/model/column-uses';
 import { parseDocument, refuseIssues } from '../engine/model/document';
+import type { Preparation } from '../engine/model/importer';
 import { errorAt, type Issue } from '../engine/model/issue';
 import { LIMITS } from '../engine/model/limits';
 import { type Column, type Mapping, mappingSchema } from '../engine/model/mapping';
@@ -13,8 +15,10 @@ import { findColumn, normaliseName, withoutExtension } from '../engine/model/nam
 import { EMPTY_ONTOLOGY, named, ontologySchema } from '../engine/model/ontology';
 import { type Project, projectSettingsSchema } from '../engine/model/project';
 import { Refusal } from '../engine/model/refusal';
+import { rulesSchema } from '../engine/model/rules';
+import type { SourceSettings } from '../engine/model/source';
 import { type Source, type SourceFile, snapshotTimeInName, sourceSettingsSchema } from '../engine/model/source';
-import { quoted } from '../engine/model/wording';
+import { didYouMean, quoted } from '../engine/model/wording';
 import type { ProjectIssue } from '../engine/plan/check-project';
 import type { Engine } from '../engine/run/engine';
 import { stageLocalFile } from './scratch-engine';
@@ -60,6 +64,23 @@ function snapshotTimes(source: string, fileNames: readonly string[]): string[] {
   return times.map((time) => time ?? UNDATED);
 }
 
+async function readScript(root: string, folder: string, fileName: string): Promise<string> {
+  const known = await entriesOf(join(root, folder));
+  if (!known.includes(fileName))
+    throw new Refusal(`There is no ${folder}/${fileName}.${didYouMean(fileName, known)}`, 'missing');
+  const path = join(root, folder, fileName);
+  if ((await stat(path)).size > LIMITS.scriptLength)
+    throw new Refusal(`${folder}/${fileName} is larger than ${LIMITS.scriptLength / 1000} kB.`, 'too_large');
+  return iconv.decode(await readFile(path), 'utf-8');
+}
+
+const readPreparation = async (root: string, { importer, transformer }: SourceSettings): Promise<Preparation> => ({
+  importer: importer ? { name: importer, rules: await readScript(root, 'importers', `${importer}.rules`) } : undefined,
+  transformer: transformer
+    ? { name: transformer, code: await readScript(root, 'transformers', `${transformer}.js`) }
+    : undefined,
+});
+
 async function readSource(engine: Engine, root: string, name: string): Promise<Source> {
   const folder = join(root, 'sources', name);
   const entries = await entriesOf(folder);
@@ -70,9 +91,11 @@ async function readSource(engine: Engine, root: string, name: string): Promise<S
 
   const fileNames = entries.filter((entry) => entry !== SETTINGS_FILE);
   const times = snapshotTimes(name, fileNames);
+  const preparation = await readPreparation(root, settings);
   const files: SourceFile[] = [];
   for (const [index, fileName] of fileNames.entries()) {
-    const table = await stageLocalFile(engine, join(folder, fileName), settings);
+    const staged = await stageLocalFile(engine, join(folder, fileName), settings);
+    const table = await engine.write((session) => prepareTable(session, staged, preparation, { settings }));
     files.push({ name: fileName, snapshotTime: times[index] as string, table });
   }
   return { name, settings, files };
@@ -102,16 +125,18 @@ export interface ProjectFolder {
 export async function readProjectFolder(engine: Engine, root: string): Promise<ProjectFolder> {
   const ontologyPath = join(root, 'ontology.json');
   if (!existsSync(ontologyPath)) throw new Refusal(`${root} is no project folder: it has no ontology.json.`, 'missing');
-  if (existsSync(join(root, 'rules.json')))
-    throw new Refusal('This release cannot apply rules.json, so the graph would be wrong.');
   const ontology = await readDocument(root, ontologyPath, ontologySchema);
   const issues: ProjectIssue[] = ontology.issues.map((issue) => ({ mapping: null, ...issue }));
 
-  const settingsPath = join(root, 'project.json');
-  const settings = existsSync(settingsPath)
-    ? await readDocument(root, settingsPath, projectSettingsSchema)
-    : { value: {}, issues: [] };
-  issues.push(...settings.issues.map((issue) => ({ mapping: null, ...issue })));
+  const readOptional = async <T>(name: string, schema: z.ZodType<T>): Promise<T | undefined> => {
+    const read = existsSync(join(root, name)) ? await readDocument(root, join(root, name), schema) : undefined;
+    issues.push(...(read?.issues.map((issue) => ({ mapping: null, ...issue })) ?? []));
+    return read?.value;
+  };
+  const [settings, rules] = [
+    await readOptional('project.json', projectSettingsSchema),
+    await readOptional('rules.json', rulesSchema),
+  ];
 
   const mappings: Mapping[] = [];
   for (const fileName of await entriesOf(join(root, 'mappings'))) {
@@ -128,7 +153,8 @@ export async function readProjectFolder(engine: Engine, root: string): Promise<P
   }
   return {
     project: {
-      ...settings.value,
+      ...settings,
+      rules: ontology.value && rules,
       ontology: ontology.value ?? EMPTY_ONTOLOGY,
       mappings: mappings.map((mapping) => withColumns(mapping, named(sources, mapping.source))),
       sources,

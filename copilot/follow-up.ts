@@ -5,8 +5,10 @@ import { distinct } from '../engine/model/collections';
 import { sameDocument } from '../engine/model/document';
 import type { Draft } from '../engine/model/draft';
 import { allows } from '../engine/model/grants';
+import { namesOf } from '../engine/model/ontology';
 import { pruneToFit } from '../engine/model/prune';
 import { isRefusal } from '../engine/model/refusal';
+import type { Impact } from '../engine/model/status';
 import { counted, quoted } from '../engine/model/wording';
 import { actionCard } from './cards/action-card';
 import type { Card, OntologyCard } from './cards/card';
@@ -89,13 +91,14 @@ async function proposeKept(view: WorkspaceView, { next, ontology }: OntologyCard
     : result;
 }
 
-/** `applied` are the cards that the Save came from; `broken` names the mappings that it made invalid. */
+/** `applied` are the cards that the Save came from; `invalidated` is what it made invalid. */
 export async function afterOntologySave(
   view: WorkspaceView,
   applied: readonly OntologyCard[],
-  broken: readonly string[],
+  invalidated: readonly Impact[],
 ): Promise<FollowUp> {
   if (!allows(view.grants, 'sources', 'write')) return { sentences: [], cards: [] };
+  const broken = namesOf(invalidated.filter(({ kind }) => kind === 'mapping'));
   const kept: FollowUp[] = [];
   for (const card of applied) kept.push(await proposeKept(view, card));
   const saved = await Promise.all(broken.slice(0, MOST_REPAIRS).map((name) => view.mapping(name)));

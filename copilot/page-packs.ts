@@ -25,6 +25,9 @@ export const PAGE_PACKS: Record<Page, PagePack> = {
     ['Map this file', 'Add the columns', 'Recommend a file type', 'Explain this mapping', 'Check this mapping'],
     true,
   ),
+  rules: pack('the rules, which fill and replace values after the mappings', ['Explain the rules', 'Fix the rules']),
+  preparers: pack('the importers and transformers, which prepare files as they are imported', ['Explain this page']),
+  records: pack('one file’s records, with their validation errors and locks', ['Explain this page']),
   loads: pack('the loads and their versions, with counts, changes and rejects', [
     'Explain this page',
     'Which mappings need attention?',

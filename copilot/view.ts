@@ -1,9 +1,12 @@
 // All that the copilot can know or do. Nothing here writes.
+
 import { z } from 'zod';
+import type { RuleContext } from '../engine/model/check-rules';
 import { type Draft, draftSchema } from '../engine/model/draft';
 import type { Grants } from '../engine/model/grants';
 import type { Mapping } from '../engine/model/mapping';
 import { type Ontology, ontologySchema } from '../engine/model/ontology';
+import { type Rule, rulesSchema } from '../engine/model/rules';
 import type { Impact, Status, Verdict } from '../engine/model/status';
 import type { KeyFacts, TableColumn, TableProfile } from '../engine/model/table';
 import type { Evidence } from '../engine/model/version';
@@ -15,6 +18,9 @@ export const PAGES = [
   'ontology',
   'mappings',
   'editor',
+  'rules',
+  'preparers',
+  'records',
   'loads',
   'explore',
   'members',
@@ -29,6 +35,7 @@ export const pageStateSchema = z.object({
   subject: z.string().max(1_000).optional(),
   draft: draftSchema.optional(),
   ontologyDraft: ontologySchema.optional(),
+  rulesDraft: rulesSchema.optional(),
 });
 
 export type PageState = z.infer<typeof pageStateSchema>;
@@ -66,6 +73,14 @@ export interface SavedMapping {
   verdict: Verdict;
 }
 
+export interface SavedRules {
+  rules: Rule[];
+  revision: number;
+  /** One for each rule. */
+  verdicts: Verdict[];
+  context: RuleContext;
+}
+
 export interface DeletionFacts {
   columns: number;
   nodes: number;
@@ -75,6 +90,9 @@ export interface DeletionFacts {
   source: string;
   /** Those that load it, in words. */
   schedules: string[];
+  hasFilter: boolean;
+  /** The rules and mappings that cannot do without it. */
+  usedBy: string[];
 }
 
 export interface WorkspaceView {
@@ -95,6 +113,9 @@ export interface WorkspaceView {
   isNameInUse(draft: Draft): Promise<boolean>;
   /** The entities that mappings other than the draft's own have as their subject, and create. */
   listedEntities(draft: Draft): Promise<string[]>;
+  /** The other mappings that are lookups or have intermediate properties. */
+  sharedBeside(draft: Draft): Promise<Mapping[]>;
+  rules(): Promise<SavedRules>;
   deletionFacts(mappingId: string): Promise<DeletionFacts>;
   impactOf(ontology: Ontology): Promise<Impact[]>;
 

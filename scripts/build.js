@@ -16,7 +16,7 @@ function bundle(outdir, entryPoints) {
     platform: 'node',
     target: 'node20',
     // Libraries are bundled too, since Node takes long over thousands of small files. These load native code or workers.
-    external: ['@duckdb/node-bindings', 'libsql', 'pino', '@remix-run/*'],
+    external: ['@duckdb/node-bindings', 'libsql', 'pino', 'quickjs-emscripten', '@remix-run/*'],
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
     },
@@ -31,7 +31,12 @@ const STEPS = {
       PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
       CHECKPOINT_DISABLE: '1',
     }),
-  cli: () => bundle('build/cli', { main: 'cli/main.ts', worker: 'cli/worker.ts' }),
+  cli: () =>
+    bundle('build/cli', {
+      main: 'cli/main.ts',
+      worker: 'cli/worker.ts',
+      'transform-thread': 'engine/intake/transform-thread.ts',
+    }),
   tools: () =>
     bundle('build/tools', {
       bench: 'bench/main.ts',

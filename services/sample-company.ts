@@ -12,7 +12,7 @@ import { getOntology } from './ontology/read-ontology';
 import { saveOntology } from './ontology/save-ontology';
 import { detectColumns } from './sources/browse-sources';
 import type { StoredFile } from './sources/files';
-import { addFiles } from './sources/place-files';
+import { addFiles } from './sources/import-files';
 import { receiveFile } from './sources/upload';
 
 const examples = ({ packageRoot }: Scope, ...path: string[]): string => join(packageRoot, 'examples', ...path);

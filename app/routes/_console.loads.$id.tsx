@@ -64,7 +64,7 @@ export default function Load(): ReactElement {
             <Button
               variant="default"
               loading={cancelling.isPending}
-              onClick={() => cancelling.run(() => send('cancelLoad', { id }))}
+              onClick={() => cancelling.run(() => send('cancelJob', { id }))}
             >
               Cancel
             </Button>

@@ -18,6 +18,7 @@ import {
 import { modelFormSchema, removeModel, saveModel, setSharesSamples } from '~/services/copilot/model-settings';
 import { saveAndFollowUp } from '~/services/copilot/save-and-follow-up';
 import { testConnection } from '~/services/copilot/test-connection';
+import { cancelJob } from '~/services/jobs/run-job';
 import { cleanUp, cleanUpSchema, previewCleanUp } from '~/services/loads/clean-up';
 import {
   changesRequestSchema,
@@ -28,18 +29,40 @@ import {
 import { removeLeftover } from '~/services/loads/leftovers';
 import { discardVersion, makeCurrent, versionMoveSchema } from '~/services/loads/publish-version';
 import { deleteSchedule, saveSchedule } from '~/services/loads/schedules';
-import { cancelLoad, listCategories, loadRequestSchema, startLoad } from '~/services/loads/start-load';
+import { listCategories, loadRequestSchema, startLoad } from '~/services/loads/start-load';
 import { setTenantCode } from '~/services/loads/tenant';
 import { getMappingRevision, mappingHistory } from '~/services/mappings/browse-mappings';
 import { actOnMappings, deletionFacts, mappingActionSchema } from '~/services/mappings/mapping-actions';
+import { draftPreviewSchema, previewDraft } from '~/services/mappings/preview-draft';
 import { duplicateMapping, mappingSaveSchema, saveMapping } from '~/services/mappings/save-mapping';
 import { tryDraft } from '~/services/mappings/try-draft';
 import { getOntologyRevision, ontologyHistory } from '~/services/ontology/read-ontology';
 import { ontologySaveSchema } from '~/services/ontology/save-ontology';
+import {
+  deletePreparer,
+  offerPreparers,
+  offerRequestSchema,
+  preparerSaveSchema,
+  savePreparer,
+  verificationSchema,
+  verifyTransformer,
+} from '~/services/records/preparers';
+import { lockRecords, lockSchema } from '~/services/records/records';
+import { recordsRequestSchema, startRecordsJob } from '~/services/records/records-job';
+import { rulesHistory } from '~/services/rules/browse-rules';
+import {
+  connectLookup,
+  lookupConnectionSchema,
+  reviewRule,
+  ruleReviewSchema,
+  rulesSaveSchema,
+  saveRules,
+} from '~/services/rules/save-rules';
 import { loadSampleCompany, uploadSampleFile } from '~/services/sample-company';
 import { describeUpload, detectColumns, includedFiles } from '~/services/sources/browse-sources';
 import { answerQuestion, readingSettingsSchema, saveSettings } from '~/services/sources/change-source';
-import { addFiles, fileMoveSchema, moveFile, newFilesSchema, setExcluded } from '~/services/sources/place-files';
+import { addFiles, newFilesSchema } from '~/services/sources/import-files';
+import { fileMoveSchema, moveFile, setExcluded } from '~/services/sources/place-files';
 
 export interface Command<Schema extends z.ZodType = z.ZodType, Result = unknown> {
   input: Schema;
@@ -72,6 +95,13 @@ export const COMMANDS = {
   ),
   detectColumns: command(z.object({ fileId: z.string().optional(), source: z.string().optional() }), detectColumns),
 
+  preparers: command(offerRequestSchema, offerPreparers),
+  savePreparer: command(preparerSaveSchema, savePreparer),
+  deletePreparer: command(one, (scope, { id }) => deletePreparer(scope, id)),
+  verifyTransformer: command(verificationSchema, verifyTransformer),
+  processRecords: command(recordsRequestSchema, startRecordsJob),
+  lockRecords: command(lockSchema, lockRecords),
+
   saveOntology: command(ontologySaveSchema, saveAndFollowUp),
   ontologyHistory: command(z.object({ page }), (scope, input) => ontologyHistory(scope, input.page)),
   ontologyRevision: command(z.object({ revision: z.int() }), (scope, { revision }) =>
@@ -80,6 +110,7 @@ export const COMMANDS = {
 
   saveMapping: command(mappingSaveSchema, saveMapping),
   tryDraft: command(draftSchema, tryDraft),
+  previewDraft: command(draftPreviewSchema, previewDraft),
   actOnMappings: command(mappingActionSchema, actOnMappings),
   duplicateMapping: command(one, (scope, { id }) => duplicateMapping(scope, id)),
   deletionFacts: command(z.object({ ids: z.array(z.string()).max(500) }), (scope, { ids }) =>
@@ -90,8 +121,13 @@ export const COMMANDS = {
     getMappingRevision(scope, id, revision),
   ),
 
+  saveRules: command(rulesSaveSchema, saveRules),
+  reviewRule: command(ruleReviewSchema, reviewRule),
+  connectLookup: command(lookupConnectionSchema, connectLookup),
+  rulesHistory: command(z.object({ page }), (scope, input) => rulesHistory(scope, input.page)),
+
   startLoad: command(loadRequestSchema, startLoad),
-  cancelLoad: command(one, (scope, { id }) => cancelLoad(scope, id)),
+  cancelJob: command(one, (scope, { id }) => cancelJob(scope, id)),
   categories: command(nothing, listCategories),
   makeCurrent: command(versionMoveSchema, makeCurrent),
   discardVersion: command(z.object({ number: z.int() }), (scope, { number }) => discardVersion(scope, number)),

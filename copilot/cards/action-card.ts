@@ -1,6 +1,6 @@
 import { Refusal } from '../../engine/model/refusal';
 import { isReviewable, statusWord } from '../../engine/model/status';
-import { counted, quoted } from '../../engine/model/wording';
+import { counted, listed, quoted } from '../../engine/model/wording';
 import type { DeletionFacts, SavedMapping, WorkspaceView } from '../view';
 import type { ActionCard, PageAction } from './card';
 
@@ -37,12 +37,15 @@ function review({ mapping, status, verdict }: SavedMapping): Wording {
 export function describeDeletion(facts: DeletionFacts): Pick<Wording, 'changes' | 'notes'> {
   return {
     changes: [
-      `Its ${counted(facts.columns, 'column')}, ${counted(facts.nodes, 'node')} and ${counted(facts.relations, 'relation')} go.`,
+      `Its ${counted(facts.columns, 'column')}, ${counted(facts.nodes, 'node')} and ${counted(facts.relations, 'relation')} go${facts.hasFilter ? ', and its filter' : ''}.`,
       facts.loads
         ? `Its part in ${counted(facts.loads, 'load run')} goes, with ${counted(facts.rejects, 'reject')}.`
         : 'It has no load runs.',
     ],
     notes: [
+      ...(facts.usedBy.length
+        ? [`It cannot be deleted while ${listed(facts.usedBy)} ${facts.usedBy.length === 1 ? 'uses' : 'use'} it.`]
+        : []),
       `The source ${quoted(facts.source)} and its files stay.`,
       ...facts.schedules.map((schedule) => `The schedule ${quoted(schedule)} goes on without it.`),
       'Nothing in the graph is removed.',
@@ -53,6 +56,7 @@ export function describeDeletion(facts: DeletionFacts): Pick<Wording, 'changes' 
 export async function actionCard(view: WorkspaceView, action: PageAction, saved: SavedMapping): Promise<ActionCard> {
   const { id, revision, status, mapping } = saved;
   const deletion = action === 'delete' ? await view.deletionFacts(id) : undefined;
+  if (deletion?.usedBy.length) throw new Refusal(describeDeletion(deletion).notes[0] as string);
   const wording = deletion
     ? { title: `Delete ${quoted(mapping.name)}`, ...describeDeletion(deletion) }
     : (action === 'review' ? review : revalidation)(saved);

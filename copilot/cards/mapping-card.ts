@@ -3,6 +3,7 @@ import { diffMappings } from '../../engine/model/diff-mapping';
 import type { Draft } from '../../engine/model/draft';
 import { allows } from '../../engine/model/grants';
 import { errorsOf, messagesOf } from '../../engine/model/issue';
+import { isLookup } from '../../engine/model/lookups';
 import type { Mapping } from '../../engine/model/mapping';
 import type { Ontology } from '../../engine/model/ontology';
 import { type PreparedSave, prepareSave } from '../../engine/model/prepare-save';
@@ -22,6 +23,7 @@ export async function proveChange(
   const prepared = prepareSave(draft.mapping, {
     ontology,
     nameInUse: await view.isNameInUse(draft),
+    shared: await view.sharedBeside(draft),
     files: await view.filesOf(draft),
   });
   const before = new Set(messagesOf(errorsOf(checkFit(base.mapping, view.ontology))));
@@ -37,7 +39,7 @@ async function gatherEvidence(
   mapping: Mapping,
 ): Promise<{ evidence?: Evidence; notes: string[] }> {
   const runnable = pruneToFit(mapping, view.ontology);
-  if (runnable.nodes.length === 0) return { notes: [] };
+  if (runnable.nodes.length === 0 && !isLookup(runnable)) return { notes: [] };
   if (!allows(view.grants, 'data', 'read'))
     return { notes: ['There was no dry run, because that needs read access to data.'] };
   if ((await view.filesOf(draft)).length === 0)

@@ -14,7 +14,7 @@ import {
 import type { MappingEdit } from '../../engine/model/mapping-edit';
 import { named, namesOf } from '../../engine/model/ontology';
 import { Refusal } from '../../engine/model/refusal';
-import { assignedColumn, neededRoles, ROLES, type Role } from '../../engine/model/roles';
+import { assignedValue, neededRoles, ROLES, type Role } from '../../engine/model/roles';
 import { CHOICE_NAMES } from '../../engine/model/settings';
 import { didYouMean, quoted } from '../../engine/model/wording';
 import { columnForRole, type Recommendation, recommendFileType } from '../../engine/suggest/file-type';
@@ -45,7 +45,7 @@ async function withRoles(
 /** Fills the roles that the mapping cannot do without, where a header says which column that is. */
 async function withNeededRoles(turn: Turn, change: MappingChange): Promise<Mapping> {
   const { mapping } = change;
-  const open = neededRoles(mapping).filter((role) => assignedColumn(mapping, role) === undefined);
+  const open = neededRoles(mapping).filter((role) => assignedValue(mapping, role) === undefined);
   const file = open.length ? (await turn.view.filesOf(change)).at(-1) : undefined;
   if (!file) return mapping;
   const { columns } = (await profileFor(turn.view, file)).profile;

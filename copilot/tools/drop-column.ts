@@ -11,7 +11,8 @@ import { defineTool, mappingName } from './define';
 import { noColumn, spokenColumn, spokenOf } from './resolve';
 
 interface Use {
-  column: string;
+  /** Undefined for a formula. */
+  column?: string;
   /** The ways to name the property. */
   names: string[];
   unmap: MappingEdit;
@@ -59,7 +60,9 @@ export const unmapColumn = defineTool({
     const property = spokenOf(uses, input.column, ({ names }) => names);
     const column = property && input.column.includes('.') ? undefined : spokenColumn(columns, input.column);
     if (!column && !property) throw noColumn(input.column, namesOf(columns));
-    const dropped = uses.filter((use) => (column ? findColumn(columns, use.column) === column : use === property));
+    const dropped = uses.filter((use) =>
+      column ? findColumn(columns, use.column ?? '') === column : use === property,
+    );
     if (dropped.length === 0) throw new Refusal(`${quoted(input.column)} is not mapped to anything.`);
     const mapping = applyEdits(
       change.mapping,

@@ -1,10 +1,12 @@
 import { z } from 'zod';
+import { explainFormula } from '../../engine/formula/explain';
+import { callsOf } from '../../engine/formula/parse';
 import { checkMapping } from '../../engine/model/check-mapping';
 import { usedColumns } from '../../engine/model/column-uses';
 import { describeAction } from '../../engine/model/diff-mapping';
 import { GUIDE } from '../../engine/model/guide';
 import { messagesOf } from '../../engine/model/issue';
-import type { Values } from '../../engine/model/mapping';
+import type { Value, Values } from '../../engine/model/mapping';
 import { correctionOf, fileTypeOf, typeOf } from '../../engine/model/mapping';
 import { findColumn } from '../../engine/model/names';
 import { isEvent, isRelationship, namesOf, type Owner, ownersOf } from '../../engine/model/ontology';
@@ -26,6 +28,12 @@ function bullets(lines: readonly string[]): string {
   const more = lines.length > MOST_LINES ? [`… and ${lines.length - MOST_LINES} more.`] : [];
   return [...lines.slice(0, MOST_LINES), ...more].map((line) => `- ${line}`).join('\n');
 }
+
+export const inWords = (formula: string): string =>
+  callsOf(formula).length ? explainFormula(formula) : quoted(formula);
+
+const describeValue = ({ column, formula }: Value): string =>
+  column === undefined ? (formula === undefined ? 'the log' : inWords(formula)) : quoted(column);
 
 export const listMappings = defineTool({
   description: 'List the saved mappings with their status.',
@@ -59,7 +67,7 @@ export const explainMapping = defineTool({
     const unused = mapping.columns.filter((column) => !used.has(column));
     const reads = (values: Values): string =>
       listed(
-        Object.entries(values).map(([property, { column }]) => `${property} from ${quoted(column)}`),
+        Object.entries(values).map(([property, value]) => `${property} from ${describeValue(value)}`),
         MOST_LINES,
       );
     const steps = [
@@ -75,7 +83,17 @@ export const explainMapping = defineTool({
         ({ event, subject, properties }) =>
           `${event} happens to ${quoted(subject)}${reads(properties) && `, with ${reads(properties)}`}.`,
       ),
-      ...assignedRoles(mapping).map(({ role, column }) => `The ${ROLE_NAMES[role]} is in ${quoted(column)}.`),
+      ...assignedRoles(mapping).map(({ role, value }) => `The ${ROLE_NAMES[role]} comes from ${describeValue(value)}.`),
+      ...(mapping.lookup ? [`The lookup has ${reads(mapping.lookup.properties ?? {}) || 'no properties'}.`] : []),
+      ...mapping.nodes.flatMap(({ id, intermediate }) =>
+        intermediate ? [`For rules alone, ${quoted(id)} takes ${reads(intermediate)}.`] : [],
+      ),
+      ...(mapping.melt
+        ? [
+            `A row is one record for ${mapping.melt.mode === 'include' ? 'each of' : 'each column but'} ${listed(mapping.melt.columns.map(quoted)) || 'none'}.`,
+          ]
+        : []),
+      ...(mapping.filter ? [`A record is kept only if ${inWords(mapping.filter)}.`] : []),
     ];
     const opening = `${mapping.name ? quoted(mapping.name) : 'This mapping'} reads ${mapping.source ? `the source ${quoted(mapping.source)}` : 'no source yet'}.`;
     return {

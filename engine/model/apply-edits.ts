@@ -1,6 +1,8 @@
+import { renameReferences } from '../formula/references';
 import { eventKey, relationKey } from './check-mapping';
 import { distinct, own } from './collections';
 import { usedColumns } from './column-uses';
+import { mappedValues } from './mapped-values';
 import {
   type Column,
   fileTypeOf,
@@ -8,15 +10,16 @@ import {
   type MappedNode,
   type Mapping,
   nodeWithId,
-  partsOf,
   type Relation,
+  type TypedValues,
+  type Value,
   type Values,
 } from './mapping';
 import type { MappingEdit } from './mapping-edit';
 import { findColumn } from './names';
 import { namesOf } from './ontology';
 import { Refusal } from './refusal';
-import { assignedRoles, assignRole } from './roles';
+import { assignRole, ROLE_NAMES, takesFormula } from './roles';
 import { fileTypesFor } from './settings';
 import { didYouMean, quoted } from './wording';
 
@@ -47,7 +50,7 @@ export function assignFields<T extends object>(target: T, fields: { [K in keyof 
   }
 }
 
-function unmap(values: Values, property: string): void {
+function unmap(values: Values = {}, property: string): void {
   if (!own(values, property)) throw new Refusal(`${quoted(property)} is not mapped.`);
   delete values[property];
 }
@@ -58,17 +61,38 @@ function eventOf(mapping: Mapping, happening: Omit<MappedEvent, 'properties'>): 
   throw new Refusal(`The mapping has no event ${happening.event} for ${quoted(happening.subject)}.`);
 }
 
-/** Points all that reads the column at another name, or at nothing. */
+/** Points all that reads the column at another name, or at nothing. A formula that loses its column is left for a person to mend. */
 function redirectUses(mapping: Mapping, column: Column, name: string | null): void {
   const isIt = (reference: string): boolean => findColumn(mapping.columns, reference) === column;
-  for (const { properties } of partsOf(mapping)) {
-    for (const [property, value] of Object.entries(properties)) {
-      if (isIt(value.column)) assignFields(properties, { [property]: name === null ? null : { column: name } });
-    }
+  for (const { value, set } of mappedValues(mapping)) {
+    if (value.column !== undefined && isIt(value.column)) set(name === null ? null : { column: name });
+    if (value.formula && name !== null)
+      set({ formula: renameReferences(value.formula, 'column', (old) => (isIt(old) ? name : old)) });
   }
-  for (const { role, column: reference } of assignedRoles(mapping))
-    if (isIt(reference)) assignRole(mapping, role, name);
+  if (mapping.melt) mapping.melt.columns = mapping.melt.columns.flatMap((old) => (isIt(old) ? (name ?? []) : old));
 }
+
+type Given = { column?: string | null; formula?: string };
+
+function givenValue(mapping: Mapping, { column, formula }: Given): Value | null {
+  if (formula !== undefined && column) throw new Refusal('Give either a column or a formula.');
+  return formula !== undefined ? { formula } : column ? { column: columnOf(mapping, column).name } : null;
+}
+
+function neededValue(mapping: Mapping, given: Given): Value {
+  const value = givenValue(mapping, given);
+  if (!value) throw new Refusal('Give a column or a formula.');
+  return value;
+}
+
+const withTyped = (
+  mapping: Mapping,
+  values: TypedValues = {},
+  edit: Given & { property: string; type?: TypedValues[string]['type'] },
+): TypedValues => ({
+  ...values,
+  [edit.property]: { ...givenValue(mapping, edit), type: edit.type ?? own(values, edit.property)?.type ?? 'text' },
+});
 
 /** The old name is kept as a former one, so that older files still load. */
 function renameColumn(mapping: Mapping, column: Column, name: string, displayName = name): void {
@@ -100,14 +124,20 @@ function applyEdit(mapping: Mapping, edit: MappingEdit): void {
   switch (edit.op) {
     case 'set': {
       const { op: _, enabled, ...fields } = edit;
-      assignFields(mapping, { ...fields, enabled: enabled ? null : enabled });
+      const melt = edit.melt && {
+        ...edit.melt,
+        columns: distinct(edit.melt.columns.map((column) => columnOf(mapping, column).name)),
+      };
+      assignFields(mapping, { ...fields, melt, enabled: enabled ? null : enabled });
       break;
     }
     case 'configure':
       configure(mapping, edit);
       break;
     case 'set_role':
-      assignRole(mapping, edit.role, edit.column === null ? null : columnOf(mapping, edit.column).name);
+      if (edit.formula !== undefined && !takesFormula(edit.role))
+        throw new Refusal(`The ${ROLE_NAMES[edit.role]} must be a column.`);
+      assignRole(mapping, edit.role, givenValue(mapping, edit));
       break;
     case 'add_column':
       mapping.columns.push({ ...edit.column });
@@ -144,10 +174,25 @@ function applyEdit(mapping: Mapping, edit: MappingEdit): void {
       mapping.events = mapping.events.filter(({ subject }) => subject !== edit.node);
       break;
     case 'map_property':
-      nodeOf(mapping, edit.node).properties[edit.property] = { column: columnOf(mapping, edit.column).name };
+      nodeOf(mapping, edit.node).properties[edit.property] = neededValue(mapping, edit);
       break;
     case 'unmap_property':
       unmap(nodeOf(mapping, edit.node).properties, edit.property);
+      break;
+    case 'set_intermediate':
+      nodeOf(mapping, edit.node).intermediate = withTyped(mapping, nodeOf(mapping, edit.node).intermediate, edit);
+      break;
+    case 'remove_intermediate': {
+      const owner = nodeOf(mapping, edit.node);
+      unmap(owner.intermediate, edit.property);
+      if (Object.keys(owner.intermediate ?? {}).length === 0) delete owner.intermediate;
+      break;
+    }
+    case 'set_lookup_property':
+      mapping.lookup = { ...mapping.lookup, properties: withTyped(mapping, mapping.lookup?.properties, edit) };
+      break;
+    case 'remove_lookup_property':
+      unmap(mapping.lookup?.properties, edit.property);
       break;
     case 'add_relation':
       mapping.relations.push({ relationship: edit.relationship, from: edit.from, to: edit.to, properties: {} });
@@ -156,7 +201,7 @@ function applyEdit(mapping: Mapping, edit: MappingEdit): void {
       mapping.relations.splice(mapping.relations.indexOf(relationOf(mapping, edit)), 1);
       break;
     case 'map_relation_property':
-      relationOf(mapping, edit).properties[edit.property] = { column: columnOf(mapping, edit.column).name };
+      relationOf(mapping, edit).properties[edit.property] = neededValue(mapping, edit);
       break;
     case 'unmap_relation_property':
       unmap(relationOf(mapping, edit).properties, edit.property);
@@ -168,7 +213,7 @@ function applyEdit(mapping: Mapping, edit: MappingEdit): void {
       mapping.events.splice(mapping.events.indexOf(eventOf(mapping, edit)), 1);
       break;
     case 'map_event_property':
-      eventOf(mapping, edit).properties[edit.property] = { column: columnOf(mapping, edit.column).name };
+      eventOf(mapping, edit).properties[edit.property] = neededValue(mapping, edit);
       break;
     case 'unmap_event_property':
       unmap(eventOf(mapping, edit).properties, edit.property);

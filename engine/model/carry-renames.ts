@@ -1,6 +1,7 @@
 import type { Mapping, Values } from './mapping';
 import { namesOf, type Ontology, type Owner } from './ontology';
 import { counterparts, type Element } from './ontology-ids';
+import { type Rule, renamedRule } from './rules';
 
 type Rename = (name: string) => string;
 
@@ -51,4 +52,9 @@ export function renameCarrier(before: Ontology, after: Ontology): (mapping: Mapp
       properties: renameValues(mapped.properties, events.property(mapped.event)),
     })),
   });
+}
+
+export function ruleRenameCarrier(before: Ontology, after: Ontology): (rule: Rule) => Rule {
+  const entities = ownerRenamers(before.entities, after.entities);
+  return (rule) => renamedRule(rule, { entity: entities.owner, property: entities.property(rule.entity) });
 }

@@ -1,10 +1,12 @@
+import { checkFormulas } from './check-formulas';
 import { checkSettings } from './check-settings';
 import { own, repeatedAt } from './collections';
 import { columnUses } from './column-uses';
 import { errorAt, type Issue, warningAt } from './issue';
+import { checkAgreement, lookupShapes } from './lookups';
 import {
   actionOf,
-  isErasureList,
+  loadsSomething,
   type MappedEvent,
   type MappedNode,
   type Mapping,
@@ -58,12 +60,13 @@ export function checkForm(mapping: Mapping): Issue[] {
     const message = `${event} happens to the node ${quoted(subject)}, which the mapping does not have.`;
     report(`events.${index}.subject`, 'unknown_node', message + didYouMean(subject, ids));
   }
+  const formulaIssues = checkFormulas(mapping);
   for (const { column, path, target } of columnUses(mapping)) {
-    if (findColumn(mapping.columns, column)) continue;
+    if (findColumn(mapping.columns, column) || formulaIssues.some((issue) => issue.path === path)) continue;
     const message = `There is no column ${quoted(column)} for ${target}.`;
     report(path, 'unknown_column', message + didYouMean(column, columns));
   }
-  return [...issues, ...checkSettings(mapping)];
+  return [...issues, ...formulaIssues, ...checkSettings(mapping)];
 }
 
 function checkProperties(values: Values, owner: Owner, path: string): Issue[] {
@@ -109,7 +112,16 @@ function checkNode(node: MappedNode, ontology: Ontology, path: string): Issue[] 
     const hint = didYouMean(node.entity, namesOf(ontology.entities));
     return [errorAt(`${path}.entity`, 'unknown_entity', `The ontology has no entity ${quoted(node.entity)}.${hint}`)];
   }
-  return [...checkProperties(node.properties, entity, path), ...checkIdentity(node, entity, path)];
+  const clashes = Object.keys(node.intermediate ?? {})
+    .filter((name) => named(entity.properties, name))
+    .map((name) =>
+      errorAt(
+        `${path}.intermediate.${name}`,
+        'name_in_use',
+        `${entity.name} has a property ${quoted(name)}, so an intermediate one needs another name.`,
+      ),
+    );
+  return [...checkProperties(node.properties, entity, path), ...clashes, ...checkIdentity(node, entity, path)];
 }
 
 function checkRelation(relation: Relation, mapping: Mapping, ontology: Ontology, path: string): Issue[] {
@@ -148,8 +160,10 @@ function checkEvent(mapped: MappedEvent, mapping: Mapping, ontology: Ontology, p
 
 /** Where a mapping does not fit an ontology. It can be saved with such errors, but not loaded. */
 export function checkFit(mapping: Mapping, ontology: Ontology): Issue[] {
+  const malformed = new Set(checkFormulas(mapping).map(({ path }) => path));
   return [
-    ...(mapping.nodes.length || isErasureList(mapping)
+    ...checkFormulas(mapping, { ontology }).filter(({ path }) => !malformed.has(path)),
+    ...(loadsSomething(mapping)
       ? []
       : [warningAt('nodes', 'no_nodes', 'The mapping has no nodes yet, so it loads nothing.')]),
     ...mapping.nodes.flatMap((node, index) => checkNode(node, ontology, `nodes.${index}`)),
@@ -162,3 +176,12 @@ export const checkMapping = (mapping: Mapping, ontology: Ontology): Issue[] => [
   ...checkForm(mapping),
   ...checkFit(mapping, ontology),
 ];
+
+/** What is wrong only in view of the other mappings: the lookups that its formulas name, and the types that they share. */
+export function checkAmong(mapping: Mapping, ontology: Ontology, others: readonly Mapping[]): Issue[] {
+  const known = new Set(checkFormulas(mapping, { ontology }).map(({ path }) => path));
+  return [
+    ...checkFormulas(mapping, { ontology, lookups: lookupShapes(others) }).filter(({ path }) => !known.has(path)),
+    ...checkAgreement(mapping, others),
+  ];
+}

@@ -9,9 +9,11 @@ import {
   overrideOf,
   typeOf,
 } from './mapping';
+import { findColumn } from './names';
+import { namesOf } from './ontology';
 import {
-  assignedColumn,
   assignedRoles,
+  assignedValue,
   assignRole,
   corrects,
   neededRoles,
@@ -20,7 +22,7 @@ import {
   rolesFor,
 } from './roles';
 import { CHOICE_NAMES, canJoinGroup, canOverride, fileTypesFor } from './settings';
-import { listed, quoted } from './wording';
+import { didYouMean, listed, quoted } from './wording';
 
 interface Setting {
   path: string;
@@ -33,10 +35,11 @@ export function unusedSettings(mapping: Mapping): Setting[] {
   const field = (path: keyof Mapping, name: string, isUsed: boolean): Setting[] =>
     isUsed || mapping[path] === undefined ? [] : [{ path, name, clear: () => Reflect.deleteProperty(mapping, path) }];
   return [
+    ...field('lookup', 'lookup’s key and properties', typeOf(mapping) === 'lookup'),
     ...field('override', 'override', canOverride(mapping)),
     ...field('targetGroup', 'target group', canJoinGroup(mapping)),
     ...assignedRoles(mapping)
-      .filter(({ role }) => !rolesFor(mapping).includes(role))
+      .filter(({ role }) => !rolesFor(mapping).includes(role) && role !== 'lookup.key')
       .map(({ role }) => ({
         path: role,
         name: `${ROLE_NAMES[role]} column`,
@@ -46,6 +49,7 @@ export function unusedSettings(mapping: Mapping): Setting[] {
 }
 
 function whoNeeds(mapping: Mapping, role: Role): string {
+  if (role === 'lookup.key') return 'A lookup';
   if (role === 'eventDate') return 'A mapping with events';
   if (role === 'recordPeriod') return `The override ${quoted(CHOICE_NAMES[overrideOf(mapping)])}`;
   return isErasureList(mapping) ? 'A list of deleted subjects' : `A ${CHOICE_NAMES[fileTypeOf(mapping)].toLowerCase()}`;
@@ -55,6 +59,8 @@ function checkNodes(mapping: Mapping): Issue[] {
   const [subject] = mapping.nodes;
   if (subject && isErasureList(mapping))
     return [errorAt('nodes', 'bad_correction', 'A list of deleted subjects has no nodes: its columns name them.')];
+  if (subject && typeOf(mapping) === 'lookup')
+    return [errorAt('nodes', 'bad_lookup', 'A lookup has no nodes, only a key and properties.')];
   const issues = mapping.nodes.flatMap((node, index) => {
     const message = `The node ${quoted(node.id)} must match, since this kind of mapping only finds nodes.`;
     return actionOf(node) === 'create' && findsOnly(mapping, node)
@@ -87,11 +93,32 @@ export function checkSettings(mapping: Mapping): Issue[] {
   return [
     ...issues,
     ...neededRoles(mapping)
-      .filter((role) => assignedColumn(mapping, role) === undefined)
+      .filter((role) => assignedValue(mapping, role) === undefined)
       .map((role) =>
         errorAt(role, 'missing_role', `${whoNeeds(mapping, role)} needs a column for the ${ROLE_NAMES[role]}.`),
       ),
     ...checkNodes(mapping),
+    ...(fileTypeOf(mapping) === 'temporal' && mapping.recordIdColumn !== undefined
+      ? [
+          warningAt(
+            'recordIdColumn',
+            'erases_history',
+            'A record id that comes back in each snapshot takes the node out of the earlier ones.',
+          ),
+        ]
+      : []),
+    ...(mapping.melt?.mode === 'include' && mapping.melt.columns.length === 0
+      ? [errorAt('melt', 'bad_melt', 'Choose the columns to melt.')]
+      : []),
+    ...(mapping.melt?.mode === 'exclude' ? mapping.melt.columns : [])
+      .filter((column) => !findColumn(mapping.columns, column))
+      .map((column) =>
+        errorAt(
+          'melt',
+          'unknown_column',
+          `There is no column ${quoted(column)} to keep from melting.${didYouMean(column, namesOf(mapping.columns))}`,
+        ),
+      ),
     ...unusedSettings(mapping).map(({ path, name }) =>
       warningAt(path, 'unused_setting', `This kind of mapping has no use for the ${name}.`),
     ),

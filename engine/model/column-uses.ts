@@ -1,7 +1,8 @@
+import { referencesIn } from '../formula/references';
 import { distinct } from './collections';
-import type { Mapping, Values } from './mapping';
+import { mappedValues } from './mapped-values';
+import type { Mapping, Value } from './mapping';
 import { findColumn } from './names';
-import { assignedRoles, ROLE_NAMES, rolesFor } from './roles';
 import { fileColumnFor, type TableColumn } from './table';
 
 export interface ColumnUse {
@@ -11,22 +12,17 @@ export interface ColumnUse {
   target: string;
 }
 
-export function columnUses(mapping: Mapping): ColumnUse[] {
-  const uses = (values: Values, path: string, owner: string): ColumnUse[] =>
-    Object.entries(values).map(([property, { column }]) => ({
-      column,
-      path: `${path}.properties.${property}`,
-      target: `${owner}.${property}`,
-    }));
-  return [
-    ...mapping.nodes.flatMap((node, index) => uses(node.properties, `nodes.${index}`, node.entity)),
-    ...mapping.relations.flatMap((edge, index) => uses(edge.properties, `relations.${index}`, edge.relationship)),
-    ...mapping.events.flatMap((event, index) => uses(event.properties, `events.${index}`, event.event)),
-    ...assignedRoles(mapping)
-      .filter(({ role }) => rolesFor(mapping).includes(role))
-      .map(({ role, column }) => ({ column, path: role, target: `the ${ROLE_NAMES[role]}` })),
-  ];
-}
+export const columnsIn = ({ column, formula = '' }: Value): string[] =>
+  column === undefined ? referencesIn(formula, 'column') : [column];
+
+export const columnUses = (mapping: Mapping): ColumnUse[] => [
+  ...mappedValues(mapping).flatMap(({ value, path, target }) =>
+    columnsIn(value).map((column) => ({ column, path, target })),
+  ),
+  ...(mapping.melt?.mode === 'include'
+    ? mapping.melt.columns.map((column) => ({ column, path: 'melt', target: 'melting' }))
+    : []),
+];
 
 export const usedColumns = (mapping: Mapping): string[] => distinct(columnUses(mapping).map(({ column }) => column));
 

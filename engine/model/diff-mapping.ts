@@ -13,15 +13,17 @@ import {
   overrideOf,
   type Relation,
   typeOf,
-  type Values,
+  type Value,
 } from './mapping';
 import { findColumn } from './names';
 import { named } from './ontology';
-import { assignedColumn, ROLE_NAMES, ROLES } from './roles';
+import { assignedValue, ROLE_NAMES, ROLES, takesFormula } from './roles';
 import { CHOICE_NAMES } from './settings';
 import { counted, listed, quoted } from './wording';
 
 const was = (before: string | undefined): string => (before ? ` (was ${quoted(before)})` : '');
+
+const spelled = (value: Value | undefined): string | undefined => value?.column ?? value?.formula;
 
 /** Each setting as a person would name it, with its value. */
 const settingsOf = (mapping: Mapping): Record<string, string | undefined> => ({
@@ -34,7 +36,16 @@ const settingsOf = (mapping: Mapping): Record<string, string | undefined> => ({
   'file type': CHOICE_NAMES[fileTypeOf(mapping)],
   override: CHOICE_NAMES[overrideOf(mapping)],
   'target group': mapping.targetGroup,
-  ...Object.fromEntries(ROLES.map((role) => [`${ROLE_NAMES[role]} column`, assignedColumn(mapping, role)])),
+  ...Object.fromEntries(
+    ROLES.map((role) => [
+      takesFormula(role) ? ROLE_NAMES[role] : `${ROLE_NAMES[role]} column`,
+      spelled(assignedValue(mapping, role)),
+    ]),
+  ),
+  filter: mapping.filter,
+  melting:
+    mapping.melt &&
+    `${mapping.melt.mode === 'include' ? '' : 'every column but '}${listed(mapping.melt.columns, 30) || 'none'}`,
 });
 
 function diffFields(before: Mapping, after: Mapping): string[] {
@@ -96,14 +107,24 @@ export function describeAction(node: MappedNode): string {
 
 /** What changed from one state of a mapping to another, as sentences. */
 export function diffMappings(before: Mapping, after: Mapping): string[] {
-  const diffValues = (owner: string, then: Values = {}, now: Values = {}): string[] =>
+  type AnyValues = Record<string, Value & { type?: string }>;
+  const diffValues = (owner: string, then: AnyValues = {}, now: AnyValues = {}): string[] =>
     distinct([...Object.keys(now), ...Object.keys(then)]).flatMap((property) => {
-      const [old, current] = [own(then, property)?.column, own(now, property)?.column];
-      if (current === undefined) return [`Unmap ${owner}.${property}${was(old)}.`];
-      const column = findColumn(after.columns, current);
-      const oldName = old && (findColumn(before.columns, old)?.name ?? old);
-      const isSame = oldName === (column?.name ?? current) || column?.formerNames?.includes(oldName ?? '');
-      return isSame ? [] : [`Map ${quoted(current)} to ${owner}.${property}${was(old)}.`];
+      const [old, current] = [own(then, property), own(now, property)];
+      if (!current) return [`Unmap ${owner}.${property}${was(spelled(old))}.`];
+      const target = `${owner}.${property}${current.type ? `, as ${current.type}` : ''}`;
+      if (current.column === undefined)
+        return sameDocument(old, current)
+          ? []
+          : [
+              `Set ${target} to ${current.formula === undefined ? 'what records name' : `the formula ${quoted(current.formula)}`}${was(spelled(old))}.`,
+            ];
+      const column = findColumn(after.columns, current.column);
+      const oldName = old?.column && (findColumn(before.columns, old.column)?.name ?? old.column);
+      const isSame = oldName === (column?.name ?? current.column) || column?.formerNames?.includes(oldName ?? '');
+      return isSame && old?.type === current.type
+        ? []
+        : [`Map ${quoted(current.column)} to ${target}${was(spelled(old))}.`];
     });
 
   const summary = (node: MappedNode): string => `${node.entity}, ${describeAction(node)}`;
@@ -145,6 +166,14 @@ export function diffMappings(before: Mapping, after: Mapping): string[] {
       diffValues(relation.relationship, relationIn(before, relation)?.properties, relation.properties),
     ),
     ...after.events.flatMap((event) => diffValues(event.event, eventIn(before, event)?.properties, event.properties)),
+    ...after.nodes.flatMap((node) =>
+      diffValues(
+        `the intermediate ${labelOf(after, node)}`,
+        nodeWithId(before, node.id)?.intermediate,
+        node.intermediate,
+      ),
+    ),
+    ...diffValues('lookup', before.lookup?.properties, after.lookup?.properties),
     ...diffColumns(before.columns, after.columns),
     ...diffFields(before, after),
   ];

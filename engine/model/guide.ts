@@ -42,6 +42,11 @@ export const GUIDE: Record<Choice, { meaning: string; example?: Example }> = {
     },
   },
   correction: { meaning: 'Changes or removes what any mapping delivered before it.' },
+  lookup: {
+    meaning:
+      'A table of values by key, such as pay levels, for rules and formulas. It adds nothing to the graph itself.',
+  },
+  'static-map': { meaning: 'Holds for all time, and a key’s newest row wins. Formulas can use it too.' },
   'transactional-profile': {
     meaning: 'A row says what is true from its date on. Whoever is missing from a file stays.',
     example: {
@@ -136,6 +141,7 @@ export const GUIDE: Record<Choice, { meaning: string; example?: Example }> = {
 };
 
 export const ROLE_MEANINGS: Record<Role, string> = {
+  'lookup.key': 'What a row is found by, compared as text.',
   eventDate: 'When a row is true. Without one, that is its file’s date.',
   validUntil: 'The range’s last day. Blank or the year 9999 is open.',
   recordPeriod: 'The period that a row belongs to, such as a pay run.',

@@ -13,6 +13,7 @@ export interface MappingUnderReview {
 }
 
 export interface Consequence extends Impact {
+  mappingId: string;
   /** The mapping with its references renamed, if any were. */
   rewritten?: Mapping;
 }
@@ -42,6 +43,8 @@ export function consequencesOf(
       worst !== status ||
       changesSince(before).some((change) => touches(change, carried));
     const reasons = isMended ? ['It fits the ontology again. Re-validate it after this Save.'] : verdict.reasons;
-    return isTouched ? [{ mappingId: id, name: mapping.name, before: status, status: worst, reasons, rewritten }] : [];
+    return isTouched
+      ? [{ kind: 'mapping', mappingId: id, name: mapping.name, before: status, status: worst, reasons, rewritten }]
+      : [];
   });
 }

@@ -7,7 +7,9 @@ import {
   FILE_TYPES,
   MAPPING_TYPES,
   matchSchema,
+  meltSchema,
   OVERRIDES,
+  OWN_TYPES,
 } from './mapping';
 import { nameSchema } from './names';
 import { ROLES } from './roles';
@@ -15,6 +17,8 @@ import { ROLES } from './roles';
 const column = z.string().describe('A column’s name, or its header as written');
 const node = nameSchema.describe('A node’s id');
 const link = { relationship: nameSchema, from: node, to: node };
+const value = { column: column.optional(), formula: z.string().optional() };
+const typedValue = { property: nameSchema, type: z.enum(OWN_TYPES).optional(), ...value };
 const happening = { event: nameSchema, subject: node };
 
 /** The only ways in which a mapping changes, for the form and the copilot alike. `null` clears a field. */
@@ -26,6 +30,8 @@ export const mappingEditSchema = z.discriminatedUnion('op', [
     description: z.string().nullish(),
     category: nameSchema.nullish(),
     enabled: z.boolean().optional(),
+    filter: z.string().nullish(),
+    melt: meltSchema.nullish(),
   }),
   z.object({
     op: z.literal('configure'),
@@ -35,7 +41,7 @@ export const mappingEditSchema = z.discriminatedUnion('op', [
     override: z.enum(OVERRIDES).nullish(),
     targetGroup: nameSchema.nullish(),
   }),
-  z.object({ op: z.literal('set_role'), role: z.enum(ROLES), column: column.nullable() }),
+  z.object({ op: z.literal('set_role'), role: z.enum(ROLES), ...value, column: column.nullish() }),
   z.object({ op: z.literal('add_column'), column: columnSchema }),
   z.object({
     op: z.literal('update_column'),
@@ -61,15 +67,19 @@ export const mappingEditSchema = z.discriminatedUnion('op', [
   }),
   z.object({ op: z.literal('make_subject'), node }),
   z.object({ op: z.literal('remove_node'), node }),
-  z.object({ op: z.literal('map_property'), node, property: nameSchema, column }),
+  z.object({ op: z.literal('map_property'), node, property: nameSchema, ...value }),
   z.object({ op: z.literal('unmap_property'), node, property: nameSchema }),
+  z.object({ op: z.literal('set_intermediate'), node, ...typedValue }),
+  z.object({ op: z.literal('remove_intermediate'), node, property: nameSchema }),
+  z.object({ op: z.literal('set_lookup_property'), ...typedValue }),
+  z.object({ op: z.literal('remove_lookup_property'), property: nameSchema }),
   z.object({ op: z.literal('add_relation'), ...link }),
   z.object({ op: z.literal('remove_relation'), ...link }),
-  z.object({ op: z.literal('map_relation_property'), ...link, property: nameSchema, column }),
+  z.object({ op: z.literal('map_relation_property'), ...link, property: nameSchema, ...value }),
   z.object({ op: z.literal('unmap_relation_property'), ...link, property: nameSchema }),
   z.object({ op: z.literal('add_event'), ...happening }),
   z.object({ op: z.literal('remove_event'), ...happening }),
-  z.object({ op: z.literal('map_event_property'), ...happening, property: nameSchema, column }),
+  z.object({ op: z.literal('map_event_property'), ...happening, property: nameSchema, ...value }),
   z.object({ op: z.literal('unmap_event_property'), ...happening, property: nameSchema }),
 ]);
 

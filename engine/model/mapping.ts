@@ -6,8 +6,14 @@ import { nameSchema } from './names';
 export const COLUMN_TYPES = ['text', 'number', 'date', 'boolean', 'email', 'url'] as const;
 export type ColumnType = (typeof COLUMN_TYPES)[number];
 
-export const MAPPING_TYPES = ['regular', 'auxiliary', 'correction'] as const;
-export const FILE_TYPES = ['transactional-profile', 'temporal', 'transactional-log', 'validity-range'] as const;
+export const MAPPING_TYPES = ['regular', 'auxiliary', 'correction', 'lookup'] as const;
+export const FILE_TYPES = [
+  'transactional-profile',
+  'temporal',
+  'transactional-log',
+  'validity-range',
+  'static-map',
+] as const;
 export const CORRECTIONS = ['insert', 'edit', 'delete', 'restatement', 'delete-subjects'] as const;
 export const OVERRIDES = ['none', 'event-date', 'event-date-and-id', 'record-period', 'record-period-and-id'] as const;
 
@@ -26,7 +32,28 @@ export const columnSchema = documentObject({
   formerNames: z.array(nameSchema).optional(),
 });
 
-const valueSchema = documentObject({ column: z.string() });
+const valueFields = { column: z.string().optional(), formula: z.string().optional() };
+const countGiven = ({ column, formula }: { column?: string; formula?: string }): number =>
+  [column, formula].filter((one) => one !== undefined).length;
+const ONE_OF_THEM = 'Give either a column or a formula';
+
+const valueSchema = documentObject(valueFields).refine((value) => countGiven(value) === 1, ONE_OF_THEM);
+
+/** These have no ontology to take a type from. One that is not given yet, or that a log names, has neither column nor formula. */
+export const OWN_TYPES = ['text', 'number', 'date', 'datetime', 'boolean', 'list'] as const;
+
+const typedValuesSchema = z.record(
+  nameSchema,
+  documentObject({ ...valueFields, type: z.enum(OWN_TYPES).default('text') }).refine(
+    (value) => countGiven(value) < 2,
+    ONE_OF_THEM,
+  ),
+);
+
+export const meltSchema = documentObject({
+  mode: z.enum(['include', 'exclude']),
+  columns: z.array(z.string()).max(LIMITS.columns),
+});
 
 const valuesSchema = z.record(nameSchema, valueSchema);
 
@@ -40,6 +67,7 @@ const nodeSchema = documentObject({
   action: actionSchema.optional(),
   match: matchSchema.optional(),
   properties: valuesSchema.default({}),
+  intermediate: typedValuesSchema.optional(),
 });
 
 const relationSchema = documentObject({
@@ -68,6 +96,9 @@ export const mappingSchema = documentObject({
   action: valueSchema.optional(),
   log: documentObject({ attribute: valueSchema.optional(), value: valueSchema.optional() }).optional(),
   subjects: documentObject({ entity: valueSchema.optional(), key: valueSchema.optional() }).optional(),
+  lookup: documentObject({ key: valueSchema.optional(), properties: typedValuesSchema.optional() }).optional(),
+  filter: z.string().optional(),
+  melt: meltSchema.optional(),
   recordIdColumn: z.string().optional(),
   timestampColumn: z.string().optional(),
   tenantColumn: z.string().optional(),
@@ -78,6 +109,8 @@ export const mappingSchema = documentObject({
 });
 
 export type Column = z.infer<typeof columnSchema>;
+export type Value = z.infer<typeof valueSchema>;
+export type TypedValues = z.infer<typeof typedValuesSchema>;
 export type Values = z.infer<typeof valuesSchema>;
 export type NodeAction = z.infer<typeof actionSchema>;
 export type MappedNode = z.infer<typeof nodeSchema>;
@@ -113,16 +146,13 @@ export const overrideOf = (mapping: Mapping): Override =>
 
 export const isErasureList = (mapping: Mapping): boolean => correctionOf(mapping) === 'delete-subjects';
 
+/** Whether it has anything for a load to read. */
+export const loadsSomething = (mapping: Mapping): boolean =>
+  mapping.nodes.length > 0 || isErasureList(mapping) || mapping.type === 'lookup';
+
 /** Whether the node is looked up rather than brought to life. */
 export const findsOnly = (mapping: Mapping, node: MappedNode): boolean =>
   actionOf(node) === 'match' || typeOf(mapping) === 'auxiliary' || correctionOf(mapping) === 'edit';
-
-/** All that has properties: nodes, relations and events. */
-export const partsOf = ({ nodes, relations, events }: Mapping): (MappedNode | Relation | MappedEvent)[] => [
-  ...nodes,
-  ...relations,
-  ...events,
-];
 
 /** The entity that a mapping has a record for each of, and brings to life, or `''`. */
 export function entityListedBy(mapping: Mapping): string {

@@ -1,12 +1,12 @@
 import { assignFields } from './apply-edits';
-import { checkFit, checkForm } from './check-mapping';
+import { checkAmong, checkFit, checkForm } from './check-mapping';
 import { unusedSettings } from './check-settings';
 import { usedColumns } from './column-uses';
 import { errorAt, type Issue } from './issue';
-import { actionOf, type Mapping, partsOf } from './mapping';
+import { mappedValues } from './mapped-values';
+import { actionOf, type Mapping } from './mapping';
 import { findColumn } from './names';
 import { namesOf, type Ontology } from './ontology';
-import { assignedRoles, assignRole } from './roles';
 import { fileColumnFor, type TableColumn } from './table';
 import { didYouMean, quoted } from './wording';
 
@@ -14,6 +14,8 @@ export interface SaveContext {
   ontology: Ontology;
   /** Whether another mapping has this one's name. */
   nameInUse: boolean;
+  /** The other mappings that are lookups or have intermediate properties. */
+  shared: readonly Mapping[];
   /** The files that the mapping will read, oldest first. */
   files: readonly { columns: readonly TableColumn[] }[];
 }
@@ -44,15 +46,16 @@ function tidy(mapping: Mapping): string[] {
     delete node.match;
     cleanUps.push(`The ${actionOf(node)} node ${quoted(node.id)} loses its match settings.`);
   }
-  for (const value of partsOf(mapping).flatMap((owner) => Object.values(owner.properties))) {
-    value.column = findColumn(mapping.columns, value.column)?.name ?? value.column;
-  }
+  for (const {
+    value: { column },
+    set,
+  } of mappedValues(mapping))
+    if (column !== undefined) set({ column: findColumn(mapping.columns, column)?.name ?? column });
+  if (!mapping.filter?.trim()) delete mapping.filter;
   for (const { name, clear } of unusedSettings(mapping)) {
     clear();
     cleanUps.push(`The ${name} is dropped, since this kind of mapping has no use for it.`);
   }
-  for (const { role, column } of assignedRoles(mapping))
-    assignRole(mapping, role, findColumn(mapping.columns, column)?.name ?? column);
   return cleanUps;
 }
 
@@ -76,7 +79,7 @@ function reconcileWithFiles(mapping: Mapping, files: SaveContext['files']): Pick
 }
 
 /** Save's clean-up and validation, storing nothing. The editor's Save and the copilot's cards both run this. */
-export function prepareSave(draft: Mapping, { ontology, nameInUse, files }: SaveContext): PreparedSave {
+export function prepareSave(draft: Mapping, { ontology, nameInUse, shared, files }: SaveContext): PreparedSave {
   const mapping = structuredClone(draft);
   const tidied = tidy(mapping);
   const reconciled = reconcileWithFiles(mapping, files);
@@ -87,6 +90,7 @@ export function prepareSave(draft: Mapping, { ontology, nameInUse, files }: Save
     refusals: [
       ...(nameInUse ? [errorAt('name', 'name_in_use', `Another mapping is named ${quoted(mapping.name)}.`)] : []),
       ...checkForm(mapping),
+      ...checkAmong(mapping, ontology, shared),
       ...reconciled.refusals,
     ],
     misfits: checkFit(mapping, ontology),

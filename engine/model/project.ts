@@ -2,6 +2,7 @@ import { documentObject } from './document';
 import type { Mapping } from './mapping';
 import { nameSchema } from './names';
 import type { Ontology } from './ontology';
+import type { Rule } from './rules';
 import type { Source } from './source';
 
 export const projectSettingsSchema = documentObject({ tenantCode: nameSchema.optional() });
@@ -11,8 +12,9 @@ export interface Project {
   ontology: Ontology;
   mappings: Mapping[];
   sources: Source[];
+  rules?: Rule[];
   /** What a mapping's tenant column must hold. */
   tenantCode?: string;
   /** Mappings that read their source as it once was: deleted ones, and those of a category that is not being loaded. */
-  frozen?: { mapping: string; source: Source }[];
+  frozen?: { mapping: string; formerName: string; source: Source }[];
 }

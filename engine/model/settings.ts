@@ -18,6 +18,8 @@ export const CHOICE_NAMES: Record<Choice, string> = {
   regular: 'Regular',
   auxiliary: 'Auxiliary',
   correction: 'Correction',
+  lookup: 'Lookup',
+  'static-map': 'Static map',
   'transactional-profile': 'Transactional profile',
   temporal: 'Temporal snapshots',
   'transactional-log': 'Transactional log',
@@ -37,10 +39,12 @@ export const CHOICE_NAMES: Record<Choice, string> = {
 export function fileTypesFor(mapping: Mapping): FileType[] {
   if (isErasureList(mapping)) return ['transactional-profile'];
   if (typeOf(mapping) === 'correction') return ['transactional-profile', 'transactional-log'];
-  return FILE_TYPES.filter((fileType) => typeOf(mapping) === 'regular' || fileType !== 'validity-range');
+  const isFor = { 'validity-range': 'regular', 'static-map': 'lookup' } as Partial<Record<FileType, MappingType>>;
+  return FILE_TYPES.filter((fileType) => (isFor[fileType] ?? typeOf(mapping)) === typeOf(mapping));
 }
 
 /** Deletes override nothing. */
 export const canOverride = (mapping: Mapping): boolean => !correctionOf(mapping)?.startsWith('delete');
 
-export const canJoinGroup = (mapping: Mapping): boolean => fileTypeOf(mapping) === 'temporal';
+export const canJoinGroup = (mapping: Mapping): boolean =>
+  fileTypeOf(mapping) === 'temporal' || typeOf(mapping) === 'lookup';

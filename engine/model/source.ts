@@ -13,6 +13,8 @@ function isTimeZone(timeZone: string): boolean {
 export const timeZoneSchema = z.string().refine(isTimeZone, 'Name a time zone such as Europe/Lisbon');
 
 export const sourceSettingsSchema = documentObject({
+  importer: z.string().optional(),
+  transformer: z.string().optional(),
   keepNames: z.boolean().optional(),
   encoding: z.string().optional(),
   delimiter: z

@@ -42,13 +42,18 @@ export function touches({ kind, owner, property }: OntologyChange, mapping: Mapp
 export function judge(mapping: Mapping, ontology: Ontology, changes: readonly OntologyChange[]): Verdict {
   const errors = errorsOf(checkFit(mapping, ontology));
   if (errors.length) return { status: 'invalid', reasons: messagesOf(errors) };
-  const felt = changes.filter((change) => ['renamed', 'reshaped'].includes(change.effect) && touches(change, mapping));
+  return verdictAfter(changes.filter((change) => touches(change, mapping)));
+}
+
+/** For something that still fits the ontology, after these changes to what it uses. */
+export function verdictAfter(changes: readonly OntologyChange[]): Verdict {
+  const felt = changes.filter(({ effect }) => effect === 'renamed' || effect === 'reshaped');
   const status = felt.some(({ effect }) => effect === 'reshaped') ? 'pending_review' : felt.length ? 'stale' : 'valid';
   return { status, reasons: felt.map(({ text }) => text) };
 }
 
 export interface Impact extends Verdict {
-  mappingId: string;
+  kind: 'mapping' | 'rule';
   name: string;
   before: Status;
 }

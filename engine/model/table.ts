@@ -33,6 +33,8 @@ export interface StagedTable {
   /** Whether empty, repeated-header or malformed rows lie among the records. */
   hasGaps: boolean;
   warnings: string[];
+  /** An importer or transformer made it. It then says itself which rows are records, and has a `failure` column. */
+  isPrepared?: boolean;
 }
 
 export interface ColumnSummary extends TableColumn {
@@ -77,3 +79,6 @@ export const asMappingColumn = ({ name, header, type, samples }: ColumnSummary):
 
 export const haveSameColumns = (a: readonly TableColumn[], b: readonly TableColumn[]): boolean =>
   a.length === b.length && namesOf(a).sort().join('\0') === namesOf(b).sort().join('\0');
+
+export const RECORD_FILTERS = ['all', 'errors', 'locked'] as const;
+export type RecordFilter = (typeof RECORD_FILTERS)[number];

@@ -22,10 +22,11 @@ export interface GraphTable {
   feeds: TracedFeed[];
 }
 
-/** Each row is loaded, overridden or rejected. A loaded row may still have rejected cells. */
+/** Each row is loaded, filtered out, overridden or rejected; with melting, once for each melted column. A loaded row may still have rejected cells. */
 export interface FileAccount extends FeedLabel {
   rows: number;
   loaded: number;
+  filtered: number;
   overridden: number;
   rejected: number;
   /** Entries in the list of rejects: whole rows and single cells. */
@@ -74,7 +75,8 @@ export type RejectCode =
   | 'ambiguous'
   | 'wrong_tenant'
   | 'unknown_attribute'
-  | 'no_match';
+  | 'no_match'
+  | 'transform_failed';
 
 export interface Reject {
   mapping: string;
@@ -98,9 +100,18 @@ export interface Evidence {
   /** Fewer than `totalRows` when the run was on a sample. */
   rows: number;
   totalRows: number;
+  /** Records that the filter leaves out. */
+  filtered: number;
   nodes: Record<string, number>;
   edges: Record<string, number>;
   events: Record<string, number>;
   problems: { code: RejectCode; column: string | null; message: string; count: number; examples: string[] }[];
   warnings: string[];
+}
+
+/** What validating a file found: a table of rejects. */
+export interface Validation {
+  tableId: string;
+  errors: number;
+  records: number;
 }

@@ -2,8 +2,8 @@
 import { actionOf, fileTypeOf, typeOf } from '../model/mapping';
 import { all, known, type Sql } from '../sql/sql';
 import type { MeasuredRecords } from './extent';
+import type { Cell } from './formula-cells';
 import { subjectOf } from './record-nodes';
-import type { Cell } from './records';
 import { isLog } from './select';
 import { type Said, saidBy } from './statements';
 

@@ -6,9 +6,9 @@ import { all, any, FALSE, join, known, not, type Sql, sql, TRUE, unknown } from 
 import { adds, aimsOf } from './aims';
 import type { Check } from './check';
 import type { MeasuredRecords } from './extent';
+import type { Cell } from './formula-cells';
 import { edgesOf, eventsOf } from './record-links';
 import type { RecordNode } from './record-nodes';
-import type { Cell } from './records';
 
 const EXPECTED: Record<Property['type'], string> = {
   text: 'text',
@@ -22,8 +22,8 @@ const EXPECTED: Record<Property['type'], string> = {
 
 const isBlank = ({ value, isBad }: Cell): Sql => all([unknown(value), not(isBad)]);
 
-function cellCheck({ column, text }: Cell, check: Omit<Check, 'column' | 'value'>): Check {
-  return { ...check, column: column.name, value: text };
+function cellCheck({ columnName, text }: Cell, check: Omit<Check, 'column' | 'value'>): Check {
+  return { ...check, column: columnName, value: text };
 }
 
 function valueChecks(owner: string, cell: Cell, needsValue: Sql, losesRow = false): Check[] {
@@ -62,7 +62,7 @@ export function nodeCheck({ identifying, isSubject }: RecordNode, code: RejectCo
   return {
     fails: all([...identifying.map(({ value }) => known(value)), test]),
     code,
-    column: identifying.map(({ column }) => column.name).join(', '),
+    column: identifying.map(({ columnName }) => columnName).join(', '),
     value: identifying.length ? sql`concat_ws(', ', ${join(identifying.map(({ text }) => text))})` : sql`NULL`,
     message,
     losesRow: isSubject,

@@ -1,7 +1,9 @@
-import { checkMapping } from '../model/check-mapping';
+import { checkAmong, checkMapping } from '../model/check-mapping';
 import { checkOntology } from '../model/check-ontology';
+import { checkRules, ruleContextOf } from '../model/check-rules';
 import { repeatedAt } from '../model/collections';
 import { errorAt, type Issue, warningAt } from '../model/issue';
+import { isShared } from '../model/lookups';
 import { isEnabled, type Mapping } from '../model/mapping';
 import { named, namesOf } from '../model/ontology';
 import type { Project } from '../model/project';
@@ -9,7 +11,7 @@ import { didYouMean, quoted } from '../model/wording';
 import { feedsOfMapping, missingColumns } from './feeds';
 
 export interface ProjectIssue extends Issue {
-  /** Null for an issue with the ontology. */
+  /** Null for an issue with the ontology or a rule. */
   mapping: string | null;
 }
 
@@ -44,17 +46,28 @@ export function checkProject(project: Project): ProjectIssue[] {
   const ontologyIssues = checkOntology(ontology).map((issue) => ({ mapping: null, ...issue }));
   if (ontologyIssues.length) return ontologyIssues;
   const repeated = new Set(repeatedAt(namesOf(mappings)));
-  return mappings.flatMap((mapping, index) =>
+  const shared = mappings.filter(isShared);
+  const ruleIssues = checkRules(project.rules ?? [], ruleContextOf(ontology, mappings)).map((issue) => ({
+    mapping: null,
+    ...issue,
+  }));
+  const mappingIssues = mappings.flatMap((mapping, index): ProjectIssue[] =>
     [
       ...(repeated.has(index)
         ? [errorAt('name', 'name_in_use', `Another mapping is named ${quoted(mapping.name)}.`)]
         : []),
       ...checkMapping(mapping, ontology),
+      ...checkAmong(
+        mapping,
+        ontology,
+        shared.filter((other) => other !== mapping),
+      ),
       ...checkSource(mapping, project),
       ...checkTenant(mapping, project),
     ].map((issue) => ({ mapping: mapping.name, ...issue, severity: isEnabled(mapping) ? issue.severity : 'warning' })),
   );
+  return [...mappingIssues, ...ruleIssues];
 }
 
-export const describeIssue = ({ mapping, message }: ProjectIssue): string =>
-  `${mapping === null ? 'Ontology' : `Mapping ${quoted(mapping)}`}: ${message}`;
+export const describeIssue = ({ mapping, path, message }: ProjectIssue): string =>
+  path.startsWith('rules.') ? message : `${mapping === null ? 'Ontology' : `Mapping ${quoted(mapping)}`}: ${message}`;

@@ -45,7 +45,7 @@ const endSpeaker =
     const says = to.key.map(
       (part, index): Said => ({
         property: endKey[index] as Property,
-        column: to.identifying[index]?.column.name ?? '',
+        column: to.identifying[index]?.columnName ?? '',
         value: onlyIf(to.isIdentified, part),
         isSaid: TRUE,
       }),

@@ -8,7 +8,7 @@ import { Refusal } from '../model/refusal';
 import { didYouMean, quoted } from '../model/wording';
 import { isOneOf, trimmed } from '../sql/cell';
 import { identityOf } from '../sql/graph-tables';
-import { isJsonArray, readValue } from '../sql/read-value';
+import { isJsonArray, readLoneValue } from '../sql/read-value';
 import {
   aliased,
   all,
@@ -25,9 +25,10 @@ import {
 } from '../sql/sql';
 import { stored, type Table, table, view } from '../sql/step';
 import { type Check, failures } from './check';
-import { type Feed, roleColumnIn } from './feeds';
-import { DEFAULT_CONVENTIONS } from './records';
-import { roleText, selectedRows } from './select';
+import type { Feed } from './feeds';
+import { roleInput } from './fields';
+
+import { applyFilter, roleText, selectedRows } from './select';
 
 export interface ErasureList {
   feed: Feed;
@@ -39,7 +40,7 @@ const NO_TEXT = sql`CAST(NULL AS VARCHAR)`;
 
 const linesOf = (feed: Feed): Table =>
   view(sql`SELECT "row", ${roleText(feed, 'subjects.entity') ?? NO_TEXT} AS entity, ${roleText(feed, 'subjects.key') ?? NO_TEXT} AS key
-    FROM ${selectedRows(feed)}`);
+    FROM ${applyFilter(feed, selectedRows(feed)).rows}`);
 
 /** More than any ontology has, so a column of something else is refused without being read whole. */
 const MOST_NAMES = 10_000;
@@ -53,9 +54,10 @@ export const entityNamesQuery = (feed: Feed): Table =>
 export const isNewestList = (feed: Feed, feeds: readonly Feed[]): boolean =>
   !feeds.some(({ mapping, file }) => mapping === feed.mapping && file.snapshotTime > feed.file.snapshotTime);
 
-function entityCalled(name: string, { feed }: ErasureList, { entities }: Ontology): Entity {
+function entityCalled(name: string, { feed }: ErasureList, { entities }: Ontology): Entity | undefined {
   const entity = named(entities, name) ?? byNormalisedName(entities).get(normaliseName(name));
-  if (entity) return entity;
+  // Nobody can mend a deleted list, and an entity that is gone has no nodes to delete.
+  if (entity || feed.frozenAs !== undefined) return entity;
   throw new Refusal(
     `${feed.file.name} lists deleted subjects of ${quoted(name.slice(0, LIMITS.sampleLength))}, and the ontology has no such entity.${didYouMean(name, namesOf(entities))}`,
     'bad_cell',
@@ -68,7 +70,7 @@ function keyOf(entity: Entity, { source }: Feed): Sql[] {
   const isWhole = sql`CASE WHEN ${isJsonArray(text)} THEN json_array_length(${text}) = ${parts.length} END`;
   return parts.map((property, index) => {
     const item = onlyIf(isWhole, trimmed(sql`json_extract_string(${text}, ${literal(`$[${index}]`)})`));
-    return readValue(parts.length === 1 ? text : item, property, { ...DEFAULT_CONVENTIONS, ...source.settings });
+    return readLoneValue(parts.length === 1 ? text : item, property, source.settings);
   });
 }
 
@@ -86,7 +88,7 @@ export function planErasure(lists: readonly ErasureList[], ontology: Ontology): 
       fails,
       code,
       message,
-      column: roleColumnIn(feed, `subjects.${role}`)?.name ?? '',
+      column: roleInput(feed, `subjects.${role}`)?.columnName ?? '',
       value: role === 'key' ? sql`key` : sql`entity`,
       losesRow: true,
     });
@@ -96,6 +98,7 @@ export function planErasure(lists: readonly ErasureList[], ontology: Ontology): 
     ];
     const rejects = failures(blanks, linesOf(feed));
     for (const [entity, names] of groupBy(entityNames, (name) => entityCalled(name, list, ontology))) {
+      if (!entity) continue;
       const key = numbered('k', identityOf(entity).length);
       const lines = stored(sql`SELECT "row", key, ${join(aliased(keyOf(entity, feed), 'k'))} FROM ${linesOf(feed)}
         WHERE ${isOneOf(sql`entity`, names)} AND key IS NOT NULL`);

@@ -4,7 +4,7 @@ import { compareText } from '../model/collections';
 import { fileTypeOf } from '../model/mapping';
 import { all, known, NULL, type Sql, sql } from '../sql/sql';
 import { stored, type Table } from '../sql/step';
-import { roleColumnIn } from './feeds';
+import { roleInput } from './fields';
 import { type NodeRecords, subjectOf } from './record-nodes';
 import { TEXT_ROLES } from './records';
 
@@ -34,12 +34,12 @@ export const subjectCells = (records: NodeRecords): Sql[] => subjectOf(records).
 export const isKeyed = (records: NodeRecords): Sql => all(subjectCells(records).map(known));
 
 export const periodOf = ({ feed }: NodeRecords): Sql =>
-  roleColumnIn(feed, 'recordPeriod') ? sql`lower(${TEXT_ROLES.recordPeriod})` : sql`CAST(${NULL} AS VARCHAR)`;
+  roleInput(feed, 'recordPeriod') ? sql`lower(${TEXT_ROLES.recordPeriod})` : sql`CAST(${NULL} AS VARCHAR)`;
 
 /** Undefined where only the cells can tell. */
 export function evidentExtent({ feed, isDated }: NodeRecords): Extent | undefined {
   const { mapping, file } = feed;
-  if (isDated || mapping.action || roleColumnIn(feed, 'recordPeriod') || fileTypeOf(mapping) === 'temporal')
+  if (isDated || mapping.action || roleInput(feed, 'recordPeriod') || fileTypeOf(mapping) === 'temporal')
     return undefined;
   const time = file.snapshotTime.replace('Z', '000Z');
   const rows = file.table.rowCount;

@@ -1,19 +1,18 @@
 import { compareText, own } from '../model/collections';
 import { columnUses, lackingColumns } from '../model/column-uses';
-import type { Mapping, Values } from '../model/mapping';
-import { fileTypeOf, isErasureList, typeOf } from '../model/mapping';
+import type { Mapping } from '../model/mapping';
+import { fileTypeOf, loadsSomething, typeOf } from '../model/mapping';
 import { findColumn } from '../model/names';
-import type { Owner } from '../model/ontology';
-import { mustFind, named, namesOf, type Ontology, type Property } from '../model/ontology';
+import { named, namesOf, type Ontology, type Property } from '../model/ontology';
 import type { Project } from '../model/project';
 import { Refusal } from '../model/refusal';
-import { ROLE_NAMES, type Role, roleColumn } from '../model/roles';
 import type { Source, SourceFile } from '../model/source';
 import { fileColumnFor, type StagedColumn } from '../model/table';
 import type { FeedLabel } from '../model/version';
 import { nearest, quoted } from '../model/wording';
+import type { LookupTable } from './lookup-joins';
 
-/** One file as one mapping reads it. */
+/** One file as one mapping reads it. Melting makes a feed of each melted column. */
 export interface Feed {
   mapping: Mapping;
   source: Source;
@@ -21,14 +20,11 @@ export interface Feed {
   /** For a log: the subject's properties, which its records name. */
   logged: Property[];
   tenantCode?: string;
-}
-
-/** A file's column, read as a property's type. */
-export interface Field {
-  column: StagedColumn;
-  property: Property;
-  /** For a log's value column: the records that it is read from are about this one of `logged`. */
-  attribute?: number;
+  /** For a frozen mapping: its name when it was frozen, which a newer mapping may have taken. */
+  frozenAs?: string;
+  melted?: StagedColumn;
+  /** What its formulas may look up; empty until the lookups are planned. */
+  lookups: readonly LookupTable[];
 }
 
 export const labelOf = ({ mapping, source, file }: Feed): FeedLabel => ({
@@ -43,11 +39,6 @@ export const labelOf = ({ mapping, source, file }: Feed): FeedLabel => ({
 export function columnIn({ mapping, file }: Feed, reference: string): StagedColumn | undefined {
   const column = findColumn(mapping.columns, reference);
   return column && fileColumnFor(file.table.columns, column);
-}
-
-export function roleColumnIn(feed: Feed, role: Role): StagedColumn | undefined {
-  const reference = roleColumn(feed.mapping, role);
-  return reference === undefined ? undefined : columnIn(feed, reference);
 }
 
 /** Why a feed cannot be loaded: a message for each mapped column that its file lacks. */
@@ -72,11 +63,19 @@ function loggedProperties(mapping: Mapping, { entities }: Ontology): Property[] 
 }
 
 export function feedsOfMapping(mapping: Mapping, { ontology, sources, frozen, tenantCode }: Project): Feed[] {
-  const pinned = frozen?.find((entry) => entry.mapping === mapping.name)?.source;
-  const source = pinned ?? named(sources, mapping.source);
+  const pinned = frozen?.find((entry) => entry.mapping === mapping.name);
+  const source = pinned?.source ?? named(sources, mapping.source);
   if (!source) return [];
   const logged = loggedProperties(mapping, ontology);
-  const feeds = source.files.map((file) => ({ mapping, source, file, logged, tenantCode }));
+  const feeds = source.files.map((file) => ({
+    mapping,
+    source,
+    file,
+    logged,
+    tenantCode,
+    frozenAs: pinned?.formerName,
+    lookups: [],
+  }));
   // Nobody can mend a deleted mapping, so it must not stop a load.
   return pinned ? feeds.filter((feed) => missingColumns(feed).length === 0) : feeds;
 }
@@ -87,46 +86,24 @@ const isCorrection = ({ mapping }: Feed): number => Number(typeOf(mapping) === '
 export const compareFeeds = (a: Feed, b: Feed): number =>
   compareText(a.file.snapshotTime, b.file.snapshotTime) ||
   isCorrection(a) - isCorrection(b) ||
+  compareText(a.frozenAs ?? a.mapping.name, b.frozenAs ?? b.mapping.name) ||
+  Number(a.frozenAs === undefined) - Number(b.frozenAs === undefined) ||
   compareText(a.mapping.name, b.mapping.name) ||
   compareText(a.file.name, b.file.name);
 
+function melt(feed: Feed): Feed[] {
+  if (!feed.mapping.melt) return [feed];
+  const { mode, columns } = feed.mapping.melt;
+  const chosen = new Set(columns.map((reference) => columnIn(feed, reference)));
+  const feeds = feed.file.table.columns
+    .filter((column) => chosen.has(column) === (mode === 'include'))
+    .map((melted) => ({ ...feed, melted }));
+  return feeds.length ? feeds : [feed];
+}
+
 export function feedsOf(project: Project): Feed[] {
-  const feeds = project.mappings
-    .filter((mapping) => mapping.nodes.length > 0 || isErasureList(mapping))
-    .flatMap((mapping) => feedsOfMapping(mapping, project));
+  const feeds = project.mappings.filter(loadsSomething).flatMap((mapping) => feedsOfMapping(mapping, project));
   const [missing] = feeds.flatMap(missingColumns);
   if (missing) throw new Refusal(missing.message);
-  return feeds.sort(compareFeeds);
-}
-
-export function fieldsFor(feed: Feed, values: Values, properties: readonly Property[]): Field[] {
-  return Object.entries(values).flatMap(([name, value]) => {
-    const column = columnIn(feed, value.column);
-    return column ? [{ column, property: mustFind(properties, name) }] : [];
-  });
-}
-
-export function loggedFields(feed: Feed): Field[] {
-  const column = roleColumnIn(feed, 'log.value');
-  return column ? feed.logged.map((property, attribute) => ({ column, property, attribute })) : [];
-}
-
-const TIME_ROLES = ['eventDate', 'validUntil', 'timestampColumn'] as const;
-
-export function timeField(feed: Feed, role: (typeof TIME_ROLES)[number]): Field | undefined {
-  const column = roleColumnIn(feed, role);
-  return column && { column, property: { name: ROLE_NAMES[role], type: 'datetime' } };
-}
-
-export function fieldsOf(feed: Feed, { entities, relationships, events }: Ontology): Field[] {
-  const { mapping } = feed;
-  const of = (values: Values, owners: readonly Owner[], name: string): Field[] =>
-    fieldsFor(feed, values, mustFind(owners, name).properties);
-  return [
-    ...mapping.nodes.flatMap(({ properties, entity }) => of(properties, entities, entity)),
-    ...mapping.relations.flatMap(({ properties, relationship }) => of(properties, relationships, relationship)),
-    ...mapping.events.flatMap(({ properties, event }) => of(properties, events, event)),
-    ...loggedFields(feed),
-    ...TIME_ROLES.flatMap((role) => timeField(feed, role) ?? []),
-  ];
+  return feeds.flatMap(melt).sort(compareFeeds);
 }

@@ -1,11 +1,11 @@
-import { type Entity, mustFind } from '../model/ontology';
+import { type Entity, mustFind, named } from '../model/ontology';
 import type { Table } from '../sql/step';
 import type { Cast } from './cast';
 import { type EdgePlan, planEdges } from './edges';
 import { type EventPlan, planEvents } from './events';
 import type { Hit } from './gather';
 import type { LifeEvents } from './life-events';
-import { type NodePlan, planNodes } from './nodes';
+import { type NodePlan, type Outcome, planNodes } from './nodes';
 
 export interface GraphPlan {
   nodes: NodePlan[];
@@ -15,7 +15,12 @@ export interface GraphPlan {
 }
 
 /** Events first, since they start and end lives; then nodes, since their lives bound the edges. */
-export function planGraph(cast: Cast, misses: ReadonlyMap<Entity, Table | undefined>, isPartial = false): GraphPlan {
+export function planGraph(
+  cast: Cast,
+  misses: ReadonlyMap<Entity, Table | undefined>,
+  outcome: Outcome,
+  isPartial = false,
+): GraphPlan {
   const { entities, relationships, events: eventTypes } = cast.ontology;
   const events = eventTypes.map((event) => {
     const subject = mustFind(entities, event.subject);
@@ -28,10 +33,12 @@ export function planGraph(cast: Cast, misses: ReadonlyMap<Entity, Table | undefi
         ? [{ gathered, isConception: kind === 'conception' }]
         : [];
     });
-  const nodes = entities.map((entity) => planNodes(entity, cast, lifeEventsOf(entity)));
+  const nodes = outcome.published.entities
+    .map(({ name }) => mustFind(entities, name))
+    .map((entity) => planNodes(entity, cast, lifeEventsOf(entity), outcome));
   const edges = relationships.map((relationship) =>
     planEdges(relationship, cast, {
-      lifetimesOf: (entity) => nodes[entities.indexOf(entity)]?.lifetimes,
+      lifetimesOf: (entity) => named(nodes, entity.name)?.lifetimes,
       missesOf: (entity) => misses.get(entity),
       isPartial,
     }),

@@ -8,14 +8,17 @@ import { holdsFirmly } from './aims';
 import type { Cast } from './cast';
 import type { Spelling } from './conventions';
 import { type ErasureList, planErasure } from './erasure';
+import type { Expanded } from './expand';
 import type { MeasuredRecords } from './extent';
 import { compareFeeds, type Feed } from './feeds';
 import { type GraphPlan, planGraph } from './graph';
+import type { LookupTable } from './lookup-joins';
 import { matchOnProperties, missesOf } from './match';
 import { applyOverrides } from './override';
 import { identifyNodes, subjectOf } from './record-nodes';
 import { readRecords } from './records';
 import { collectRejects, feedRejects, fileRejects, type ReadFeed, type RejectTables } from './rejects';
+import { applyFilter, selectedRows } from './select';
 import { isSnapshot } from './snapshots';
 import { timeRecords } from './timing';
 
@@ -25,7 +28,8 @@ export interface MeasuredFeed extends ReadFeed {
 
 /** What a first look at the files has found. */
 export interface Surveys {
-  ontology: Ontology;
+  project: Expanded;
+  lookups: LookupTable[];
   feeds: MeasuredFeed[];
   erasureLists: ErasureList[];
   /** Lists of deleted subjects that a newer batch replaces. */
@@ -39,9 +43,13 @@ export interface PlanOptions {
   comparesFrom?: number;
 }
 
+/** Of one file as one mapping reads it. */
 export interface FeedAccount {
   feed: Feed;
-  /** Counts of overridden rows. */
+  /** How many records each row gives. */
+  records: number;
+  /** Counts of records. */
+  filtered: Sql[];
   overridden: Sql[];
   /** One row with `count` each. */
   lostSubjects: Table[];
@@ -59,7 +67,13 @@ const COMPARES_FROM = 2_000;
 export function readFeed(feed: Feed, ontology: Ontology, spellings: readonly Spelling[]): ReadFeed {
   const records = readRecords(feed, ontology, spellings);
   const { parts, checks } = timeRecords(records);
-  return { feed, table: records.table, checks, parts: parts.map((part) => identifyNodes(part, ontology)) };
+  return {
+    feed,
+    table: records.table,
+    filtered: records.filtered,
+    checks,
+    parts: parts.map((part) => identifyNodes(part, ontology)),
+  };
 }
 
 function snapshotIn(kept: readonly MeasuredRecords[]): FeedAccount['snapshot'] {
@@ -67,8 +81,22 @@ function snapshotIn(kept: readonly MeasuredRecords[]): FeedAccount['snapshot'] {
   return records && { entity: subjectOf(records).entity.name, first: records.extent.first, last: records.extent.last };
 }
 
+type FeedFindings = Omit<FeedAccount, 'records' | 'filtered'> & { rejects: Sql[]; filtered?: Sql };
+
+/** A file's melted columns are one account. */
+const oneAccount = (melted: FeedFindings[]): FeedAccount & { rejects: Sql[][] } => ({
+  ...(melted[0] as FeedFindings),
+  records: melted.length,
+  rejects: melted.map(({ rejects }) => rejects),
+  filtered: melted.flatMap(({ filtered }) => filtered ?? []),
+  overridden: melted.flatMap(({ overridden }) => overridden),
+  lostSubjects: melted.flatMap(({ lostSubjects }) => lostSubjects),
+});
+
 export function planLoad(surveys: Surveys, { only, comparesFrom = COMPARES_FROM }: PlanOptions = {}): LoadPlan {
-  const { ontology, erasureLists, outdatedLists } = surveys;
+  const { project, lookups, erasureLists, outdatedLists } = surveys;
+  const { ontology, published, rules = [] } = project;
+  const outcome = { published, lookups, rules: rules.filter(({ enabled }) => enabled !== false) };
   const feeds = surveys.feeds.toSorted((a, b) => compareFeeds(a.feed, b.feed));
   const isOwn = ({ feed }: { feed: Feed }): boolean => !only || feed.mapping === only;
   const overrides = applyOverrides(feeds.flatMap(({ parts }) => parts).filter(({ extent }) => extent.rows > 0));
@@ -80,22 +108,23 @@ export function planLoad(surveys: Surveys, { only, comparesFrom = COMPARES_FROM 
   const matched = matchOnProperties(kept, lenders);
   const cast = castOf(matched.filter(isOwn));
   const misses = new Map(ontology.entities.map((entity) => [entity, missesOf(entity, cast.parts, lenders)]));
-  const graph = planGraph(cast, misses, only !== undefined);
+  const graph = planGraph(cast, misses, outcome, only !== undefined);
   // What one mapping's corrections find is in the other mappings' records, and in its own.
   const searched =
     only && corrects(only) ? matched.filter((part) => isOwn(part) || part.feed.mapping.name !== only.name) : undefined;
-  const { hits } = searched ? planGraph(castOf(searched), misses) : graph;
+  const { hits } = searched ? planGraph(castOf(searched), misses, outcome) : graph;
 
   const [keptOf, overridesOf] = [
     groupBy(cast.parts, ({ feed }) => feed),
     groupBy(overrides, ({ records }) => records.feed),
   ];
-  const accounts = [
+  const byFeed: FeedFindings[] = [
     ...feeds.filter(isOwn).map((read) => {
       const [own, replaced] = [keptOf.get(read.feed) ?? [], overridesOf.get(read.feed) ?? []];
       return {
         feed: read.feed,
         rejects: feedRejects(read, own, { cast, misses, hits }),
+        filtered: read.filtered,
         overridden: replaced.flatMap(({ count }) => count ?? []),
         lostSubjects: replaced.flatMap(({ lostSubjects }) => lostSubjects ?? []),
         snapshot: snapshotIn(own),
@@ -103,6 +132,7 @@ export function planLoad(surveys: Surveys, { only, comparesFrom = COMPARES_FROM 
     }),
     ...erasureLists.map(({ feed }) => ({
       feed,
+      filtered: applyFilter(feed, selectedRows(feed)).filtered,
       rejects: [...fileRejects(feed), ...(rejectsOf.get(feed) ?? [])],
       overridden: [],
       lostSubjects: [],
@@ -111,6 +141,9 @@ export function planLoad(surveys: Surveys, { only, comparesFrom = COMPARES_FROM 
       const { rowCount, rejectedRows } = feed.file.table;
       return { feed, rejects: [], overridden: [sql`${rowCount + rejectedRows}`], lostSubjects: [] };
     }),
-  ].sort((a, b) => compareFeeds(a.feed, b.feed));
+  ];
+  const accounts = [...groupBy(byFeed, ({ feed }) => feed.mapping).values()]
+    .flatMap((own) => [...groupBy(own, ({ feed }) => feed.file).values()].map(oneAccount))
+    .sort((a, b) => compareFeeds(a.feed, b.feed));
   return { ...graph, ...collectRejects(accounts), accounts };
 }

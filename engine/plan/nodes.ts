@@ -1,5 +1,7 @@
 import { compareText } from '../model/collections';
 import type { Entity } from '../model/ontology';
+import { mustFind, type Ontology, otherProperties } from '../model/ontology';
+import type { Rule } from '../model/rules';
 import { nodeColumns } from '../sql/graph-tables';
 import { isAmong, not, sql, unionAll } from '../sql/sql';
 import { stored, type Table, table } from '../sql/step';
@@ -8,9 +10,11 @@ import { ownAnchors } from './edits';
 import { type Gathered, gather, type Hit } from './gather';
 import { type LifeEvents, overruledByEvents, withUnknownStart } from './life-events';
 import { recordedLives, recordsCanEnd, withinLives } from './lives';
+import type { LookupTable } from './lookup-joins';
 import { nodeTopic } from './node-topic';
 import { emptyTable, type PlannedTable, publishVersions } from './publish';
 import { subjectOf } from './record-nodes';
+import { applyRules, mergeEqualVersions, type Ruled } from './rules';
 import { HOLDS } from './statements';
 import { streamsOf } from './streams';
 import { buildTimeline } from './timeline';
@@ -31,6 +35,14 @@ export interface NodePlan extends PlannedTable {
   hits: Hit[];
   /** One row with `churns`, where the nodes come from snapshots. */
   churn?: Table;
+  misfits?: Ruled['misfits'];
+}
+
+/** What becomes of the nodes' versions once they are built. */
+export interface Outcome {
+  published: Ontology;
+  rules: Rule[];
+  lookups: LookupTable[];
 }
 
 /** So few ends say nothing about the dates. */
@@ -56,10 +68,16 @@ function isAboutNode({ records, part }: Hit): boolean {
   );
 }
 
-export function planNodes(entity: Entity, cast: Cast, lifeEvents: readonly LifeEvents[]): NodePlan {
-  const columns = nodeColumns(entity);
+interface Living extends Omit<NodePlan, 'name' | 'table'> {
+  versions: Table;
+  /** Whether each node has one version. */
+  isFlat: boolean;
+}
+
+/** Undefined when no record speaks about the entity. */
+export function livingVersions(entity: Entity, cast: Cast, lifeEvents: readonly LifeEvents[]): Living | undefined {
   const topic = nodeTopic(entity, cast);
-  if (topic.adders.length === 0) return { ...emptyTable(entity.name, columns), hits: [] };
+  if (topic.adders.length === 0) return undefined;
   const gathered = gather(topic, ownAnchors(topic));
   const { identity } = gathered.shape;
 
@@ -77,17 +95,36 @@ export function planNodes(entity: Entity, cast: Cast, lifeEvents: readonly LifeE
   const alive = withinLives(
     versions,
     identity.length,
-    columns.values.length,
+    topic.properties.length,
     needsLives ? [{ lives, key: identity }] : [],
   );
   const births = topic.adders.filter(({ hold }) => hold !== HOLDS.NONE).map(({ records }) => records.extent.last);
   return {
-    name: entity.name,
-    table: publishVersions(columns, alive),
+    versions: alive,
+    isFlat: gathered.isOneMoment && !needsLives,
     feeds: gathered.feeds,
     disagreements,
     lifetimes: { lives, canEnd, lastBirth: births.sort(compareText).at(-1) ?? '', anchors: gathered.corrected?.left },
     hits: gathered.hits.filter(isAboutNode),
     churn: recordsCanEnd(gathered) ? churnOf(gathered, recorded) : undefined,
   };
+}
+
+export function planNodes(
+  entity: Entity,
+  cast: Cast,
+  lifeEvents: readonly LifeEvents[],
+  { published, lookups, ...outcome }: Outcome,
+): NodePlan {
+  const { name } = entity;
+  const columns = nodeColumns(mustFind(published.entities, name));
+  const living = livingVersions(entity, cast, lifeEvents);
+  if (!living) return { ...emptyTable(name, columns), hits: [] };
+  const rules = outcome.rules.filter((rule) => rule.entity === name);
+  const { versions, misfits } = applyRules(entity, living.versions, rules, lookups);
+  const isSplit = rules.some((rule) => rule.kind !== 'compute' && !mustFind(lookups, rule.lookup).isStatic);
+  const mayRepeat =
+    isSplit || (!living.isFlat && (rules.length > 0 || otherProperties(entity).length > columns.values.length));
+  const merged = mayRepeat ? mergeEqualVersions(versions, columns.identity.length, columns.values.length) : versions;
+  return { ...living, name, misfits, table: publishVersions(columns, merged) };
 }

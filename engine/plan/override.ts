@@ -1,7 +1,9 @@
 // The step "override": drops the records that later ones of the same mapping replace.
+
 import { distinct, groupBy } from '../model/collections';
 import { type Mapping, overrideOf } from '../model/mapping';
 import { canOverride } from '../model/settings';
+import { timeThenRank } from '../sql/dialect';
 import { ROWS_PER_FEED } from '../sql/graph-tables';
 import {
   aliased,
@@ -17,11 +19,13 @@ import {
   type Sql,
   sql,
   TRUE,
+  timestamp,
   unionAll,
 } from '../sql/sql';
 import { stored, type Table, view } from '../sql/step';
 import { isKeyed, type MeasuredRecords, overlapping, periodOf, type Span, subjectCells } from './extent';
-import { compareFeeds, roleColumnIn } from './feeds';
+import { compareFeeds } from './feeds';
+import { roleInput } from './fields';
 import { TEXT_ROLES } from './records';
 import { ATTRIBUTE, isLog } from './select';
 
@@ -83,9 +87,13 @@ function batchRivalries(mapping: Mapping, parts: readonly MeasuredRecords[]): Ri
 }
 
 function idRivalries(parts: readonly MeasuredRecords[]): Rivalry[] {
-  const rivals = parts.filter(({ feed }) => roleColumnIn(feed, 'recordIdColumn'));
+  const rivals = parts.filter(({ feed }) => roleInput(feed, 'recordIdColumn'));
   const feeds = distinct(rivals.map(({ feed }) => feed));
-  const rank = ({ feed }: MeasuredRecords): Sql => sql`CAST(${feeds.indexOf(feed) * ROWS_PER_FEED} AS BIGINT) + "row"`;
+  const hasStamps = rivals.some(({ stamp }) => stamp);
+  const rank = ({ feed, stamp = timestamp(feed.file.snapshotTime) }: MeasuredRecords): Sql => {
+    const place = sql`CAST(${feeds.indexOf(feed) * ROWS_PER_FEED} AS BIGINT) + "row"`;
+    return hasStamps ? timeThenRank(stamp, place) : place;
+  };
   return rivals.length ? [{ rivals, likeness: () => [TEXT_ROLES.recordIdColumn], rank, losesSubjects: false }] : [];
 }
 

@@ -2,9 +2,9 @@
 import type { MappedEvent, Relation } from '../model/mapping';
 import { type EventType, keyProperties, mustFind, type Ontology, type Relationship } from '../model/ontology';
 import { all, known, type Sql } from '../sql/sql';
-import { fieldsFor } from './feeds';
+import { fieldsFor } from './fields';
+import type { Cell } from './formula-cells';
 import type { NodeRecords, RecordNode } from './record-nodes';
-import type { Cell } from './records';
 
 export interface RecordEdge {
   relation: Relation;

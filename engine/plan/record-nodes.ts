@@ -6,8 +6,8 @@ import { Refusal } from '../model/refusal';
 import { quoted } from '../model/wording';
 import { all, join, known, literal, type Sql, sql, TRUE } from '../sql/sql';
 import { type Table, view } from '../sql/step';
-import { fieldsFor, loggedFields, roleColumnIn } from './feeds';
-import type { Cell } from './records';
+import { fieldsFor, loggedFields, roleInput } from './fields';
+import type { Cell } from './formula-cells';
 import { TEXT_ROLES } from './records';
 import type { TimedRecords } from './timing';
 
@@ -40,9 +40,10 @@ function generatedKey({ feed }: TimedRecords, node: MappedNode): Sql {
     file.snapshotTime,
     file.name,
     part.findIndex(({ table }) => table.id === file.table.id),
+    ...(feed.melted ? [feed.melted.name] : []),
   ]);
   const place = sql`${literal(position)} || CAST("row" AS VARCHAR)`;
-  const record = roleColumnIn(feed, 'recordIdColumn')
+  const record = roleInput(feed, 'recordIdColumn')
     ? sql`coalesce('id ' || ${TEXT_ROLES.recordIdColumn}, ${place})`
     : place;
   return sql`md5(${literal(JSON.stringify([mapping.name, node.id]))} || ${record})`;

@@ -5,31 +5,25 @@ import type { Ontology, Property } from '../model/ontology';
 import type { Role } from '../model/roles';
 import { castTo } from '../sql/dialect';
 import { castNumber } from '../sql/read-number';
-import { castDate } from '../sql/read-time';
-import { type Conventions, isUnreadable, readValue } from '../sql/read-value';
-import { aliased, FALSE, identifier, join, type Sql, sql, TRUE } from '../sql/sql';
+import { castDate, hasClock } from '../sql/read-time';
+import { DEFAULT_CONVENTIONS, isUnreadable, readValue } from '../sql/read-value';
+import { aliased, FALSE, identifier, join, literal, NOTHING, type Sql, sql } from '../sql/sql';
 import { stored, type Table, view } from '../sql/step';
 import type { Spelling } from './conventions';
-import { type Feed, type Field, fieldsOf } from './feeds';
-import { ATTRIBUTE, fieldText, isLog, roleText, selectedRows } from './select';
+import { surroundingsOf } from './feed-formulas';
+import type { Feed } from './feeds';
+import { type ColumnField, columnFieldsOf, type Field, fieldsOf, operandField } from './fields';
+import { addFormulaCells, appliesTo, type Cell } from './formula-cells';
+import { ATTRIBUTE, applyFilter, fieldText, isLog, roleText, selectedRows } from './select';
 import { familyOf } from './survey';
-
-export interface Cell extends Field {
-  /** Trimmed; NULL when blank. */
-  text: Sql;
-  /** NULL when unknown or unreadable. */
-  value: Sql;
-  /** The constant FALSE where no cell of the column can be unreadable. */
-  isBad: Sql;
-  /** Whether the record is about this property. Only a log's records may not be. */
-  applies: Sql;
-}
 
 export interface Records {
   feed: Feed;
   /** Has `row`, the columns of `TEXT_ROLES` that the mapping has, and those that `cellOf` names. */
   table: Table;
   cellOf(field: Field): Cell;
+  /** A count of the rows that the filter leaves out, if there is one. */
+  filtered?: Sql;
 }
 
 /** The records' columns for the roles that are read as text. */
@@ -40,13 +34,11 @@ export const TEXT_ROLES = {
   'log.attribute': sql`attribute_text`,
 } as const;
 
-const fieldKey = ({ column, property, attribute }: Field): string =>
-  JSON.stringify([column.name, attribute, property.type, property.values, property.synonyms]);
-
-export const DEFAULT_CONVENTIONS: Conventions = { dateOrder: 'dmy', decimal: '.', listSeparator: ';', timeZone: 'UTC' };
+const fieldKey = ({ column, formula, property, attribute }: Field): string =>
+  JSON.stringify([column?.name, formula, attribute, property.type, property.values, property.synonyms]);
 
 interface Reading {
-  field: Field;
+  field: ColumnField;
   text: Sql;
   /** No cell of a plain column can be unreadable, so its text need not be kept. */
   isPlain: boolean;
@@ -61,7 +53,7 @@ function castFor({ type }: Property, timeZone = 'UTC'): ((text: Sql) => Sql) | u
   return { number: castNumber, date: castDate }[type as string];
 }
 
-function readingOf(feed: Feed, field: Field, spelling: Spelling | undefined, index: number): Reading {
+function readingOf(feed: Feed, field: ColumnField, spelling: Spelling | undefined, index: number): Reading {
   const { property } = field;
   const isPlain = property.type === 'text' || property.type === 'list' || spelling?.isPlain === true;
   const cast = isPlain ? castFor(property, spelling?.timeZone) : undefined;
@@ -104,7 +96,7 @@ function selectValues(readings: readonly Reading[], passedOn: readonly Sql[], ro
 
 export function readRecords(feed: Feed, ontology: Ontology, spellings: readonly Spelling[]): Records {
   const spellingsOf = groupBy(spellings, ({ column }) => column);
-  const fields = new Map(fieldsOf(feed, ontology).map((field) => [fieldKey(field), field]));
+  const fields = new Map(columnFieldsOf(feed, ontology).map((field) => [fieldKey(field), field]));
   const readings = [...fields.values()].map((field, index) =>
     readingOf(
       feed,
@@ -117,24 +109,32 @@ export function readRecords(feed: Feed, ontology: Ontology, spellings: readonly 
   );
   const roles = Object.entries(TEXT_ROLES).flatMap(([role, name]) => {
     const text = roleText(feed, role as Role);
-    return text ? [sql`${text} AS ${name}`] : [];
+    // A row's melted records are not versions of each other.
+    const suffix = role === 'recordIdColumn' && feed.melted ? sql` || ${literal(` ${feed.melted.name}`)}` : NOTHING;
+    return text ? [sql`${text}${suffix} AS ${name}`] : [];
   });
   const passedOn = [sql`"row"`, ...roles, ...(isLog(feed) ? [ATTRIBUTE] : [])];
-  const records = selectValues(readings, passedOn, selectedRows(feed));
   const byKey = new Map(readings.map((reading) => [fieldKey(reading.field), reading]));
+  const columnCell = (field: Field): Cell => {
+    const { isPlain, textName, valueName: value } = byKey.get(fieldKey(field)) as Reading;
+    const text = isPlain ? sql`CAST(${value} AS VARCHAR)` : textName;
+    const [isBad, clock] = isPlain ? [FALSE, FALSE] : [isUnreadable(text, value, field.property), hasClock(text)];
+    return { ...field, text, value, isBad, hasClock: clock, applies: appliesTo(field) };
+  };
+  const { rows, filtered } = applyFilter(feed, selectValues(readings, passedOn, selectedRows(feed)), (joins) =>
+    surroundingsOf(feed, joins, (input) => columnCell(operandField(input)).value),
+  );
+  const formulas = new Map(
+    fieldsOf(feed, ontology)
+      .filter(({ column }) => !column)
+      .map((field) => [fieldKey(field), field]),
+  );
+  const { table, cells } = addFormulaCells(feed, rows, [...formulas.values()], columnCell);
+  const computed = new Map(cells.map((cell) => [fieldKey(cell), cell]));
   return {
     feed,
-    table: records,
-    cellOf(field) {
-      const { isPlain, textName, valueName } = byKey.get(fieldKey(field)) as Reading;
-      const text = isPlain ? sql`CAST(${valueName} AS VARCHAR)` : textName;
-      return {
-        ...field,
-        text,
-        value: valueName,
-        isBad: isPlain ? FALSE : isUnreadable(text, valueName, field.property),
-        applies: field.attribute === undefined ? TRUE : sql`(${ATTRIBUTE} = ${field.attribute})`,
-      };
-    },
+    table,
+    filtered,
+    cellOf: (field) => (field.column ? columnCell(field) : { ...(computed.get(fieldKey(field)) as Cell), ...field }),
   };
 }

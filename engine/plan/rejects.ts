@@ -1,4 +1,5 @@
 import type { Entity } from '../model/ontology';
+import { ROWS_PER_FEED } from '../sql/graph-tables';
 import { all, FALSE, isAmong, known, literal, NULL, not, type Sql, sql, TRUE, unionAll } from '../sql/sql';
 import { isInTable, stagedRecords, stagedRows } from '../sql/staged';
 import { stored, type Table, table, view } from '../sql/step';
@@ -6,7 +7,8 @@ import type { Cast } from './cast';
 import { cellChecks, nodeCheck, unmatchedCheck } from './cell-checks';
 import { type Check, failures } from './check';
 import type { MeasuredRecords } from './extent';
-import { type Feed, roleColumnIn } from './feeds';
+import type { Feed } from './feeds';
+import { roleInput } from './fields';
 import type { Hit } from './gather';
 import { mayMiss } from './match';
 import { isMatchedOnProperty, type NodeRecords, subjectOf, withLookups } from './record-nodes';
@@ -16,6 +18,7 @@ import { isOwnTenant, roleText } from './select';
 export interface ReadFeed {
   feed: Feed;
   table: Table;
+  filtered?: Sql;
   /** The checks that drop a row whole. */
   checks: Check[];
   parts: NodeRecords[];
@@ -38,15 +41,23 @@ export function fileRejects(feed: Feed): Sql[] {
     message: 'The row has more cells than the header. A separator in an unquoted cell can cause this.',
     losesRow: true,
   };
+  const failed: Check = {
+    fails: staged.isPrepared && staged.rejectedRows ? all([known(sql`failure`), isInTable(staged)]) : FALSE,
+    code: 'transform_failed',
+    column: null,
+    value: sql`failure`,
+    message: 'The transformer threw, or returned no object.',
+    losesRow: true,
+  };
   const foreign: Check = {
     fails: not(isOwnTenant(feed)),
     code: 'wrong_tenant',
-    column: roleColumnIn(feed, 'tenantColumn')?.name ?? null,
+    column: roleInput(feed, 'tenantColumn')?.columnName ?? null,
     value: roleText(feed, 'tenantColumn') ?? NULL,
     message: 'The row does not have this workspace’s tenant code.',
     losesRow: true,
   };
-  return [...failures([malformed], stagedRows(staged)), ...failures([foreign], stagedRecords(staged))];
+  return [...failures([malformed, failed], stagedRows(staged)), ...failures([foreign], stagedRecords(staged))];
 }
 
 function referenceRejects(records: MeasuredRecords, { misses }: Findings): Sql[] {
@@ -114,24 +125,34 @@ const NO_FAILURES = sql`SELECT 0 AS "row", '' AS "column", '' AS value, '' AS co
 export interface RejectTables {
   /** In the public columns. */
   rejects: Table;
-  /** For each feed with any: its position as `feed`, and the counts `rejects`, `rejected` and `unreadable`. */
+  /** For each account with any: its position as `feed`, and the counts `rejects`, `rejected` and `unreadable`. */
   counts: Table;
 }
 
-export function collectRejects(feeds: readonly { feed: Feed; rejects: readonly Sql[] }[]): RejectTables {
+/** `rejects` has a list for each of an account's melted columns. What they share is one reject, and several lost records. */
+export function collectRejects(feeds: readonly { feed: Feed; rejects: readonly (readonly Sql[])[] }[]): RejectTables {
   const each = feeds.flatMap(({ feed: { mapping, file }, rejects }, index) =>
-    rejects.map(
-      (rows) =>
-        sql`SELECT ${index} AS feed, ${literal(mapping.name)} AS mapping, ${literal(file.name)} AS file, * FROM (${rows})`,
+    rejects.flatMap((own, part) =>
+      own.map(
+        (rows) =>
+          sql`SELECT ${index} AS feed, ${part} AS part, ${literal(mapping.name)} AS mapping, ${literal(file.name)} AS file, * FROM (${rows})`,
+      ),
     ),
   );
-  const found = table(unionAll([sql`SELECT 0 AS feed, '' AS mapping, '' AS file, * FROM (${NO_FAILURES})`, ...each]));
+  const found = table(
+    unionAll([sql`SELECT 0 AS feed, 0 AS part, '' AS mapping, '' AS file, * FROM (${NO_FAILURES})`, ...each]),
+  );
+  const columns = sql`mapping, file, "row", "column", value, code, message`;
+  const listed = feeds.some(({ rejects }) => rejects.length > 1)
+    ? table(sql`SELECT DISTINCT feed, ${columns} FROM ${found}`)
+    : found;
+  const lost = (test: Sql): Sql =>
+    sql`count(DISTINCT CASE WHEN ${test} THEN CAST(part AS BIGINT) * ${ROWS_PER_FEED} + "row" END)`;
   return {
-    rejects: stored(
-      sql`SELECT mapping, file, "row", "column", value, code, message FROM ${found} ORDER BY feed, "row", "column", code, message`,
-    ),
-    counts: stored(sql`SELECT feed, count(*) AS rejects, count(DISTINCT CASE WHEN loses_row THEN "row" END) AS rejected,
-        count(DISTINCT CASE WHEN loses_row AND code IN ('malformed_row', 'bad_value', 'missing_key') THEN "row" END) AS unreadable
-      FROM ${found} GROUP BY feed`),
+    rejects: stored(sql`SELECT ${columns} FROM ${listed} ORDER BY feed, "row", "column", code, message`),
+    counts: stored(sql`SELECT * FROM (SELECT feed, count(*) AS rejects FROM ${listed} GROUP BY feed) JOIN (
+      SELECT feed, ${lost(sql`loses_row`)} AS rejected,
+        ${lost(sql`loses_row AND code IN ('malformed_row', 'transform_failed', 'bad_value', 'missing_key')`)} AS unreadable
+      FROM ${found} GROUP BY feed) USING (feed)`),
   };
 }

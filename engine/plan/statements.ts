@@ -5,7 +5,7 @@ import { ROWS_PER_FEED } from '../sql/graph-tables';
 import { aliased, all, FALSE, identifier, join, not, numbered, onlyIf, type Sql, sql, TRUE } from '../sql/sql';
 import type { Table } from '../sql/step';
 import type { MeasuredRecords } from './extent';
-import type { Cell } from './records';
+import type { Cell } from './formula-cells';
 
 export interface Said {
   property: Property;
@@ -63,10 +63,10 @@ export interface Shape {
 export const NO_TIME = nullOf('datetime');
 export const NO_ORIGIN = sql`CAST(NULL AS BIGINT)`;
 
-export const saidBy = ({ property, column, value, applies, isBad }: Cell): Said => ({
+export const saidBy = ({ property, columnName, value, applies, isBad }: Cell): Said => ({
   property,
   value,
-  column: column.name,
+  column: columnName,
   isSaid: all([applies, not(isBad)]),
 });
 

@@ -5,12 +5,13 @@ import { isPlainDate, readDate } from '../sql/read-time';
 import { isJsonArray, readBoolean } from '../sql/read-value';
 import { FALSE, join, known, literal, type Sql, sql } from '../sql/sql';
 import { stored, type Table, table } from '../sql/step';
-import { type Feed, type Field, fieldsOf } from './feeds';
+import type { Feed } from './feeds';
+import { type ColumnField, columnFieldsOf } from './fields';
 import { fieldText, selectedRows } from './select';
 
 export type Family = 'number' | 'date' | 'boolean' | 'list';
 
-export interface Surveyed extends Omit<Field, 'property'> {
+export interface Surveyed extends Pick<ColumnField, 'column' | 'attribute'> {
   family: Family;
 }
 
@@ -23,7 +24,7 @@ export function familyOf(type: PropertyType): Family | undefined {
 
 export function surveyedColumns(feed: Feed, ontology: Ontology): Surveyed[] {
   const found = new Map<string, Surveyed>();
-  for (const { column, property, attribute } of fieldsOf(feed, ontology)) {
+  for (const { column, property, attribute } of columnFieldsOf(feed, ontology)) {
     const family = familyOf(property.type);
     if (family) found.set(`${family} ${attribute} ${column.name}`, { column, family, attribute });
   }

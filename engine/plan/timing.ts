@@ -1,12 +1,14 @@
 // When each record speaks, and whether it adds or deletes.
 import { correctionOf } from '../model/mapping';
 import { isOneOf } from '../sql/cell';
-import { dayAfter, hasClock } from '../sql/read-time';
+import { dayAfter } from '../sql/read-time';
 import { all, any, FALSE, known, NULL, not, onlyIf, type Sql, sql, TRUE, timestamp, unknown } from '../sql/sql';
 import { view } from '../sql/step';
 import type { Check } from './check';
-import { type Feed, roleColumnIn, timeField } from './feeds';
-import { type Cell, type Records, TEXT_ROLES } from './records';
+import type { Feed } from './feeds';
+import { roleInput, timeField } from './fields';
+import type { Cell } from './formula-cells';
+import { type Records, TEXT_ROLES } from './records';
 import { ATTRIBUTE, isLog } from './select';
 
 export type Effect = 'add' | 'restate' | 'edit' | 'delete';
@@ -25,18 +27,17 @@ export interface TimedRecords extends Records {
 
 const OPEN_YEAR = 9999;
 
-const losing = ({ column, text }: Cell, fails: Sql, message: string): Check => ({
+const losing = ({ columnName, text }: Cell, fails: Sql, message: string): Check => ({
   fails,
   message,
   code: 'bad_value',
-  column: column.name,
+  column: columnName,
   value: text,
   losesRow: true,
 });
 
 function readEnd(end: Cell, at: Sql, { source }: Feed): { until: Sql; checks: Check[] } {
-  // Cells that cannot be unreadable are plain dates.
-  const isExact = end.isBad === FALSE ? FALSE : hasClock(end.text);
+  const isExact = end.hasClock;
   const until = onlyIf(
     sql`year(${end.value} + INTERVAL 1 DAY) < ${OPEN_YEAR}`,
     sql`CASE WHEN ${isExact} THEN ${end.value} ELSE ${dayAfter(end.value, source.settings.timeZone ?? 'UTC')} END`,
@@ -52,13 +53,13 @@ function readEnd(end: Cell, at: Sql, { source }: Feed): { until: Sql; checks: Ch
 }
 
 function readAction(feed: Feed): { isDelete: Sql; checks: Check[] } {
-  const column = roleColumnIn(feed, 'action');
+  const column = roleInput(feed, 'action');
   if (!column) return { isDelete: correctionOf(feed.mapping) === 'delete' ? TRUE : FALSE, checks: [] };
   const letter = sql`upper(coalesce(${TEXT_ROLES.action}, 'A'))`;
   const check: Check = {
     fails: not(isOneOf(letter, ['A', 'D'])),
     code: 'bad_value',
-    column: column.name,
+    column: column.columnName,
     value: TEXT_ROLES.action,
     message: 'The action needs A (add), D (delete) or a blank.',
     losesRow: true,
@@ -68,12 +69,12 @@ function readAction(feed: Feed): { isDelete: Sql; checks: Check[] } {
 
 function attributeChecks(feed: Feed): Check[] {
   if (!isLog(feed)) return [];
-  const column = roleColumnIn(feed, 'log.attribute');
+  const column = roleInput(feed, 'log.attribute');
   return [
     {
       fails: unknown(ATTRIBUTE),
       code: 'unknown_attribute',
-      column: column?.name ?? '',
+      column: column?.columnName ?? '',
       value: column ? TEXT_ROLES['log.attribute'] : NULL,
       message: `The attribute names no property of ${feed.mapping.nodes[0]?.entity} that a log can set.`,
       losesRow: true,

@@ -36,11 +36,13 @@ const MOST_STRETCHES = 10;
 
 const isIdentical = ({ before, after }: TablePair): boolean => before?.tableId === after?.tableId;
 
-/** What tells the side's things apart. An event is told by its time too. */
+/** What tells the side's things apart. An event is told by its time and values too. */
 function identityIn(pair: TablePair, side: Side): Sql[] {
   const key =
     pair.identity?.map((part) => comparable(part, side)) ?? pair[side]?.columns.identity.map(displayText) ?? [];
-  return pair.kind === 'events' ? [...key, sql`_at`] : key;
+  return pair.kind === 'events'
+    ? [...key, sql`_at`, hashOf([TRUE, ...pair.values.map((value) => comparable(value, side))])]
+    : key;
 }
 
 const isPresent = ({ kind }: TablePair, present: string): Sql => (kind === 'events' ? TRUE : isValidAt(present));

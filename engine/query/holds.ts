@@ -1,8 +1,24 @@
 import type { DamagedSnapshot } from '../model/version';
 import { counted, formatCount } from '../model/wording';
 import type { Session } from '../run/session';
-import { aliased, all, isAmong, join, not, numbered, type Sql, sql, TRUE, timestamp } from '../sql/sql';
+import { type GraphColumn, sqlOf } from '../sql/graph-tables';
+import { readLoneValue } from '../sql/read-value';
+import {
+  aliased,
+  equalPairs,
+  isAmong,
+  join,
+  known,
+  not,
+  numbered,
+  qualified,
+  type Sql,
+  sql,
+  TRUE,
+  timestamp,
+} from '../sql/sql';
 import { table, view } from '../sql/step';
+import type { Both } from './pairs';
 import { comparable, isRetyped, pairTables, type Side, type TablePair } from './pairs';
 import { type GraphVersion, isValidAt, type OpenTable, presentOf } from './version';
 
@@ -12,9 +28,22 @@ const MOST_ENDED_ANYWAY = 10;
 const count = (session: Session, rows: Sql): Promise<number> =>
   session.value<number>(sql`SELECT count(*) FROM ${rows}`);
 
-function keysIn(pair: TablePair, side: Side, where: Sql): Sql {
-  const key = (pair.identity ?? []).map((part) => comparable(part, side));
-  return view(sql`SELECT ${join(aliased(key, 'k'))}, _valid_to FROM ${(pair[side] as OpenTable).rows} WHERE ${where}`);
+/** The side's key, in the types that the later version has. */
+const keyOf = ({ identity = [] }: TablePair, side: Side): Sql[] =>
+  identity.map((part) =>
+    side === 'before' && part.after && isRetyped(part)
+      ? readLoneValue(comparable(part, side), part.after.property, {})
+      : (part[side] as GraphColumn).sql,
+  );
+
+function keysIn(pair: TablePair, side: Side, where: Sql, more: Sql[] = []): Sql {
+  const times =
+    pair.kind === 'events'
+      ? [sql`_at AS _valid_from, _at + INTERVAL 1 SECOND AS _valid_to`]
+      : [sql`_valid_from, _valid_to`];
+  return view(
+    sql`SELECT ${join([...aliased(keyOf(pair, side), 'k'), ...times, ...more])} FROM ${(pair[side] as OpenTable).rows} WHERE ${where}`,
+  );
 }
 
 /** The nodes that pass `isCurrent` before and not after. */
@@ -42,7 +71,7 @@ async function endingHolds(
 ): Promise<string[]> {
   const { name, before, after, identity } = pair;
   // A changed key ends nobody: `reshapingHolds` judges it.
-  if (!before || before.tableId === after?.tableId || (after && (!identity || identity.some(isRetyped)))) return [];
+  if (!before || before.tableId === after?.tableId || (after && !identity)) return [];
   // Nodes may be ended from today, or from a date that is still to come.
   for (const isCurrent of [isValidAt(present), sql`_valid_to IS NULL`]) {
     const total = await count(session, sql`${before.rows} WHERE ${isCurrent}`);
@@ -68,22 +97,43 @@ async function endingHolds(
 const isReshaped = ({ before, after, identity, values }: TablePair): boolean =>
   before !== undefined && after !== undefined && (!identity || [...identity, ...values].some(isRetyped));
 
-async function reshapingHolds(session: Session, pair: TablePair, present: string): Promise<string[]> {
-  const { kind, name, identity, values } = pair;
-  const isCounted = kind === 'events' ? TRUE : isValidAt(present);
-  const loss = async (filled: (side: Side) => Sql): Promise<number> => {
-    const counts: number[] = [];
-    for (const side of ['before', 'after'] as const)
-      counts.push(await count(session, sql`${(pair[side] as OpenTable).rows} WHERE ${all([isCounted, filled(side)])}`));
-    return (counts[0] ?? 0) - (counts[1] ?? 0);
+/** Over all of history, how many things no longer have a key of their own. */
+async function lostKeys(session: Session, pair: TablePair): Promise<number> {
+  const distinctKeys = (side: Side): Promise<number> => {
+    const { columns, rows } = pair[side] as OpenTable;
+    return count(session, sql`(SELECT DISTINCT ${join(sqlOf(columns.identity))} FROM ${rows})`);
   };
-  const holds: string[] = [];
-  const merged = !identity || identity.some(isRetyped) ? await loss(() => TRUE) : 0;
-  if (merged > 0)
-    holds.push(`With the changed key, ${formatCount(merged)} of ${name} would be merged with others or lost.`);
+  if (!pair.identity) return (await distinctKeys('before')) - (await distinctKeys('after'));
+  if (!pair.identity.some(isRetyped)) return 0;
+  const key = numbered('k', pair.identity.length);
+  const kept = sql`(SELECT DISTINCT ${join(key)} FROM ${keysIn(pair, 'before', TRUE)} WHERE ${isAmong(key, keysIn(pair, 'after', TRUE))})`;
+  return (await distinctKeys('before')) - (await count(session, kept));
+}
+
+/** The versions in which the value was known and, at their start, no longer is. */
+async function lostValues(session: Session, pair: TablePair, value: Both<GraphColumn>): Promise<number> {
+  const isKnown = (side: Side): Sql => known((value[side] as GraphColumn).sql);
+  const filled = (side: Side): Promise<number> =>
+    count(session, sql`${(pair[side] as OpenTable).rows} WHERE ${isKnown(side)}`);
+  if (!pair.identity) return (await filled('before')) - (await filled('after'));
+  const key = numbered('k', pair.identity.length);
+  const versions = keysIn(pair, 'after', TRUE, [sql`${isKnown('after')} AS is_known`]);
+  const covering = sql`FROM ${versions} a WHERE ${equalPairs(qualified(sql`a`, key), qualified(sql`b`, key))}
+    AND a._valid_from <= b._valid_from AND coalesce(a._valid_to > b._valid_from, TRUE)`;
+  return count(
+    session,
+    sql`${keysIn(pair, 'before', isKnown('before'))} b WHERE NOT (SELECT bool_or(is_known) ${covering})`,
+  );
+}
+
+async function reshapingHolds(session: Session, pair: TablePair): Promise<string[]> {
+  const { name, values } = pair;
+  const merged = await lostKeys(session, pair);
+  const holds =
+    merged > 0 ? [`With the changed key, ${formatCount(merged)} of ${name} would be merged with others or lost.`] : [];
   for (const value of values.filter(isRetyped)) {
-    const lost = await loss((side) => sql`${comparable(value, side)} IS NOT NULL`);
-    const { name: property, type } = (value.after as NonNullable<typeof value.after>).property;
+    const lost = await lostValues(session, pair, value);
+    const { name: property, type } = (value.after as GraphColumn).property;
     if (lost > 0) holds.push(`As ${type}, ${name}.${property} would lose ${counted(lost, 'value')}.`);
   }
   return holds;
@@ -116,7 +166,7 @@ export async function findHolds(
   for (const pair of pairs) {
     if (pair.kind === 'nodes')
       holds.push(...(await endingHolds(session, pair, next.manifest.damagedSnapshots, present)));
-    if (isReshaped(pair)) holds.push(...(await reshapingHolds(session, pair, present)));
+    if (isReshaped(pair)) holds.push(...(await reshapingHolds(session, pair)));
   }
   const orphans = fruitless(next) - fruitless(current);
   if (pairs.some(isReshaped) && orphans > 0)

@@ -20,7 +20,7 @@ export interface Accounts {
 }
 
 const total = async (session: Session, counts: readonly Sql[]): Promise<number> =>
-  counts.length ? session.value<number>(sql`SELECT ${join(counts, sql` + `)}`) : 0;
+  counts.length ? session.value<number>(sql`SELECT CAST(list_sum([${join(counts)}]) AS BIGINT)`) : 0;
 
 /** What became of every row of every file. */
 export async function accountForRows(session: Session, { accounts, counts }: LoadPlan): Promise<Accounts> {
@@ -32,8 +32,17 @@ export async function accountForRows(session: Session, { accounts, counts }: Loa
   for (const [index, { feed, snapshot, ...account }] of accounts.entries()) {
     const { rejects = 0, rejected = 0, unreadable = 0 } = countsOf.get(index) ?? {};
     const overridden = await total(session, account.overridden);
-    const rows = feed.file.table.rowCount + feed.file.table.rejectedRows;
-    result.files.push({ ...labelOf(feed), rows, loaded: rows - overridden - rejected, overridden, rejected, rejects });
+    const filtered = await total(session, account.filtered);
+    const rows = (feed.file.table.rowCount + feed.file.table.rejectedRows) * account.records;
+    result.files.push({
+      ...labelOf(feed),
+      rows,
+      loaded: rows - filtered - overridden - rejected,
+      filtered,
+      overridden,
+      rejected,
+      rejects,
+    });
     if (snapshot && unreadable)
       result.damagedSnapshots.push({ ...labelOf(feed), ...snapshot, unreadableRows: unreadable });
     const lost = await total(

@@ -5,8 +5,9 @@ import { isEnabled } from '../model/mapping';
 import { ownersOf } from '../model/ontology';
 import type { Project } from '../model/project';
 import type { GraphTable, Manifest, Progress } from '../model/version';
-import { counted } from '../model/wording';
+import { counted, quoted } from '../model/wording';
 import { checkProject, describeIssue } from '../plan/check-project';
+import { expand } from '../plan/expand';
 import { feedsOf } from '../plan/feeds';
 import { type LoadPlan, type PlanOptions, planLoad } from '../plan/load';
 import type { PlannedTable } from '../plan/publish';
@@ -51,6 +52,18 @@ async function churningEntities(session: Session, { nodes }: LoadPlan): Promise<
   return names;
 }
 
+async function misfitWarnings(session: Session, { nodes }: LoadPlan): Promise<string[]> {
+  const warnings: string[] = [];
+  for (const { rule, count } of nodes.flatMap(({ misfits = [] }) => misfits)) {
+    const found = await session.value<number>(sql`FROM ${count}`);
+    if (found)
+      warnings.push(
+        `The rule ${quoted(rule)} gave ${counted(found, 'result')} that its property cannot take, which became unknown.`,
+      );
+  }
+  return warnings;
+}
+
 export async function runPlan(session: Session, plan: LoadPlan, announce: Announce = () => {}): Promise<Manifest> {
   const nodes = await buildTables(session, plan.nodes, IS_CURRENT, announce);
   const edges = await buildTables(session, plan.edges, IS_CURRENT, announce);
@@ -61,6 +74,7 @@ export async function runPlan(session: Session, plan: LoadPlan, announce: Announ
   );
   const { files, warnings, damagedSnapshots } = await accountForRows(session, plan);
   const churning = await churningEntities(session, plan);
+  const ruleWarnings = await misfitWarnings(session, plan);
   const tables = [...plan.nodes, ...plan.edges, ...plan.events].map(({ table }) => table);
   return {
     nodes: nodes.tables,
@@ -85,6 +99,7 @@ export async function runPlan(session: Session, plan: LoadPlan, announce: Announ
           (name) => `${name}: the snapshots mostly end each other. Is the event date the date of the snapshot?`,
         ),
         ...nodes.warnings,
+        ...ruleWarnings,
         ...edges.warnings,
       ],
     },
@@ -101,10 +116,11 @@ export async function loadProject(
   refuseIssues(errorsOf(checkProject(project)).map((issue) => ({ ...issue, message: describeIssue(issue) })));
 
   const { ontology } = project;
-  const feeds = feedsOf(project);
+  const expanded = expand(project);
+  const feeds = feedsOf(expanded);
   const total = feeds.length + ownersOf(ontology).length + 1;
   let done = 0;
   const announce: Announce = (step) => onProgress?.({ done: done++, total, step });
-  const surveys = await surveyFeeds(session, ontology, feeds, ({ file }) => announce(`Reading ${file.name}`));
+  const surveys = await surveyFeeds(session, expanded, feeds, ({ file }) => announce(`Reading ${file.name}`));
   return runPlan(session, planLoad(surveys, options), announce);
 }

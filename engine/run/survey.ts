@@ -5,16 +5,18 @@ import { namesOf } from '../model/ontology';
 import type { Spelling } from '../plan/conventions';
 import { decideSpellings, type Finding } from '../plan/conventions';
 import { entityNamesQuery, isNewestList } from '../plan/erasure';
+import type { Expanded } from '../plan/expand';
 import { type Extent, evidentExtent, extentQuery, type MeasuredRecords } from '../plan/extent';
 import type { Feed } from '../plan/feeds';
 import { type MeasuredFeed, readFeed, type Surveys } from '../plan/load';
+import { planLookups } from '../plan/lookups';
 import { type Glance, glanceQuery, type Proof, proofQuery, surveyedColumns } from '../plan/survey';
 import { sql } from '../sql/sql';
 import { COLUMNS_PER_QUERY } from '../sql/staged';
 import type { Session } from './session';
 
 /** Finds how a feed spells its values. Refuses, with a question, where the cells leave it open. */
-async function findSpellings(session: Session, feed: Feed, ontology: Ontology): Promise<Spelling[]> {
+export async function findSpellings(session: Session, feed: Feed, ontology: Ontology): Promise<Spelling[]> {
   const columns = surveyedColumns(feed, ontology);
   if (columns.length === 0) return [];
   const glances: Glance[] = [];
@@ -53,11 +55,25 @@ async function measureFeed(session: Session, feed: Feed, ontology: Ontology): Pr
 /** Looks at each file by itself, for what the plan depends on. `onFeed` is called as each starts. */
 export async function surveyFeeds(
   session: Session,
-  ontology: Ontology,
-  feeds: readonly Feed[],
+  project: Expanded,
+  all: readonly Feed[],
   onFeed?: (feed: Feed) => void,
 ): Promise<Surveys> {
-  const surveys: Surveys = { ontology, feeds: [], erasureLists: [], outdatedLists: [] };
+  const { ontology } = project;
+  const surveys: Surveys = { project, lookups: [], feeds: [], erasureLists: [], outdatedLists: [] };
+  // Lookups go first, since the other mappings' formulas read them.
+  const members = new Set([...project.lookups.values()].flatMap((lookup) => lookup.members));
+  for (const feed of all.filter(({ mapping }) => members.has(mapping))) {
+    onFeed?.(feed);
+    surveys.feeds.push(await measureFeed(session, feed, ontology));
+  }
+  surveys.lookups = planLookups(
+    project,
+    surveys.feeds.flatMap(({ parts }) => parts),
+  );
+  const feeds = all
+    .filter(({ mapping }) => !members.has(mapping))
+    .map((feed) => ({ ...feed, lookups: surveys.lookups }));
   for (const feed of feeds) {
     onFeed?.(feed);
     if (!isErasureList(feed.mapping)) surveys.feeds.push(await measureFeed(session, feed, ontology));

@@ -4,17 +4,24 @@ import { type FileToStage, stageFile } from '../intake/stage';
 import type { Project } from '../model/project';
 import type { Question, RefusalKind } from '../model/refusal';
 import type { StagedTable } from '../model/table';
-import type { Manifest, Progress } from '../model/version';
+import type { Manifest, Progress, Validation } from '../model/version';
 import { findHolds } from '../query/holds';
 import type { GraphVersion } from '../query/version';
+import { type Prepared, type PrepareTask, runPrepare, runValidate, type ValidateTask } from './batch-task';
 import { Engine } from './engine';
 import { loadProject, type OnProgress } from './load';
 import { Store, type StoreOptions } from './store';
 
-export type Task = { kind: 'stage'; file: FileToStage } | { kind: 'load'; project: Project; current?: GraphVersion };
+export type Task =
+  | PrepareTask
+  | ValidateTask
+  | { kind: 'stage'; file: FileToStage }
+  | { kind: 'load'; project: Project; current?: GraphVersion };
 
 export interface TaskResults {
   stage: StagedTable;
+  prepare: Prepared;
+  validate: Validation;
   /** `holds` are the reasons not to replace `current` without approval. */
   load: { manifest: Manifest; holds: string[] };
 }
@@ -34,6 +41,8 @@ export async function runTask({ store, task }: TaskOrder, onProgress: OnProgress
   const engine = await Engine.open(new Store(store));
   return engine.write<TaskResults[Task['kind']]>(async (session) => {
     if (task.kind === 'stage') return stageFile(session, task.file);
+    if (task.kind === 'prepare') return runPrepare(session, task, onProgress);
+    if (task.kind === 'validate') return runValidate(session, task, onProgress);
     const { project, current } = task;
     const manifest = await loadProject(session, project, { onProgress });
     return { manifest, holds: await findHolds(session, current, { ontology: project.ontology, manifest }) };

@@ -39,9 +39,9 @@ export const lastBy = (value: Sql, rank: Sql): Sql => sql`arg_max_null(${value},
 /** The earliest of the times that are known. */
 export const earliestKnown = (times: readonly Sql[]): Sql => sql`least(${join(times)})`;
 
-/** One number that orders by time first, and then by a rank below 2³². */
-export const timeThenRank = (time: Sql, rank: number): Sql =>
-  sql`(CAST(epoch_us(${time}) AS HUGEINT) * ${2 ** 32} + ${rank})`;
+/** One number that orders by time first, and then by a rank below 2⁵². */
+export const timeThenRank = (time: Sql, rank: Sql | number): Sql =>
+  sql`(CAST(epoch_us(${time}) AS HUGEINT) * ${2 ** 52} + ${rank})`;
 
 /** In a select list: a row for each whole number from `first` up to, but without, `end`. */
 export const eachNumber = (first: Sql, end: Sql): Sql => sql`unnest(range(${first}, ${end}))`;

@@ -49,12 +49,14 @@ export const hasTimeOfDay = (text: Sql): Sql =>
 /** Whether a cell that reads as a date names any time, midnight included. */
 export const hasClock = (text: Sql): Sql => sql`regexp_matches(${withPlainDigits(text)}, ${literal(CLOCK)})`;
 
+/** A time in UTC as the zone's clocks show it, and back. */
+export const toZone = (time: Sql, zone: string): Sql =>
+  zone === 'UTC' ? time : sql`timezone(${literal(zone)}, timezone('UTC', ${time}))`;
+export const fromZone = (local: Sql, zone: string): Sql =>
+  zone === 'UTC' ? local : sql`timezone('UTC', timezone(${literal(zone)}, ${local}))`;
+
 /** The same time of day on the zone's next day, which is not always 24 hours later. */
-export function dayAfter(time: Sql, timeZone: string): Sql {
-  if (timeZone === 'UTC') return sql`(${time} + INTERVAL 1 DAY)`;
-  const zone = literal(timeZone);
-  return sql`timezone('UTC', timezone(${zone}, timezone(${zone}, timezone('UTC', ${time})) + INTERVAL 1 DAY))`;
-}
+export const dayAfter = (time: Sql, zone: string): Sql => fromZone(sql`(${toZone(time, zone)} + INTERVAL 1 DAY)`, zone);
 
 /** A trimmed cell as a time in UTC, or NULL. A time with no zone is in `timeZone`. */
 export function readDateTime(text: Sql, order: DateOrder, timeZone: string): Sql {
@@ -70,8 +72,7 @@ export function readDateTime(text: Sql, order: DateOrder, timeZone: string): Sql
       * (${part(sql`${zone}[2:3]`)} * 60 + ${part(sql`${zone}[4:5]`)})`;
     const written = sql`${readDate(text, order)} + to_minutes(${hours} * 60 + ${part(sql`${clock}['minute']`)}) + to_microseconds(${microseconds})`;
     return letting('written', written, (local) => {
-      const inZone = timeZone === 'UTC' ? local : sql`timezone('UTC', timezone(${literal(timeZone)}, ${local}))`;
-      return sql`CASE WHEN ${zone} = '' THEN ${inZone} ELSE ${local} - to_minutes(${offset}) END`;
+      return sql`CASE WHEN ${zone} = '' THEN ${fromZone(local, timeZone)} ELSE ${local} - to_minutes(${offset}) END`;
     });
   });
 }

@@ -1,9 +1,10 @@
 import { groupBy } from '../model/collections';
 import type { Property } from '../model/ontology';
-import { isOneOf, matches, trimmed } from './cell';
+import type { SourceSettings } from '../model/source';
+import { isOneOf, letting, matches, trimmed } from './cell';
 import { type DecimalMark, readNumber } from './read-number';
 import { type DateOrder, readDate, readDateTime } from './read-time';
-import { all, FALSE, literal, literals, not, type Sql, sql } from './sql';
+import { all, FALSE, join, literal, literals, not, type Sql, sql } from './sql';
 
 /** How one column of one file spells its values. */
 export interface Conventions {
@@ -73,3 +74,21 @@ export const isUnreadable = (text: Sql, value: Sql, { type }: Property): Sql =>
   type === 'text' || type === 'list'
     ? FALSE
     : all([sql`${value} IS NULL`, sql`${text} IS NOT NULL`, not(isUnknownWord(text))]);
+
+export const DEFAULT_CONVENTIONS: Conventions = { dateOrder: 'dmy', decimal: '.', listSeparator: ';', timeZone: 'UTC' };
+
+/** For text with no column to learn from: by the source's settings, else with a decimal point and only dates that have one reading. */
+export function readLoneValue(text: Sql, property: Property, settings: SourceSettings): Sql {
+  const { dateOrder, decimal = '.', timeZone = 'UTC' } = settings;
+  const read = (more?: Partial<Conventions>): Sql =>
+    readValue(text, property, { ...DEFAULT_CONVENTIONS, decimal, timeZone, ...more });
+  if (property.type === 'list') {
+    const separators = [';', '|'].map(
+      (listSeparator) => sql`WHEN contains(${text}, ${literal(listSeparator)}) THEN ${read({ listSeparator })}`,
+    );
+    return sql`CASE ${join(separators, sql` `)} ELSE ${read({ listSeparator: ',' })} END`;
+  }
+  if (dateOrder || !property.type.startsWith('date')) return read(dateOrder && { dateOrder });
+  const readings = sql`list_distinct([${read({ dateOrder: 'dmy' })}, ${read({ dateOrder: 'mdy' })}])`;
+  return letting('readings', readings, (found) => sql`CASE WHEN length(${found}) = 1 THEN ${found}[1] END`);
+}

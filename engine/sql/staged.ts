@@ -2,7 +2,7 @@
 import type { SourceSettings } from '../model/source';
 import type { StagedColumn, StagedTable } from '../model/table';
 import { isOneOf, trimmed } from './cell';
-import { all, FALSE, identifier, literal, not, type Sql, sql, TRUE } from './sql';
+import { all, FALSE, identifier, join, literal, not, type Sql, sql, TRUE } from './sql';
 import { given, type Table, view } from './step';
 
 export const cellAt = (index: number): Sql => identifier(`c${index}`);
@@ -37,7 +37,10 @@ export const isInTable = ({ lastRow, layout }: StagedTable): Sql =>
   sql`file_row_number < ${lastRow - layout.headerRow}`;
 
 export function stagedRecords(table: StagedTable): Table {
-  const filter = all([isInTable(table), table.hasGaps ? isRecord(table.columns) : TRUE]);
+  const filter = all([
+    isInTable(table),
+    table.isPrepared ? sql`is_record` : table.hasGaps ? isRecord(table.columns) : TRUE,
+  ]);
   return view(sql`SELECT * FROM ${stagedRows(table)} WHERE ${filter}`);
 }
 
@@ -55,3 +58,13 @@ export function cellText(table: StagedTable, column: StagedColumn, settings: Sou
 
 /** DuckDB's time to plan a query grows with the square of its aggregates, so wide tables are studied in parts. */
 export const COLUMNS_PER_QUERY = 64;
+
+/** Every row, with `is_record` and `failure` whether or not the table is prepared. */
+export function allRows(table: StagedTable): Table {
+  if (table.isPrepared) return stagedRows(table);
+  const isOne = all([isInTable(table), table.hasGaps ? isRecord(table.columns) : TRUE]);
+  return view(sql`SELECT *, ${isOne} AS is_record, CAST(NULL AS VARCHAR) AS failure FROM ${stagedRows(table)}`);
+}
+
+export const isAmongRows = (rows: readonly number[]): Sql =>
+  rows.length ? sql`"row" IN (SELECT unnest([${join(rows.map((row) => sql`${row}`))}]))` : FALSE;

@@ -25,9 +25,11 @@ export const spreadsheetSafe = (text: Sql): Sql =>
 export const csvHeader = (name: string): Sql => identifier(name.replace(FORMULA_START, "'$1"));
 
 /** As the console shows it: `12` rather than `12.0`, and a list's items with commas between. */
-export function displayText(column: GraphColumn): Sql {
-  const { type } = column.property;
-  if (type === 'list') return sql`array_to_string(${column.sql}, ', ')`;
-  const text = sql`CAST(${writtenValue(column)} AS VARCHAR)`;
+export function asText(value: Sql, type: string): Sql {
+  if (type === 'list') return sql`array_to_string(${value}, ', ')`;
+  if (type === 'datetime') return isoTime(value);
+  const text = sql`CAST(${value} AS VARCHAR)`;
   return type === 'number' ? sql`regexp_replace(${text}, '\\.0$', '')` : text;
 }
+
+export const displayText = (column: GraphColumn): Sql => asText(column.sql, column.property.type);

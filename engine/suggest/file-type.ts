@@ -2,7 +2,7 @@
 import type { FileType, Mapping } from '../model/mapping';
 import { byNormalisedName, findColumn, normaliseName } from '../model/names';
 import type { Entity } from '../model/ontology';
-import { assignedColumn, type Role } from '../model/roles';
+import { assignedValue, type Role } from '../model/roles';
 import { type ColumnProfile, fileColumnFor, type KeyFacts, type TableProfile } from '../model/table';
 import { quoted } from '../model/wording';
 import { meaningOf } from './words';
@@ -64,7 +64,7 @@ export async function recommendFileType(
     return column && fileColumnFor(among, column)?.name;
   };
   const find = (role: Role): string | undefined =>
-    inFile(assignedColumn(mapping, role)) ?? columnForRole(columns, role);
+    inFile(assignedValue(mapping, role)?.column) ?? columnForRole(columns, role);
   const keyIn = (among: ColumnProfile[]): string[] =>
     (entity.key ?? []).flatMap((part) => inFile(mapping.nodes[0]?.properties[part]?.column, among) ?? []);
   const key = keyIn(columns);

@@ -1,7 +1,8 @@
 import { applyEdits } from '../model/apply-edits';
 import { relationKey } from '../model/check-mapping';
 import { own } from '../model/collections';
-import { actionOf, type MappedNode, type Mapping, nodeWithId, partsOf, type Values } from '../model/mapping';
+import { columnsIn, usedColumns } from '../model/column-uses';
+import { actionOf, type MappedNode, type Mapping, nodeWithId, type Values } from '../model/mapping';
 import type { MappingEdit } from '../model/mapping-edit';
 import { findColumn, freeName } from '../model/names';
 import { asMappingColumn, type ColumnSummary, fileColumnFor } from '../model/table';
@@ -16,14 +17,16 @@ export function mergeAutomap(
   const knownAs = new Map(mapping.columns.map((column) => [fileColumnFor(columns, column)?.name, column.name]));
   const nameOf = (column: string): string => knownAs.get(column) ?? column;
   const columnsOf = (values: Values): string[] =>
-    Object.values(values).map(({ column }) => findColumn(mapping.columns, column)?.name ?? column);
-  const inUse = new Set(partsOf(mapping).flatMap(({ properties }) => columnsOf(properties)));
+    Object.values(values)
+      .flatMap(columnsIn)
+      .map((column) => findColumn(mapping.columns, column)?.name ?? column);
+  const inUse = new Set(usedColumns(mapping).map((column) => findColumn(mapping.columns, column)?.name ?? column));
   const edits = columns
     .filter(({ name }) => !knownAs.has(name))
     .map((column): MappingEdit => ({ op: 'add_column', column: asMappingColumn(column) }));
   const additions = (values: Values, existing?: Values): [property: string, column: string][] =>
     Object.entries(values)
-      .map(([property, { column }]): [string, string] => [property, nameOf(column)])
+      .map(([property, { column = '' }]): [string, string] => [property, nameOf(column)])
       .filter(([property, column]) => !existing || (!own(existing, property) && !inUse.has(column)));
 
   const ids = new Map<string, string>();

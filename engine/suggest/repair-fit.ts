@@ -8,6 +8,7 @@ import {
   type Mapping,
   nodeWithId,
   type Relation,
+  type Value,
   type Values,
 } from '../model/mapping';
 import type { MappingEdit } from '../model/mapping-edit';
@@ -20,7 +21,7 @@ import { meaningOf } from './words';
 
 interface ValueChanges {
   unmap: string[];
-  map: [property: string, column: string][];
+  map: [property: string, value: Value][];
 }
 
 /** Moves the columns of vanished properties to like-named ones, and finds columns for key parts that have none. */
@@ -29,16 +30,16 @@ function repairValues(values: Values, owner: Owner, needed: readonly string[], m
   const open = owner.properties.filter(({ name }) => !own(values, name));
   const orphans = Object.entries(values)
     .filter(([property]) => !named(owner.properties, property))
-    .map(([property, { column }]) => ({ name: column, header: property }));
-  const moved = [...matchProperties(orphans, open, context)].map(([{ name }, property]): [string, string] => [
+    .map(([property, value]) => ({ name: value.column ?? property, header: property, value }));
+  const moved = [...matchProperties(orphans, open, context)].map(([{ value }, property]): [string, Value] => [
     property.name,
-    name,
+    value,
   ]);
   const missing = open.filter(({ name }) => needed.includes(name) && !moved.some(([property]) => property === name));
   const columns = mapping.columns.map(({ name, displayName = name }) => ({ name, header: displayName }));
-  const found = [...matchProperties(columns, missing, context)].map(([{ name }, property]): [string, string] => [
+  const found = [...matchProperties(columns, missing, context)].map(([{ name }, property]): [string, Value] => [
     property.name,
-    name,
+    { column: name },
   ]);
   return { unmap: orphans.map(({ header }) => header), map: [...moved, ...found] };
 }
@@ -52,12 +53,12 @@ function repairNode(node: MappedNode, mapping: Mapping, ontology: Ontology): Map
   const keepsMatch = node.match && named(entity.properties, node.match.property);
   const wanted = actionOf(node) === 'match' ? 'match' : key.length ? 'merge' : 'create';
   const { unmap, map } = repairValues(node.properties, entity, keepsMatch ? [] : key, mapping);
-  const movedMatch = map.find(([, column]) => column === own(node.properties, node.match?.property ?? '')?.column)?.[0];
+  const movedMatch = map.find(([, value]) => value === own(node.properties, node.match?.property ?? ''))?.[0];
   const match = node.match && !keepsMatch && movedMatch ? { ...node.match, property: movedMatch } : undefined;
   return [
     { op: 'update_node', node: node.id, entity: entity.name, action: wanted, match },
     ...unmap.map((property): MappingEdit => ({ op: 'unmap_property', node: node.id, property })),
-    ...map.map(([property, column]): MappingEdit => ({ op: 'map_property', node: node.id, property, column })),
+    ...map.map(([property, value]): MappingEdit => ({ op: 'map_property', node: node.id, property, ...value })),
   ];
 }
 
@@ -75,8 +76,8 @@ function repairRelation(relation: Relation, mapping: Mapping, ontology: Ontology
   return [
     { op: 'remove_relation', ...current },
     { op: 'add_relation', ...link },
-    ...[...kept.map(([property, { column }]): [string, string] => [property, column]), ...map].map(
-      ([property, column]): MappingEdit => ({ op: 'map_relation_property', ...link, property, column }),
+    ...[...kept, ...map].map(
+      ([property, value]): MappingEdit => ({ op: 'map_relation_property', ...link, property, ...value }),
     ),
   ];
 }
@@ -88,7 +89,7 @@ function repairEvent({ properties, ...happening }: MappedEvent, mapping: Mapping
   const { unmap, map } = repairValues(properties, event, [], mapping);
   return [
     ...unmap.map((property): MappingEdit => ({ op: 'unmap_event_property', ...happening, property })),
-    ...map.map(([property, column]): MappingEdit => ({ op: 'map_event_property', ...happening, property, column })),
+    ...map.map(([property, value]): MappingEdit => ({ op: 'map_event_property', ...happening, property, ...value })),
   ];
 }
 

@@ -139,9 +139,42 @@ CREATE TABLE "BatchFile" (
     "batchId" TEXT NOT NULL,
     "fileId" TEXT NOT NULL,
     "isExcluded" BOOLEAN NOT NULL DEFAULT false,
+    "prepared" TEXT,
+    "importerId" TEXT,
+    "transformerId" TEXT,
+    "lockedRows" TEXT NOT NULL DEFAULT '[]',
+    "validation" TEXT,
+    CONSTRAINT "BatchFile_importerId_fkey" FOREIGN KEY ("importerId") REFERENCES "Preparer" ("id") ON DELETE SET NULL ON UPDATE CASCADE,
+    CONSTRAINT "BatchFile_transformerId_fkey" FOREIGN KEY ("transformerId") REFERENCES "Preparer" ("id") ON DELETE SET NULL ON UPDATE CASCADE,
     CONSTRAINT "BatchFile_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace" ("id") ON DELETE CASCADE ON UPDATE CASCADE,
     CONSTRAINT "BatchFile_batchId_fkey" FOREIGN KEY ("batchId") REFERENCES "Batch" ("id") ON DELETE RESTRICT ON UPDATE CASCADE,
     CONSTRAINT "BatchFile_fileId_fkey" FOREIGN KEY ("fileId") REFERENCES "File" ("id") ON DELETE RESTRICT ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Preparer" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "description" TEXT NOT NULL,
+    "entityId" TEXT,
+    "text" TEXT NOT NULL,
+    "revision" INTEGER NOT NULL,
+    CONSTRAINT "Preparer_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "RulesRevision" (
+    "workspaceId" TEXT NOT NULL,
+    "revision" INTEGER NOT NULL,
+    "document" TEXT NOT NULL,
+    "author" TEXT NOT NULL,
+    "note" TEXT,
+    "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    PRIMARY KEY ("workspaceId", "revision"),
+    CONSTRAINT "RulesRevision_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
 -- CreateTable
@@ -155,6 +188,8 @@ CREATE TABLE "Mapping" (
     "isEnabled" BOOLEAN NOT NULL,
     "entities" TEXT NOT NULL,
     "listedEntity" TEXT NOT NULL,
+    "isShared" BOOLEAN NOT NULL,
+    "usesLookups" BOOLEAN NOT NULL,
     "status" TEXT NOT NULL,
     "reviewedOn" INTEGER NOT NULL,
     "revision" INTEGER NOT NULL,
@@ -197,6 +232,7 @@ CREATE TABLE "Job" (
     "kind" TEXT NOT NULL,
     "state" TEXT NOT NULL DEFAULT 'queued',
     "input" TEXT NOT NULL,
+    "subjectId" TEXT,
     "output" TEXT,
     "progress" TEXT,
     "failure" TEXT,
@@ -354,7 +390,13 @@ CREATE INDEX "BatchFile_fileId_idx" ON "BatchFile"("fileId");
 CREATE UNIQUE INDEX "BatchFile_batchId_fileId_key" ON "BatchFile"("batchId", "fileId");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "Preparer_workspaceId_kind_name_key" ON "Preparer"("workspaceId", "kind", "name");
+
+-- CreateIndex
 CREATE INDEX "Mapping_workspaceId_status_name_idx" ON "Mapping"("workspaceId", "status", "name");
+
+-- CreateIndex
+CREATE INDEX "Mapping_workspaceId_isShared_idx" ON "Mapping"("workspaceId", "isShared");
 
 -- CreateIndex
 CREATE INDEX "Mapping_sourceId_idx" ON "Mapping"("sourceId");

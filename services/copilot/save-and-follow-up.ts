@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Card } from '../../copilot/cards/card';
 import { afterOntologySave } from '../../copilot/follow-up';
+import type { Impact } from '../../engine/model/status';
 import type { Scope } from '../access/scope';
 import type { SavedOntology } from '../ontology/read-ontology';
 import { type ImpactPreview, type ontologySaveSchema, saveOntology } from '../ontology/save-ontology';
@@ -9,7 +10,7 @@ import { workspaceView } from './workspace-view';
 
 export type OntologyPageSave = { preview: ImpactPreview } | (SavedOntology & { hasFollowUp: boolean });
 
-async function followUp(scope: Scope, cardIds: readonly string[], broken: readonly string[]): Promise<boolean> {
+async function followUp(scope: Scope, cardIds: readonly string[], broken: readonly Impact[]): Promise<boolean> {
   const { db, actor } = scope;
   const rows = await db.card.findMany({
     where: { id: { in: [...cardIds] } },

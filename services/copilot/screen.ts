@@ -1,5 +1,7 @@
 // What each page shows, in sentences for the copilot. They hold names, counts and codes, and never a cell.
+
 import type { PageState } from '../../copilot/view';
+import { PREPARER_KINDS } from '../../engine/model/preparer';
 import { isRefusal } from '../../engine/model/refusal';
 import { STATUSES, statusWord } from '../../engine/model/status';
 import { counted, formatCount, listed, quoted } from '../../engine/model/wording';
@@ -9,6 +11,9 @@ import { getLoad, listLoads } from '../loads/browse-loads';
 import { graphOverview } from '../loads/explore';
 import { countByStatus } from '../mappings/browse-mappings';
 import { getOntology } from '../ontology/read-ontology';
+import { listPreparers } from '../records/preparers';
+import { getRecords } from '../records/records';
+import { getRules } from '../rules/browse-rules';
 import { getSource, sourceNames } from '../sources/browse-sources';
 
 type Describe = (scope: Scope, state: PageState) => Promise<string[]>;
@@ -31,6 +36,31 @@ const DESCRIBE: Record<PageState['page'], Describe> = {
   home: mappings,
   mappings,
   editor: async (_, { draft }) => [draft?.saved ? 'It is a saved mapping.' : 'The mapping is new, and not saved yet.'],
+  async rules(scope) {
+    const { verdicts } = await getRules(scope);
+    return [
+      `It has ${counted(verdicts.length, 'rule')}, ${verdicts.filter(({ status }) => status !== 'valid').length} of which need attention.`,
+    ];
+  },
+  async preparers(scope) {
+    const all = await listPreparers(scope);
+    return PREPARER_KINDS.map(
+      (kind) =>
+        `The ${kind}s are: ${
+          listed(
+            all.filter((one) => one.kind === kind).map(({ name }) => quoted(name)),
+            20,
+          ) || 'none'
+        }.`,
+    );
+  },
+  async records(scope, { subject = '' }) {
+    const { name, table, lockedRows, validation } = (await getRecords(scope, subject, 'locked', 1)).file;
+    return [
+      `${name} has ${counted(table.rowCount, 'record')}, ${formatCount(lockedRows.length)} of them locked.`,
+      validation ? `Validation found errors in ${formatCount(validation.records)}.` : 'It has not been validated.',
+    ];
+  },
   async sources(scope) {
     const names = (await sourceNames(scope)).map(({ name }) => quoted(name));
     return [names.length ? `The sources are ${listed(names, 20)}.` : 'There are no sources yet.'];

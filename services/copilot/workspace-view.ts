@@ -7,8 +7,10 @@ import { requireGrant, type Scope } from '../access/scope';
 import { dryRunDraft, entitiesListedByOthers, isNameInUse, sourceOfDraft } from '../mappings/drafts';
 import { deletionFacts } from '../mappings/mapping-actions';
 import { savedMapping } from '../mappings/mapping-rows';
+import { sharedMappings } from '../mappings/shared-mappings';
 import { getOntology } from '../ontology/read-ontology';
-import { consequencesIn } from '../ontology/save-ontology';
+import { impactsIn } from '../ontology/save-ontology';
+import { getRules } from '../rules/browse-rules';
 import { sourcesFitting } from '../sources/browse-sources';
 import { type StoredFile, storedFile } from '../sources/files';
 import { readSource, type StoredSource } from '../sources/read-sources';
@@ -80,8 +82,10 @@ export async function workspaceView(scope: Scope, state: PageState, conversation
     }),
     isNameInUse: guarded((draft) => isNameInUse(db, actor, draft)),
     listedEntities: guarded((draft) => entitiesListedByOthers(db, actor, draft)),
+    sharedBeside: guarded((draft) => sharedMappings(db, workspaceId, draft.saved?.id)),
+    rules: () => getRules(scope),
     deletionFacts: (id) => deletionFacts(scope, id),
-    impactOf: guarded((ontology) => consequencesIn(db, workspaceId, saved, ontology)),
+    impactOf: guarded((ontology) => impactsIn(db, workspaceId, saved, ontology)),
     source: guarded(async (name) => {
       const source = await readSource(db, { workspaceId, name });
       return source && showSource(source);

@@ -3,7 +3,7 @@ import type { Task, TaskResults } from '../../engine/run/task';
 import type { Job, PrismaClient } from '../../prisma/generated/client';
 import type { Db } from '../runtime/runtime';
 
-export type JobKind = Task['kind'] | 'clean-up';
+export type JobKind = 'stage' | 'prepare' | 'records' | 'load' | 'clean-up';
 
 export type JobState = 'queued' | 'running' | 'done' | 'failed' | 'cancelled';
 

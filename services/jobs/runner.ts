@@ -8,8 +8,14 @@ import { type JobFailure, type JobHandler, type JobKind, UNFINISHED } from './jo
 import type { Workers } from './workers';
 
 const LEASE_MS = 30_000;
-/** A clean-up must not take tables from under a load, so the two share a lane. */
-const LANES: Record<JobKind, keyof typeof AT_ONCE> = { stage: 'files', load: 'versions', 'clean-up': 'versions' };
+/** A clean-up must not take tables from under a load, and a load should see what was reprocessed before it. */
+const LANES: Record<JobKind, keyof typeof AT_ONCE> = {
+  stage: 'files',
+  prepare: 'files',
+  records: 'versions',
+  load: 'versions',
+  'clean-up': 'versions',
+};
 const AT_ONCE = { files: 2, versions: 1 };
 
 const laneOf = ({ kind }: Job): keyof typeof AT_ONCE => LANES[kind as JobKind];
@@ -38,7 +44,7 @@ export class JobRunner implements JobControl {
 
   async start(): Promise<void> {
     // This process holds the data folder, so whoever had these jobs is gone, and so are the uploads that waited.
-    await this.db.job.deleteMany({ where: { kind: 'stage' } });
+    await this.db.job.deleteMany({ where: { kind: { in: ['stage', 'prepare'] } } });
     await this.db.job.updateMany({ where: { state: 'running' }, data: { state: 'queued' } });
     this.timer = setInterval(() => this.wake(), LEASE_MS / 3);
     this.wake();

@@ -171,7 +171,7 @@ export async function getLoad(
       edges,
       events,
       warnings,
-      files: files.filter(({ mapping }) => mappings.includes(mapping)),
+      files,
       ...found,
     },
   };

@@ -1,15 +1,18 @@
 // Frees the tables of old versions. Original files and the tables that they were parsed into are never touched.
+
 import { readdir, rm, stat } from 'node:fs/promises';
 import { parse } from 'node:path';
 import { z } from 'zod';
-import { Refusal } from '../../engine/model/refusal';
+import { distinct } from '../../engine/model/collections';
 import type { Manifest } from '../../engine/model/version';
 import type { Store } from '../../engine/run/store';
 import type { Version } from '../../prisma/generated/client';
 import { audit, requireAdmin, type Scope } from '../access/scope';
 import type { JobHandler } from '../jobs/job';
+import { runJob } from '../jobs/run-job';
 import type { Db } from '../runtime/runtime';
 import { storedFile } from '../sources/files';
+import type { SourcePin } from './source-pins';
 import { currentVersion, isWaiting, stateOf } from './versions';
 
 export const cleanUpSchema = z.object({ keep: z.int().min(1).max(100_000) });
@@ -39,14 +42,28 @@ async function oldVersions(db: Db, workspaceId: string, keep: number): Promise<V
     );
 }
 
+/** Files' tables as parsed, as prepared now, and as the versions and deleted mappings that stay have read them. */
+async function sourceTables(db: Db, kept: readonly Version[]): Promise<string[]> {
+  const keptIds = new Set(kept.map(({ id }) => id));
+  const runs = await db.mappingRun.findMany({ select: { versionId: true, sourcePin: true } });
+  const pins = [...runs.filter(({ versionId }) => keptIds.has(versionId)), ...(await db.retiredMapping.findMany())];
+  return [
+    ...(await db.file.findMany()).map((file) => storedFile(file).table.id),
+    ...(await db.batchFile.findMany()).flatMap(({ prepared, validation }) => [
+      JSON.parse(prepared ?? '{}').id,
+      JSON.parse(validation ?? '{}').tableId,
+    ]),
+    ...distinct(pins.map(({ sourcePin }) => sourcePin)).flatMap((pin) =>
+      (JSON.parse(pin) as SourcePin).files.flatMap(({ prepared }) => prepared?.id ?? []),
+    ),
+  ];
+}
+
 /** The store is shared, so every workspace's versions and files count. */
 async function unusedTables(db: Db, store: Store, old: readonly Version[]): Promise<{ path: string; bytes: number }[]> {
   const oldIds = new Set(old.map(({ id }) => id));
   const kept = (await db.version.findMany({ where: { isCleanedUp: false } })).filter(({ id }) => !oldIds.has(id));
-  const used = new Set([
-    ...kept.flatMap(tablesOf),
-    ...(await db.file.findMany()).map((file) => storedFile(file).table.id),
-  ]);
+  const used = new Set([...kept.flatMap(tablesOf), ...(await sourceTables(db, kept))]);
   const released = new Set(old.flatMap(tablesOf));
   const unused: { path: string; bytes: number }[] = [];
   for (const { name: id } of (await readdir(store.tablesFolder)).map(parse).filter(({ name }) => !used.has(name))) {
@@ -84,18 +101,6 @@ export const cleanUpJob =
 /** Waits for its turn after any load that is under way. */
 export async function cleanUp(scope: Scope, request: z.infer<typeof cleanUpSchema>): Promise<CleanUp> {
   requireAdmin(scope);
-  const { db, actor, jobs } = scope;
-  const { id } = await db.$transaction(async (tx) => {
-    await audit(tx, actor, 'version.clean-up', `all but ${request.keep}`);
-    return tx.job.create({
-      data: { workspaceId: actor.workspaceId, kind: 'clean-up', input: JSON.stringify(request), author: actor.name },
-    });
-  });
-  jobs.wake();
-  await jobs.settled(id);
-  const { output, failure } = await db.job.findUniqueOrThrow({ where: { id } });
-  if (output) return JSON.parse(output);
-  throw new Refusal(
-    failure ? JSON.parse(failure).message : 'The server is stopping. The clean-up goes on when it starts again.',
-  );
+  await audit(scope.db, scope.actor, 'version.clean-up', `all but ${request.keep}`);
+  return JSON.parse(await runJob(scope, 'clean-up', request));
 }

@@ -1,26 +1,37 @@
 // A source as one load read it, kept so that later loads can read it the same way.
+
 import type { Source, SourceSettings } from '../../engine/model/source';
+import type { StagedTable } from '../../engine/model/table';
 import { inLoadOrder, type StoredSource } from '../sources/read-sources';
 
 export interface SourcePin {
   sourceId: string;
   settings: SourceSettings;
-  files: { placementId: string; snapshotTime: string }[];
+  files: { placementId: string; snapshotTime: string; prepared?: StagedTable }[];
 }
 
 export const pinOf = ({ id, settings, files }: StoredSource): SourcePin => ({
   sourceId: id,
   settings,
-  files: files.map(({ placementId, snapshotTime }) => ({ placementId, snapshotTime })),
+  files: files.map(({ placementId, snapshotTime, table }) => ({
+    placementId,
+    snapshotTime,
+    prepared: table.isPrepared ? table : undefined,
+  })),
 });
 
-/** Files that were excluded or given another time since are read as they were. */
+/** Files that were excluded, reprocessed or given another time since are read as they were. */
 export function pinnedSource({ sourceId, settings, files }: SourcePin, sources: readonly StoredSource[]): Source {
   const source = sources.find(({ id }) => id === sourceId) as StoredSource;
-  const times = new Map(files.map(({ placementId, snapshotTime }) => [placementId, snapshotTime]));
+  const pins = new Map(files.map((pin) => [pin.placementId, pin]));
   const pinned = [...source.files, ...source.excluded].flatMap((file) => {
-    const snapshotTime = times.get(file.placementId);
-    return snapshotTime ? [{ ...file, snapshotTime }] : [];
+    const pin = pins.get(file.placementId);
+    return pin ? [{ ...file, snapshotTime: pin.snapshotTime, table: pin.prepared ?? file.staged }] : [];
   });
-  return { name: source.name, settings, files: inLoadOrder(pinned) };
+  // A question that was answered since is answered for the pinned files too.
+  return {
+    name: source.name,
+    settings: { dateOrder: source.settings.dateOrder, decimal: source.settings.decimal, ...settings },
+    files: inLoadOrder(pinned),
+  };
 }

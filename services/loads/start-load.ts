@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { nameSchema } from '../../engine/model/names';
 import { Refusal } from '../../engine/model/refusal';
 import { audit, can, requireGrant, type Scope } from '../access/scope';
-import { UNFINISHED } from '../jobs/job';
 import type { Db } from '../runtime/runtime';
 
 export const loadRequestSchema = z.object({
@@ -50,12 +49,4 @@ export async function listCategories(scope: Scope): Promise<string[]> {
     orderBy: { category: 'asc' },
   });
   return groups.flatMap(({ category }) => category ?? []);
-}
-
-export async function cancelLoad(scope: Scope, id: string): Promise<void> {
-  requireGrant(scope, 'data', 'write');
-  const where = { id, workspaceId: scope.actor.workspaceId, kind: 'load', state: { in: UNFINISHED } };
-  const { count } = await scope.db.job.updateMany({ where, data: { state: 'cancelled', finishedAt: new Date() } });
-  if (count === 0) throw new Refusal('That load has ended already.');
-  scope.jobs.abort(id);
 }

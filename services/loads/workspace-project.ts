@@ -1,8 +1,9 @@
 import { renameCarrier } from '../../engine/model/carry-renames';
-import { checkFit } from '../../engine/model/check-mapping';
+import { checkAmong, checkFit } from '../../engine/model/check-mapping';
 import { canonicalJson } from '../../engine/model/document';
 import { errorsOf } from '../../engine/model/issue';
-import { isErasureList, type Mapping } from '../../engine/model/mapping';
+import { lookupRenames } from '../../engine/model/lookups';
+import { loadsSomething, type Mapping } from '../../engine/model/mapping';
 import { freeName } from '../../engine/model/names';
 import { named } from '../../engine/model/ontology';
 import type { Project } from '../../engine/model/project';
@@ -13,6 +14,7 @@ import { feedsOfMapping } from '../../engine/plan/feeds';
 import { contentId } from '../../engine/sql/step';
 import type { MappingRun, Version } from '../../prisma/generated/client';
 import { currentOntology, ontologyAt } from '../ontology/read-ontology';
+import { currentRules, rulesIn } from '../rules/stored-rules';
 import type { Db } from '../runtime/runtime';
 import { readSources, type StoredSource } from '../sources/read-sources';
 import { pinnedSource, pinOf } from './source-pins';
@@ -35,7 +37,7 @@ function addFrozen(project: Project, mapping: Mapping, sourcePin: string, source
   const name = freeName(mapping.name, (taken) => named(project.mappings, taken) !== undefined);
   const frozen = { ...mapping, name, source: source.name, enabled: undefined };
   project.mappings.push(frozen);
-  project.frozen?.push({ mapping: name, source });
+  project.frozen?.push({ mapping: name, formerName: mapping.name, source });
   return frozen;
 }
 
@@ -52,6 +54,16 @@ async function keepOthers(
     where: { versionId: current.id, mapping: { OR: [{ category: null }, { category: { not: category } }] } },
     orderBy: { mappingName: 'asc' },
   });
+  const lookups = await tx.mappingRun.findMany({
+    where: { versionId: current.id, mapping: { isShared: true } },
+    include: { mapping: true },
+  });
+  if (
+    lookups.some(
+      ({ document, mapping }) => lookupRenames(JSON.parse(document), JSON.parse(mapping.document), []).length,
+    )
+  )
+    throw new Refusal(`A lookup was renamed after version ${current.number} was made. Load all categories.`);
   return runs.map(({ mappingId, revision, document, sourcePin }) => {
     const mapping = addFrozen(project, carry(JSON.parse(document)), sourcePin, sources);
     if (errorsOf(checkFit(mapping, project.ontology)).length)
@@ -74,7 +86,7 @@ function inputsOf(project: Project): string {
       ]),
     ]),
   );
-  return contentId(project.ontology, project.tenantCode, read.sort());
+  return contentId(project.ontology, project.tenantCode, project.rules, read.sort());
 }
 
 /** The workspace as the engine takes it. Call it in a transaction, so that it is one moment's state. */
@@ -97,7 +109,14 @@ export async function pinProject(tx: Db, workspaceId: string, category?: string)
   const sources = await readSources(tx, { workspaceId });
   const { tenantCode } = await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
   const mappings = rows.map(({ document }): Mapping => JSON.parse(document));
-  const project: Project = { ontology, sources, mappings, tenantCode: tenantCode ?? undefined, frozen: [] };
+  const project: Project = {
+    ontology,
+    sources,
+    mappings,
+    rules: rulesIn(await currentRules(tx, workspaceId)),
+    tenantCode: tenantCode ?? undefined,
+    frozen: [],
+  };
   const sourcePins = new Map(sources.map((source) => [source.id, JSON.stringify(pinOf(source))]));
   const pins: Pin[] = rows.map(({ id, name, revision, sourceId, document }) => ({
     mappingId: id,
@@ -115,7 +134,13 @@ export async function pinProject(tx: Db, workspaceId: string, category?: string)
   })) {
     // A deleted mapping stays as far as the ontology has a place for it.
     const mapping = pruneToFit(JSON.parse(document), ontology);
-    if (mapping.nodes.length > 0 || isErasureList(mapping)) addFrozen(project, mapping, sourcePin, sources);
+    if (!loadsSomething(mapping)) continue;
+    const [problem] = checkAmong(mapping, ontology, project.mappings);
+    if (problem)
+      throw new Refusal(
+        `The deleted mapping ${quoted(mapping.name)} can no longer be read. ${problem.message} Undo that, or have an administrator remove what it left, on the Loads page.`,
+      );
+    addFrozen(project, mapping, sourcePin, sources);
   }
   return { project, ontologyRevision, pins, inputs: inputsOf(project), current };
 }

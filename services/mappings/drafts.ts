@@ -1,11 +1,14 @@
 // What a draft would read and clash with once saved. Save and the copilot's cards both ask here.
 
 import type { Draft } from '../../engine/model/draft';
-import { findsOnly } from '../../engine/model/mapping';
+import { findsOnly, type Mapping } from '../../engine/model/mapping';
 import type { Ontology } from '../../engine/model/ontology';
+import type { Project } from '../../engine/model/project';
+import { Refusal } from '../../engine/model/refusal';
 import { corrects } from '../../engine/model/roles';
 import type { Source, SourceFile } from '../../engine/model/source';
 import type { Evidence } from '../../engine/model/version';
+import { quoted } from '../../engine/model/wording';
 import { dryRun } from '../../engine/run/dry-run';
 import { type Actor, requireGrant, type Scope } from '../access/scope';
 import type { Db } from '../runtime/runtime';
@@ -38,8 +41,40 @@ export async function sourceOfDraft(db: Db, actor: Actor, { mapping, attachment 
   const { settings = {}, files = [] } = (await readSource(db, { workspaceId: actor.workspaceId, name })) ?? {};
   const upload = attachment && (await ownUpload(db, actor, attachment.id));
   if (!upload || files.some(({ hash }) => hash === upload.hash)) return { name, settings, files };
+  if (files.at(-1)?.table.isPrepared)
+    throw new Refusal(
+      `The files of ${quoted(name)} go through an importer or transformer. Add ${upload.name} on the source’s page, where those are chosen.`,
+    );
   const added = { ...upload, snapshotTime: proposedSnapshotTime(upload.name) };
   return { name, settings, files: inLoadOrder([...files, added]), added };
+}
+
+/** What some mappings of one source need to be run by themselves: the other mappings that they look into, with their sources. */
+export async function projectAround(
+  db: Db,
+  workspaceId: string,
+  own: readonly Mapping[],
+  source: Source,
+  ontology: Ontology,
+  exceptId = '',
+): Promise<Project> {
+  const wanted = own.flatMap((mapping) =>
+    mapping.nodes.filter((node) => findsOnly(mapping, node) || corrects(mapping)),
+  );
+  const lends = {
+    workspaceId,
+    id: { not: exceptId },
+    OR: [{ isShared: true }, ...wanted.map(({ entity }) => ({ entities: { contains: JSON.stringify(entity) } }))],
+  };
+  const lenders = await db.mapping.findMany({ where: lends });
+  const sources = await readSources(db, { workspaceId, name: { not: source.name }, mappings: { some: lends } });
+  const { tenantCode } = await db.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
+  return {
+    tenantCode: tenantCode ?? undefined,
+    ontology,
+    mappings: lenders.map(({ document }) => JSON.parse(document)),
+    sources: [source, ...sources],
+  };
 }
 
 /** Runs a draft that fits the ontology over its files, storing nothing. */
@@ -48,24 +83,6 @@ export async function dryRunDraft(scope: Scope, draft: Draft, ontology: Ontology
   requireGrant(scope, 'data', 'read');
   const { db, actor } = scope;
   const source = await sourceOfDraft(db, actor, draft);
-  const { mapping } = draft;
-  const wanted = mapping.nodes.filter((node) => findsOnly(mapping, node) || corrects(mapping));
-  const lends = {
-    ...others(actor, draft),
-    OR: wanted.map(({ entity }) => ({ entities: { contains: JSON.stringify(entity) } })),
-  };
-  const lenders = await db.mapping.findMany({ where: lends });
-  const sources = await readSources(db, {
-    workspaceId: actor.workspaceId,
-    name: { not: source.name },
-    mappings: { some: lends },
-  });
-  const { tenantCode } = await db.workspace.findUniqueOrThrow({ where: { id: actor.workspaceId } });
-  const project = {
-    tenantCode: tenantCode ?? undefined,
-    ontology,
-    mappings: lenders.map(({ document }) => JSON.parse(document)),
-    sources: [source, ...sources],
-  };
+  const project = await projectAround(db, actor.workspaceId, [draft.mapping], source, ontology, draft.saved?.id);
   return scope.engine.read((session) => dryRun(session, { ...draft.mapping, source: source.name }, project));
 }

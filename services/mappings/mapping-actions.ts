@@ -2,6 +2,8 @@
 
 import { z } from 'zod';
 import type { DeletionFacts } from '../../copilot/view';
+import { renameCarrier } from '../../engine/model/carry-renames';
+import { isLookup } from '../../engine/model/lookups';
 import type { Mapping } from '../../engine/model/mapping';
 import { isRefusal, Refusal } from '../../engine/model/refusal';
 import { describeSchedule } from '../../engine/model/schedule';
@@ -9,10 +11,12 @@ import { isReviewable, type Status, statusWord } from '../../engine/model/status
 import { quoted } from '../../engine/model/wording';
 import type { Mapping as MappingRow } from '../../prisma/generated/client';
 import { type Actor, audit, requireGrant, type Scope } from '../access/scope';
-import { currentOntology, type SavedOntology } from '../ontology/read-ontology';
+import { currentVersion } from '../loads/versions';
+import { currentOntology, ontologyAt, type SavedOntology } from '../ontology/read-ontology';
 import type { Db } from '../runtime/runtime';
 import { verdictOn } from './mapping-rows';
 import { findMapping, setEnabled } from './save-mapping';
+import { dependentsOf, requireUnused } from './shared-mappings';
 
 export const mappingActionSchema = z.object({
   action: z.enum(['revalidate', 'review', 'enable', 'disable', 'delete']),
@@ -34,9 +38,8 @@ export interface ActionOutcome {
 
 export async function deletionFacts(scope: Scope, id: string): Promise<DeletionFacts> {
   requireGrant(scope, 'sources', 'read');
-  const { columns, nodes, relations, source, category }: Mapping = JSON.parse(
-    (await findMapping(scope.db, scope.actor, id)).document,
-  );
+  const row = await findMapping(scope.db, scope.actor, id);
+  const { columns, nodes, relations, source, category, filter }: Mapping = JSON.parse(row.document);
   const runs = await scope.db.mappingRun.aggregate({ where: { mappingId: id }, _count: true, _sum: { rejects: true } });
   const schedules = await scope.db.schedule.findMany({
     where: { workspaceId: scope.actor.workspaceId, OR: [{ category: null }, { category: category ?? '' }] },
@@ -48,15 +51,31 @@ export async function deletionFacts(scope: Scope, id: string): Promise<DeletionF
     loads: runs._count,
     rejects: runs._sum.rejects ?? 0,
     source,
+    hasFilter: filter !== undefined,
+    usedBy: await dependentsOf(scope.db, row),
     schedules: schedules.map(describeSchedule),
   };
 }
 
 /** A deleted mapping takes nothing out of the graph: what the current version has of it is frozen. */
-async function remove(tx: Db, { id, workspaceId, document }: MappingRow): Promise<void> {
-  const { currentVersionId } = await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
-  const run = await tx.mappingRun.findFirst({ where: { mappingId: id, versionId: currentVersionId ?? '' } });
-  if (run) await tx.retiredMapping.create({ data: { workspaceId, document, sourcePin: run.sourcePin } });
+async function remove(tx: Db, { id, workspaceId }: MappingRow, { ontology }: SavedOntology): Promise<void> {
+  const current = await currentVersion(tx, workspaceId);
+  const run = current && (await tx.mappingRun.findFirst({ where: { mappingId: id, versionId: current.id } }));
+  if (current && run && !isLookup(JSON.parse(run.document))) {
+    // Edits since that load may not fit the files that it read.
+    const loaded = renameCarrier(
+      await ontologyAt(tx, workspaceId, current.ontologyRevision),
+      ontology,
+    )(JSON.parse(run.document));
+    await tx.retiredMapping.create({
+      data: { workspaceId, document: JSON.stringify(loaded), sourcePin: run.sourcePin },
+    });
+  }
+  // A version that waits with it would bring in data that the next load loses.
+  await tx.version.updateMany({
+    where: { state: { in: ['trial', 'held'] }, runs: { some: { mappingId: id } } },
+    data: { state: 'discarded' },
+  });
   await tx.mapping.delete({ where: { id } });
 }
 
@@ -84,10 +103,12 @@ async function perform(
     case 'enable':
     case 'disable':
       if (row.isEnabled === (action === 'enable')) throw new Refusal(`${name} is ${action}d already.`);
+      if (action === 'disable') await requireUnused(tx, row);
       await setEnabled(tx, actor, row, action === 'enable');
       return `${name} is ${action}d.`;
     case 'delete':
-      await remove(tx, row);
+      await requireUnused(tx, row);
+      await remove(tx, row, ontology);
       return `${name} is deleted.`;
   }
 }

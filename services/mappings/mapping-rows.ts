@@ -1,5 +1,6 @@
 import type { SavedMapping } from '../../copilot/view';
 import { diffOntologies } from '../../engine/model/diff-ontology';
+import { isShared, lookupsUsedBy } from '../../engine/model/lookups';
 import { entityListedBy, isEnabled, type Mapping } from '../../engine/model/mapping';
 import { named } from '../../engine/model/ontology';
 import { judge, type Status, type Verdict } from '../../engine/model/status';
@@ -15,10 +16,7 @@ export const searchable = (text: string): string =>
 /** The document, and the columns that are copied from it for the list. */
 export function listedFields(
   mapping: Mapping,
-): Pick<
-  MappingRow,
-  'name' | 'category' | 'searchText' | 'isEnabled' | 'entities' | 'listedEntity' | 'document' | 'updatedAt'
-> {
+): Omit<MappingRow, 'id' | 'workspaceId' | 'sourceId' | 'status' | 'reviewedOn' | 'revision'> {
   const { name, source, category = '', nodes } = mapping;
   return {
     name,
@@ -27,6 +25,8 @@ export function listedFields(
     isEnabled: isEnabled(mapping),
     entities: JSON.stringify(isEnabled(mapping) ? nodes.map(({ entity }) => entity) : []),
     listedEntity: entityListedBy(mapping),
+    isShared: isShared(mapping),
+    usesLookups: lookupsUsedBy(mapping).length > 0,
     document: JSON.stringify(mapping),
     updatedAt: new Date(),
   };

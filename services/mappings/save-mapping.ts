@@ -3,10 +3,12 @@ import { applyEdits } from '../../engine/model/apply-edits';
 import { refuseIssues } from '../../engine/model/document';
 import { type Draft, draftSchema } from '../../engine/model/draft';
 import { errorsOf } from '../../engine/model/issue';
+import { lookupRenames } from '../../engine/model/lookups';
 import type { Mapping } from '../../engine/model/mapping';
 import { prepareSave } from '../../engine/model/prepare-save';
 import { Refusal } from '../../engine/model/refusal';
 import type { Status } from '../../engine/model/status';
+import { listed } from '../../engine/model/wording';
 import type { Mapping as MappingRow } from '../../prisma/generated/client';
 import { type Actor, audit, orMissing, requireGrant, type Scope } from '../access/scope';
 import { finishCards } from '../copilot/card-states';
@@ -14,7 +16,10 @@ import { currentOntology } from '../ontology/read-ontology';
 import type { Db } from '../runtime/runtime';
 import { placeFile, sourceIdFor } from '../sources/place-files';
 import { isNameInUse, sourceOfDraft } from './drafts';
-import { listedFields, visibleTo, withHiddenSamples } from './mapping-rows';
+import { followLookupRename } from './follow-renames';
+import { writeRevision, writeUnreviewed } from './mapping-revisions';
+import { visibleTo, withHiddenSamples } from './mapping-rows';
+import { dependentsOf, sharedMappings } from './shared-mappings';
 
 export const mappingSaveSchema = draftSchema.extend({
   /** The cards that were applied to the draft. */
@@ -33,34 +38,6 @@ export interface MappingSaved {
 export const findMapping = async (db: Db, { workspaceId }: Actor, id: string): Promise<MappingRow> =>
   orMissing(await db.mapping.findFirst({ where: { id, workspaceId } }), 'mapping');
 
-/** Writes a mapping as its next revision, or as a new mapping if there is no `previous`. */
-async function writeRevision(
-  tx: Db,
-  actor: Actor,
-  previous: MappingRow | undefined,
-  mapping: Mapping,
-  fields: Pick<MappingRow, 'sourceId' | 'status' | 'reviewedOn'> & { ontologyRevision: number; note?: string },
-): Promise<MappingRow> {
-  const { workspaceId, name: author } = actor;
-  const { ontologyRevision, note, ...columns } = fields;
-  const data = { ...listedFields(mapping), ...columns, revision: (previous?.revision ?? 0) + 1 };
-  const row = previous
-    ? await tx.mapping.update({ where: { id: previous.id }, data })
-    : await tx.mapping.create({ data: { workspaceId, ...data } });
-  await tx.mappingRevision.create({
-    data: {
-      workspaceId,
-      mappingId: row.id,
-      revision: row.revision,
-      document: row.document,
-      ontologyRevision,
-      author,
-      note,
-    },
-  });
-  return row;
-}
-
 async function baseOf(tx: Db, actor: Actor, { saved }: Draft): Promise<MappingRow | undefined> {
   if (!saved) return undefined;
   const row = await findMapping(tx, actor, saved.id);
@@ -73,58 +50,57 @@ async function baseOf(tx: Db, actor: Actor, { saved }: Draft): Promise<MappingRo
 }
 
 /** The one way in for a mapping, from the form or from a card. Source, batch and mapping are stored together. */
+export async function storeMapping(
+  tx: Db,
+  scope: Scope,
+  draft: Draft,
+  cardIds: readonly string[] = [],
+): Promise<MappingSaved> {
+  const { actor } = scope;
+  const previous = await baseOf(tx, actor, draft);
+  const before: Mapping | undefined = previous && JSON.parse(previous.document);
+  const { ontology, revision: ontologyRevision } = await currentOntology(tx, actor.workspaceId);
+  const source = await sourceOfDraft(tx, actor, draft);
+  if (source.added) requireGrant(scope, 'data', 'write');
+  const shared = await sharedMappings(tx, actor.workspaceId, previous?.id);
+  const { mapping, refusals, misfits, cleanUps, relaxed } = prepareSave(
+    before ? withHiddenSamples(scope, draft.mapping, before) : draft.mapping,
+    {
+      ontology,
+      shared,
+      files: source.files.map(({ table }) => table),
+      nameInUse: await isNameInUse(tx, actor, draft),
+    },
+  );
+  refuseIssues(refusals);
+
+  const sourceId = await sourceIdFor(tx, actor, mapping.source);
+  if (source.added) await placeFile(tx, actor, sourceId, source.added, source.added.snapshotTime);
+  const status = errorsOf(misfits).length ? 'invalid' : 'valid';
+  const { id, revision } = await writeRevision(tx, actor, previous, mapping, {
+    sourceId,
+    status,
+    reviewedOn: ontologyRevision,
+    ontologyRevision,
+  });
+  const renames = before ? lookupRenames(before, mapping, shared) : [];
+  // Asked under the old names, which the rules and formulas still use.
+  const asKnown = renames.length ? { ...mapping, name: before?.name ?? '', targetGroup: before?.targetGroup } : mapping;
+  const broken = previous ? await dependentsOf(tx, previous, asKnown) : [];
+  for (const rename of renames) await followLookupRename(tx, actor, rename);
+  await audit(tx, actor, 'mapping.save', mapping.name, (await finishCards(tx, actor, cardIds)).at(-1));
+  const warnings = broken.length
+    ? [`Mend ${listed(broken)} before the next load: something that was used is gone.`]
+    : [];
+  return { id, revision, status, mapping: visibleTo(scope, mapping), notes: [...warnings, ...relaxed, ...cleanUps] };
+}
+
 export async function saveMapping(
   scope: Scope,
   { cardIds, ...draft }: z.infer<typeof mappingSaveSchema>,
 ): Promise<MappingSaved> {
   requireGrant(scope, 'sources', 'write');
-  const { actor } = scope;
-  return scope.db.$transaction(async (tx) => {
-    const previous = await baseOf(tx, actor, draft);
-    const { ontology, revision: ontologyRevision } = await currentOntology(tx, actor.workspaceId);
-    const source = await sourceOfDraft(tx, actor, draft);
-    if (source.added) requireGrant(scope, 'data', 'write');
-    const edited = previous ? withHiddenSamples(scope, draft.mapping, JSON.parse(previous.document)) : draft.mapping;
-    const files = source.files.map(({ table }) => table);
-    const { mapping, refusals, misfits, cleanUps, relaxed } = prepareSave(edited, {
-      ontology,
-      files,
-      nameInUse: await isNameInUse(tx, actor, draft),
-    });
-    refuseIssues(refusals);
-
-    const sourceId = await sourceIdFor(tx, actor, mapping.source);
-    if (source.added) await placeFile(tx, actor, sourceId, source.added, source.added.snapshotTime);
-    const status = errorsOf(misfits).length ? 'invalid' : 'valid';
-    const { id, revision } = await writeRevision(tx, actor, previous, mapping, {
-      sourceId,
-      status,
-      reviewedOn: ontologyRevision,
-      ontologyRevision,
-    });
-    await audit(tx, actor, 'mapping.save', mapping.name, (await finishCards(tx, actor, cardIds)).at(-1));
-    return { id, revision, status, mapping: visibleTo(scope, mapping), notes: [...relaxed, ...cleanUps] };
-  });
-}
-
-/** Stores a small change made from the list. Nobody has looked at the mapping, so its status stays. */
-async function writeUnreviewed(
-  tx: Db,
-  actor: Actor,
-  row: MappingRow,
-  mapping: Mapping,
-  note: string,
-  asCopy = false,
-): Promise<MappingRow> {
-  const { ontologyRevision } = await tx.workspace.findUniqueOrThrow({ where: { id: actor.workspaceId } });
-  const { sourceId, status, reviewedOn } = row;
-  return writeRevision(tx, actor, asCopy ? undefined : row, mapping, {
-    sourceId,
-    status,
-    reviewedOn,
-    ontologyRevision,
-    note,
-  });
+  return scope.db.$transaction((tx) => storeMapping(tx, scope, draft, cardIds));
 }
 
 export async function setEnabled(tx: Db, actor: Actor, row: MappingRow, enabled: boolean): Promise<void> {

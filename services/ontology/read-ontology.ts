@@ -62,3 +62,16 @@ export async function ontologyHistory(scope: Scope, page: number): Promise<Page<
     })),
   };
 }
+
+export async function ontologiesAt(
+  db: Db,
+  workspaceId: string,
+  revisions: readonly number[],
+  current: SavedOntology,
+): Promise<Map<number, Ontology>> {
+  const ontologies = new Map([[current.revision, current.ontology]]);
+  for (const revision of revisions) {
+    if (!ontologies.has(revision)) ontologies.set(revision, await ontologyAt(db, workspaceId, revision));
+  }
+  return ontologies;
+}

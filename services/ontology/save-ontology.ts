@@ -1,20 +1,26 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import { renameCarrier } from '../../engine/model/carry-renames';
+import { renameCarrier, ruleRenameCarrier } from '../../engine/model/carry-renames';
 import { checkOntology } from '../../engine/model/check-ontology';
-import { distinct, groupBy } from '../../engine/model/collections';
+import { groupBy } from '../../engine/model/collections';
 import { diffOntologies } from '../../engine/model/diff-ontology';
 import { refuseIssues } from '../../engine/model/document';
 import { type Consequence, consequencesOf } from '../../engine/model/impact';
 import { type Ontology, ontologySchema } from '../../engine/model/ontology';
 import { withIds } from '../../engine/model/ontology-ids';
 import { Refusal } from '../../engine/model/refusal';
+import { ruleImpacts } from '../../engine/model/rule-status';
 import type { Impact, Status } from '../../engine/model/status';
 import { type Actor, audit, can, requireGrant, type Scope } from '../access/scope';
 import { finishCards } from '../copilot/card-states';
+import { rewriteRetired } from '../mappings/follow-renames';
 import { listedFields } from '../mappings/mapping-rows';
+import { sharedMappings } from '../mappings/shared-mappings';
+import { currentRules, rewriteRules, underReview } from '../rules/stored-rules';
 import type { Db } from '../runtime/runtime';
-import { currentOntology, ontologyAt, type SavedOntology } from './read-ontology';
+import { currentOntology, ontologiesAt, type SavedOntology } from './read-ontology';
+
+const FOLLOWED = 'Followed a rename in the ontology';
 
 export const ontologySaveSchema = z.object({
   ontology: ontologySchema,
@@ -31,10 +37,9 @@ export interface ImpactPreview {
   digest: string;
 }
 
-export type OntologySave = { preview: ImpactPreview } | (SavedOntology & { broken: string[]; doneCardIds: string[] });
+export type OntologySave = { preview: ImpactPreview } | (SavedOntology & { broken: Impact[]; doneCardIds: string[] });
 
-/** What saving `after` would do to the workspace's mappings. */
-export async function consequencesIn(
+async function consequencesIn(
   db: Db,
   workspaceId: string,
   saved: SavedOntology,
@@ -45,10 +50,12 @@ export async function consequencesIn(
     select: { id: true, document: true, status: true, reviewedOn: true },
     orderBy: { name: 'asc' },
   });
-  const ontologies = new Map([[saved.revision, saved.ontology]]);
-  for (const revision of distinct(rows.map(({ reviewedOn }) => reviewedOn))) {
-    if (!ontologies.has(revision)) ontologies.set(revision, await ontologyAt(db, workspaceId, revision));
-  }
+  const ontologies = await ontologiesAt(
+    db,
+    workspaceId,
+    rows.map(({ reviewedOn }) => reviewedOn),
+    saved,
+  );
   const mappings = rows.map(({ id, document, status, reviewedOn }) => ({
     id,
     mapping: JSON.parse(document),
@@ -78,40 +85,49 @@ async function recordConsequences(
     workspaceId: actor.workspaceId,
     ontologyRevision,
     author: actor.name,
-    note: 'Followed a rename in the ontology',
+    note: FOLLOWED,
   };
   await tx.mappingRevision.createMany({ data: revisions.map((revision) => ({ ...revision, ...common })) });
 }
 
-async function renameRetired(tx: Db, workspaceId: string, before: Ontology, after: Ontology): Promise<void> {
-  const carry = renameCarrier(before, after);
-  for (const { id, document } of await tx.retiredMapping.findMany({ where: { workspaceId } })) {
-    const renamed = JSON.stringify(carry(JSON.parse(document)));
-    if (renamed !== document) await tx.retiredMapping.update({ where: { id }, data: { document: renamed } });
-  }
+async function ruleImpactsIn(db: Db, workspaceId: string, saved: SavedOntology, after: Ontology): Promise<Impact[]> {
+  const shared = await sharedMappings(db, workspaceId);
+  const rules = await underReview(db, workspaceId, await currentRules(db, workspaceId), saved);
+  return ruleImpacts([saved.ontology, after], [shared, shared.map(renameCarrier(saved.ontology, after))], rules);
 }
 
-function previewOf(
-  scope: Scope,
-  before: Ontology,
+/** What saving `after` would do to the workspace's mappings and rules. */
+export const impactsIn = async (
+  db: Db,
+  workspaceId: string,
+  saved: SavedOntology,
   after: Ontology,
-  consequences: readonly Consequence[],
-): ImpactPreview {
+): Promise<Impact[]> => [
+  ...(await consequencesIn(db, workspaceId, saved, after)),
+  ...(await ruleImpactsIn(db, workspaceId, saved, after)),
+];
+
+function previewOf(scope: Scope, before: Ontology, after: Ontology, affected: readonly Impact[]): ImpactPreview {
   const changes = diffOntologies(before, after).map(({ text }) => text);
-  const impacts = consequences.map(({ rewritten: _, ...impact }) => impact);
+  const impacts = affected.map(({ kind, name, before: was, status, reasons }) => ({
+    kind,
+    name,
+    before: was,
+    status,
+    reasons,
+  }));
   const digest = createHash('sha256')
     .update(JSON.stringify([changes, impacts]))
     .digest('hex');
-  const unnamed = (impact: Impact, index: number): Impact => ({
+  const unnamed = (impact: Impact): Impact => ({
     ...impact,
-    mappingId: `${index}`,
-    name: 'A mapping that you cannot see',
+    name: `A ${impact.kind} that you cannot see`,
     reasons: [],
   });
   return { changes, digest, impacts: can(scope, 'sources', 'read') ? impacts : impacts.map(unnamed) };
 }
 
-/** Saves the ontology and updates every mapping in one transaction. A Save that touches mappings is previewed first. */
+/** Saves the ontology and updates every mapping and rule in one transaction. A Save that touches any is previewed first. */
 export async function saveOntology(scope: Scope, input: z.infer<typeof ontologySaveSchema>): Promise<OntologySave> {
   requireGrant(scope, 'ontology', 'write');
   refuseIssues(checkOntology(input.ontology));
@@ -127,8 +143,9 @@ export async function saveOntology(scope: Scope, input: z.infer<typeof ontologyS
     }
     const ontology = withIds(input.ontology, saved.ontology);
     const consequences = await consequencesIn(tx, workspaceId, saved, ontology);
-    const preview = previewOf(scope, saved.ontology, ontology, consequences);
-    if (consequences.length > 0 && preview.digest !== input.acceptedImpact) return { preview };
+    const impacts = [...consequences, ...(await ruleImpactsIn(tx, workspaceId, saved, ontology))];
+    const preview = previewOf(scope, saved.ontology, ontology, impacts);
+    if (impacts.length > 0 && preview.digest !== input.acceptedImpact) return { preview };
 
     const revision = saved.revision + 1;
     await tx.ontologyRevision.create({
@@ -136,12 +153,11 @@ export async function saveOntology(scope: Scope, input: z.infer<typeof ontologyS
     });
     await tx.workspace.update({ where: { id: workspaceId }, data: { ontologyRevision: revision } });
     await recordConsequences(tx, actor, consequences, revision);
-    await renameRetired(tx, workspaceId, saved.ontology, ontology);
+    await rewriteRetired(tx, workspaceId, renameCarrier(saved.ontology, ontology));
+    await rewriteRules(tx, actor, ruleRenameCarrier(saved.ontology, ontology), FOLLOWED);
     const doneCardIds = await finishCards(tx, actor, input.cardIds);
     await audit(tx, actor, 'ontology.save', `revision ${revision}`, doneCardIds.at(-1));
-    const broken = consequences
-      .filter(({ status, before }) => status === 'invalid' && before !== 'invalid')
-      .map(({ name }) => name);
+    const broken = impacts.filter(({ status, before }) => status === 'invalid' && before !== 'invalid');
     return { ontology, revision, broken, doneCardIds };
   });
 }

@@ -10,6 +10,8 @@ import { Workers } from '../jobs/workers';
 import { cleanUpJob } from '../loads/clean-up';
 import { loadJob } from '../loads/load-job';
 import { runSchedules } from '../loads/schedules';
+import { recordsJob } from '../records/records-job';
+import { prepareJob } from '../sources/import-files';
 import { sweepUnusedFiles } from '../sources/sweep';
 import { stageJob } from '../sources/upload';
 import { createAuth } from './auth';
@@ -42,7 +44,7 @@ export async function openRuntime({
   const jobs = new JobRunner(
     db,
     workers,
-    { stage: stageJob(store), load: loadJob, 'clean-up': cleanUpJob(store) },
+    { stage: stageJob(store), prepare: prepareJob, records: recordsJob, load: loadJob, 'clean-up': cleanUpJob(store) },
     options.log,
   );
   await jobs.start();

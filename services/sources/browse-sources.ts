@@ -155,7 +155,7 @@ export interface UploadSummary {
 
 export async function sourcesFitting({ db, actor }: Scope, columns: readonly TableColumn[]): Promise<StoredSource[]> {
   const sources = await readSources(db, { workspaceId: actor.workspaceId });
-  const newest = ({ files }: StoredSource): TableColumn[] => files.at(-1)?.table.columns ?? [];
+  const newest = ({ files }: StoredSource): TableColumn[] => files.at(-1)?.staged.columns ?? [];
   const same = sources.filter((source) => haveSameColumns(newest(source), columns));
   return same.length ? same : sources.filter((source) => isLaterFileOf(newest(source), columns));
 }

@@ -1,30 +1,22 @@
 // Which files a source has, and under which snapshot times.
+
 import { z } from 'zod';
-import { nameSchema } from '../../engine/model/names';
+import type { PreparerChoice } from '../../engine/model/preparer';
 import { Refusal } from '../../engine/model/refusal';
 import { proposedTimeInName } from '../../engine/model/source';
 import { listed } from '../../engine/model/wording';
+import type { BatchFile } from '../../prisma/generated/client';
 import { type Actor, audit, orMissing, requireGrant, type Scope } from '../access/scope';
 import type { Db } from '../runtime/runtime';
-import { ownUpload, type StoredFile } from './files';
+import type { StoredFile } from './files';
+import { preparedFields } from './read-sources';
 
 /** What to do where the source has files of that date already: exclude them, or become another part of their batch. */
-const onSameDate = z.enum(['replace', 'add']).optional();
-
-export const newFilesSchema = z.object({
-  source: nameSchema.pipe(z.string().trim().min(1, 'The source needs a name.')),
-  files: z
-    .array(z.object({ id: z.string(), snapshotTime: z.iso.datetime().optional() }))
-    .min(1)
-    .max(1_000),
-  onSameDate,
-  /** The files hold the full history, so all that came before is excluded. */
-  restates: z.boolean().optional(),
-});
+export const onSameDate = z.enum(['replace', 'add']).optional();
 
 export const fileMoveSchema = z.object({ id: z.string(), snapshotTime: z.iso.datetime(), onSameDate });
 
-const thisSecond = (): string => new Date(Math.floor(Date.now() / 1000) * 1000).toISOString();
+export const thisSecond = (): string => new Date(Math.floor(Date.now() / 1000) * 1000).toISOString();
 
 /** The date in its name, else `now`. Files that are added together share one `now`, and so one batch. */
 export const proposedSnapshotTime = (fileName: string, now = thisSecond()): string =>
@@ -51,22 +43,39 @@ async function excludedTwin(
   tx: Db,
   batchId: string,
   { name, hash }: Pick<StoredFile, 'name' | 'hash'>,
-): Promise<{ id: string; fileId: string } | undefined> {
+): Promise<BatchFile | undefined> {
   const twins = await tx.batchFile.findMany({ where: { batchId, file: { hash } }, include: { file: true } });
   const included = twins.find(({ isExcluded }) => !isExcluded);
   if (included) throw new Refusal(`${name} is in this batch already, as ${included.file.name}.`);
   return twins[0];
 }
 
-export async function placeFile(tx: Db, actor: Actor, sourceId: string, file: StoredFile, time: string): Promise<void> {
+/** `file.table` is what loads will read. Gives the placement's id. */
+export async function placeFile(
+  tx: Db,
+  actor: Actor,
+  sourceId: string,
+  file: StoredFile,
+  time: string,
+  preparedWith: PreparerChoice = {},
+): Promise<string> {
   const batchId = await batchIdFor(tx, actor, sourceId, time);
   const twin = await excludedTwin(tx, batchId, file);
-  if (twin) await tx.batchFile.update({ where: { id: twin.id }, data: { isExcluded: false } });
-  else await tx.batchFile.create({ data: { workspaceId: actor.workspaceId, batchId, fileId: file.id } });
   await audit(tx, actor, 'source.add-file', file.name);
+  if (twin && !twin.prepared && !file.table.isPrepared)
+    return (await tx.batchFile.update({ where: { id: twin.id }, data: { isExcluded: false } })).id;
+  const data = {
+    workspaceId: actor.workspaceId,
+    batchId,
+    fileId: file.id,
+    ...preparedFields(file.table, preparedWith),
+  };
+  if (await tx.batchFile.count({ where: { batchId, fileId: file.id } }))
+    throw new Refusal(`${file.name} is in this batch already, excluded. Include it, and reprocess it there.`);
+  return (await tx.batchFile.create({ data })).id;
 }
 
-async function makeRoom(
+export async function makeRoom(
   tx: Db,
   actor: Actor,
   sourceId: string,
@@ -83,36 +92,6 @@ async function makeRoom(
     );
   await tx.batchFile.updateMany({ where, data: { isExcluded: true } });
   await audit(tx, actor, 'source.exclude-file', listed(names));
-}
-
-/** Adds uploads to a source, which is created if it is new. Gives the source's id. */
-export async function addFiles(scope: Scope, input: z.infer<typeof newFilesSchema>): Promise<string> {
-  requireGrant(scope, 'data', 'write');
-  const { actor } = scope;
-  const now = thisSecond();
-  return scope.db.$transaction(async (tx) => {
-    if (!(await tx.source.count({ where: { workspaceId: actor.workspaceId, name: input.source } })))
-      requireGrant(scope, 'sources', 'write');
-    const sourceId = await sourceIdFor(tx, actor, input.source);
-    const files: (StoredFile & { time: string })[] = [];
-    for (const { id, snapshotTime } of input.files) {
-      const file = await ownUpload(tx, actor, id);
-      files.push({ ...file, time: snapshotTime ?? proposedSnapshotTime(file.name, now) });
-    }
-    if (input.restates) {
-      await tx.batchFile.updateMany({ where: { batch: { sourceId } }, data: { isExcluded: true } });
-      await audit(tx, actor, 'source.restate', input.source);
-    }
-    await makeRoom(
-      tx,
-      actor,
-      sourceId,
-      files.map(({ time }) => time),
-      input.onSameDate,
-    );
-    for (const file of files) await placeFile(tx, actor, sourceId, file, file.time);
-    return sourceId;
-  });
 }
 
 const PLACEMENT = { file: true, batch: true } as const;

@@ -1,6 +1,10 @@
 import { compareText } from '../../engine/model/collections';
+import type { PreparerChoice } from '../../engine/model/preparer';
 import type { Source, SourceFile } from '../../engine/model/source';
-import type { Prisma } from '../../prisma/generated/client';
+import type { StagedTable } from '../../engine/model/table';
+import type { Validation } from '../../engine/model/version';
+import type { BatchFile, File, Prisma } from '../../prisma/generated/client';
+import { orMissing } from '../access/scope';
 import type { Db } from '../runtime/runtime';
 import { type StoredFile, storedFile } from './files';
 
@@ -8,6 +12,11 @@ export interface PlacedFile extends StoredFile, SourceFile {
   /** The file's place in this source. */
   placementId: string;
   isExcluded: boolean;
+  /** As it was parsed. `table` is what loads read: this one, or the one prepared from it. */
+  staged: StagedTable;
+  preparedWith: PreparerChoice;
+  lockedRows: number[];
+  validation?: Validation;
 }
 
 export interface StoredSource extends Source {
@@ -21,6 +30,31 @@ export interface StoredSource extends Source {
 export const inLoadOrder = <T extends SourceFile>(files: readonly T[]): T[] =>
   files.toSorted((a, b) => compareText(a.snapshotTime, b.snapshotTime) || compareText(a.name, b.name));
 
+function placedFile(placement: BatchFile & { file: File }, snapshotTime: Date): PlacedFile {
+  const { id, isExcluded, prepared, importerId, transformerId, lockedRows, validation } = placement;
+  const file = storedFile(placement.file);
+  return {
+    ...file,
+    placementId: id,
+    isExcluded,
+    snapshotTime: snapshotTime.toISOString(),
+    staged: file.table,
+    table: prepared ? JSON.parse(prepared) : file.table,
+    preparedWith: { importerId: importerId ?? undefined, transformerId: transformerId ?? undefined },
+    lockedRows: JSON.parse(lockedRows),
+    validation: validation ? JSON.parse(validation) : undefined,
+  };
+}
+
+export const preparedFields = (
+  table: StagedTable,
+  { importerId, transformerId }: PreparerChoice,
+): Pick<BatchFile, 'prepared' | 'importerId' | 'transformerId'> => ({
+  prepared: table.isPrepared ? JSON.stringify(table) : null,
+  importerId: importerId || null,
+  transformerId: transformerId || null,
+});
+
 export async function readSources(
   db: Db,
   where: Prisma.SourceWhereInput & { workspaceId: string },
@@ -32,14 +66,7 @@ export async function readSources(
   });
   return sources.map(({ id, name, revision, settings, batches }) => {
     const all = inLoadOrder(
-      batches.flatMap(({ snapshotTime, files }) =>
-        files.map(({ id: placementId, isExcluded, file }) => ({
-          ...storedFile(file),
-          placementId,
-          isExcluded,
-          snapshotTime: snapshotTime.toISOString(),
-        })),
-      ),
+      batches.flatMap(({ snapshotTime, files }) => files.map((placement) => placedFile(placement, snapshotTime))),
     );
     return {
       id,
@@ -56,3 +83,17 @@ export const readSource = async (
   db: Db,
   where: { workspaceId: string; id?: string; name?: string },
 ): Promise<StoredSource | undefined> => (await readSources(db, where))[0];
+
+export interface Placement {
+  source: StoredSource;
+  file: PlacedFile;
+}
+
+export async function readPlacement(db: Db, workspaceId: string, id: string): Promise<Placement> {
+  const [found] = await readSources(db, { workspaceId, batches: { some: { files: { some: { id } } } } });
+  const source = orMissing(found, 'file');
+  return {
+    source,
+    file: [...source.files, ...source.excluded].find(({ placementId }) => placementId === id) as PlacedFile,
+  };
+}

@@ -6,7 +6,8 @@ import { LIMITS, tooLarge } from '../../engine/model/limits';
 import { Refusal } from '../../engine/model/refusal';
 import type { Store } from '../../engine/run/store';
 import { can, requireGrant, type Scope } from '../access/scope';
-import type { JobFailure, JobHandler } from '../jobs/job';
+import type { JobHandler } from '../jobs/job';
+import { runJob } from '../jobs/run-job';
 import { ownUpload, type StoredFile } from './files';
 
 const LONGEST_NAME = 255;
@@ -53,7 +54,7 @@ async function writeToDisk({ name, body }: Upload, path: string): Promise<Pick<R
 export async function receiveFile(scope: Scope, upload: Upload): Promise<StoredFile> {
   // Whoever may edit mappings may bring a sample; adding it to a source is checked there.
   if (!can(scope, 'sources', 'write')) requireGrant(scope, 'data', 'write');
-  const { db, actor, jobs, engine } = scope;
+  const { db, actor, engine } = scope;
   const name = upload.name.replace(/\p{Cc}/gu, '').trim();
   if (!name || name.length > LONGEST_NAME)
     throw new Refusal(`A file needs a name of at most ${LONGEST_NAME} characters.`);
@@ -67,17 +68,7 @@ export async function receiveFile(scope: Scope, upload: Upload): Promise<StoredF
       uploaderId: actor.userId,
       ...(await writeToDisk({ ...upload, name }, path)),
     };
-    const { id } = await db.job.create({
-      data: { workspaceId: actor.workspaceId, kind: 'stage', input: JSON.stringify(received), author: actor.name },
-    });
-    jobs.wake();
-    await jobs.settled(id);
-    const { output, failure } = await db.job.delete({ where: { id } });
-    if (output) return await ownUpload(db, actor, output);
-    const { message, kind }: JobFailure = failure
-      ? JSON.parse(failure)
-      : { message: `${name} was not stored, because the server is stopping.` };
-    throw new Refusal(message, kind);
+    return await ownUpload(db, actor, await runJob(scope, 'stage', received));
   } finally {
     await rm(path, { force: true });
   }

@@ -52,7 +52,7 @@ async function scene() {
     deletionFacts: { ids: [id] },
     mappingHistory: { id, page: 1 },
     mappingRevision: { id, revision: 1 },
-    cancelLoad: { id: load.id },
+    cancelJob: { id: load.id },
     switchConversation: { id: conversation.id },
     setCardState: { id: cardId, state: 'applied' },
     confirmAction: { id: cardId },

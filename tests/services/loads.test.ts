@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { getLoad } from '~/services/loads/browse-loads';
 import { browseNodes, getNode, graphOverview } from '~/services/loads/explore';
-import { cancelLoad, startLoad } from '~/services/loads/start-load';
+import { cancelJob, startLoad } from '~/services/loads/start-load';
 import { loadSampleCompany } from '~/services/sample-company';
 import { getSource } from '~/services/sources/browse-sources';
 import { answerQuestion } from '~/services/sources/change-source';
@@ -63,7 +63,7 @@ test('a cancelled load publishes nothing, and the next one works', async () => {
   const { scope, addFile, load } = await loaded();
   await addFile('hr', '2024-02-01.csv', csv('id,name,born,team', '9,Al,,T'));
   const id = await startLoad(scope);
-  await cancelLoad(scope, id);
+  await cancelJob(scope, id);
   await scope.jobs.settled(id);
   expect((await getLoad(scope, id, { page: 1 })).state).toBe('cancelled');
   expect((await load()).version.number).toBe(2);

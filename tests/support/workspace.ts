@@ -14,7 +14,7 @@ import { actOnMappings } from '~/services/mappings/mapping-actions';
 import { saveMapping } from '~/services/mappings/save-mapping';
 import { getOntology } from '~/services/ontology/read-ontology';
 import { openRuntime } from '~/services/runtime/open-runtime';
-import { addFiles } from '~/services/sources/place-files';
+import { addFiles } from '~/services/sources/import-files';
 import { receiveFile } from '~/services/sources/upload';
 import { mappingOf, PEOPLE } from './documents';
 import { testFolders } from './engine';

@@ -13,7 +13,7 @@ import {
   overrideOf,
   typeOf,
 } from '~/engine/model/mapping';
-import { assignedColumn, neededRoles, ROLE_NAMES, rolesFor } from '~/engine/model/roles';
+import { assignedValue, neededRoles, ROLE_NAMES, rolesFor } from '~/engine/model/roles';
 import { canJoinGroup, canOverride, fileTypesFor } from '~/engine/model/settings';
 import { capitalised } from '~/engine/model/wording';
 import { useCopilot } from '../copilot/context';
@@ -31,7 +31,7 @@ function RoleColumns({ mapping, edit }: StepProps): ReactElement {
     <Paper p="md">
       <SimpleGrid type="container" cols={{ base: 1, '480px': 2, '900px': 3 }} verticalSpacing="sm">
         {roles.map((role) => {
-          const column = assignedColumn(mapping, role);
+          const column = assignedValue(mapping, role)?.column;
           return (
             <ColumnSelect
               key={role}

@@ -1,0 +1,50 @@
+import { type Preparation, renameFields } from '../model/importer';
+import { namesOf } from '../model/ontology';
+import { Refusal } from '../model/refusal';
+import { NULL_WORDS } from '../sql/staged';
+import { fieldText, namedFields } from './fields';
+import { renamesOf } from './prepare';
+import { transformChunks } from './transform';
+
+export interface Verified {
+  /** What the transformer is handed. */
+  input: [name: string, text: string][];
+  output?: [name: string, text: string][];
+  failure?: string;
+}
+
+function parseSample(sample: string): object {
+  try {
+    const record = JSON.parse(sample);
+    if (record && typeof record === 'object' && !Array.isArray(record)) return record;
+  } catch (error) {
+    throw new Refusal(`The sample is not valid JSON. ${(error as Error).message}`);
+  }
+  throw new Refusal('The sample must be one JSON object.');
+}
+
+/** Prepares one JSON object as an import would a file's record. */
+export async function verifyOnSample(
+  sample: string,
+  preparation: Required<Pick<Preparation, 'transformer'>> & Preparation,
+): Promise<Verified> {
+  const record = parseSample(sample);
+  const texts = Object.values(record)
+    .map(fieldText)
+    .map((text) => (NULL_WORDS.includes(text) ? '' : text));
+  const fields = renameFields(
+    namedFields(Object.keys(record)).map((field, index) => ({ ...field, text: texts[index] ?? '' })),
+    renamesOf(preparation),
+  );
+  const verified: Verified = { input: fields.map(({ name, text }) => [name, text]) };
+  await transformChunks(
+    { ...preparation.transformer, names: namesOf(fields) },
+    [JSON.stringify([[1, ...fields.map(({ text }) => text)]])],
+    async (result) => {
+      const cells = JSON.parse(result.lines);
+      if (cells.failure) verified.failure = cells.failure;
+      else verified.output = result.fields.map(({ name, key }) => [name, cells[key] ?? '']);
+    },
+  );
+  return verified;
+}

@@ -1,0 +1,71 @@
+// The fields that are formulas, over records whose columns have been read.
+import { compileFor } from '../sql/formula';
+import { hasClock } from '../sql/read-time';
+import { isUnreadable } from '../sql/read-value';
+import { all, any, FALSE, identifier, join, onlyIf, type Sql, sql, TRUE, unknown } from '../sql/sql';
+import { stored, type Table, view } from '../sql/step';
+import { columnsReadBy, surroundingsOf, typedIn } from './feed-formulas';
+import type { Feed } from './feeds';
+import { type Field, operandField } from './fields';
+import { LookupJoins } from './lookup-joins';
+import { ATTRIBUTE } from './select';
+
+export interface Cell extends Field {
+  /** Trimmed; NULL when blank. */
+  text: Sql;
+  /** NULL when unknown or unreadable. */
+  value: Sql;
+  /** The constant FALSE where no cell of the column can be unreadable. */
+  isBad: Sql;
+  /** Whether the record is about this property. Only a log's records may not be. */
+  applies: Sql;
+  /** For a time: whether it was given with a time of day. */
+  hasClock: Sql;
+}
+
+export const appliesTo = ({ attribute }: Field): Sql =>
+  attribute === undefined ? TRUE : sql`(${ATTRIBUTE} = ${attribute})`;
+
+/** A formula that comes to nothing because of a cell that cannot be read is rejected like that cell. */
+export function addFormulaCells(
+  feed: Feed,
+  rows: Table,
+  fields: readonly Field[],
+  columnCell: (field: Field) => Cell,
+): { table: Table; cells: Cell[] } {
+  if (fields.length === 0) return { table: rows, cells: [] };
+  const joins = new LookupJoins(rows, feed.lookups);
+  const around = surroundingsOf(feed, joins, (input) => columnCell(operandField(input)).value);
+  const parts = fields.map((field, index) => {
+    const { formula = '', property, attribute } = field;
+    const typed = typedIn(feed, formula);
+    // A log's value is read as each of several types.
+    const { result, isText, read } = compileFor(property, typed, around, attribute !== undefined);
+    const [resultName, value] = [identifier(`result${index}`), identifier(`computed${index}`)];
+    const applies = appliesTo(field);
+    const operands = columnsReadBy(feed, formula)
+      .map((input) => columnCell(operandField(input)))
+      .filter(({ isBad }) => isBad !== FALSE);
+    const text = isText ? sql`nullif(${resultName}, '')` : sql`CAST(${value} AS VARCHAR)`;
+    const isUnread = isText ? isUnreadable(text, value, property) : FALSE;
+    const cell: Cell = {
+      ...field,
+      applies,
+      value,
+      text: sql`coalesce(${join([text, ...operands.map((operand) => onlyIf(operand.isBad, operand.text))])})`,
+      isBad: any([isUnread, all([any(operands.map(({ isBad }) => isBad)), applies, unknown(value)])]),
+      hasClock: isText ? hasClock(text) : typed.type === 'datetime' ? TRUE : FALSE,
+    };
+    return {
+      cell,
+      isDear: isUnread !== FALSE,
+      result: sql`${onlyIf(applies, result)} AS ${resultName}`,
+      read: sql`${read(resultName)} AS ${value}`,
+    };
+  });
+  const query = sql`SELECT *, ${join(parts.map(({ read }) => read))} FROM (SELECT *, ${join(parts.map(({ result }) => result))} FROM ${joins.rows})`;
+  return {
+    table: parts.some(({ isDear }) => isDear) ? stored(query, fields.length * 4) : view(query),
+    cells: parts.map(({ cell }) => cell),
+  };
+}
