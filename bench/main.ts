@@ -5,15 +5,17 @@ import { timeConsole } from './console-speed';
 import { timeHistory } from './history';
 import { raceLoads } from './load-race';
 import { WORK_FOLDER } from './measure';
+import { timeShaping } from './shaping';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { rows: { type: 'string', default: '1000000' }, people: { type: 'string', default: '200000' } },
 });
-const parts = positionals.length ? positionals : ['load', 'history', 'console'];
+const parts = positionals.length ? positionals : ['load', 'history', 'shaping', 'console'];
 
 mkdirSync(WORK_FOLDER, { recursive: true });
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
 if (parts.includes('load')) await raceLoads(Number(values.rows));
 if (parts.includes('history')) await timeHistory(Number(values.people));
+if (parts.includes('shaping')) await timeShaping(Number(values.rows));
 if (parts.includes('console')) await timeConsole();

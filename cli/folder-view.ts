@@ -13,15 +13,16 @@ import { consequencesOf } from '../engine/model/impact';
 import { LIMITS } from '../engine/model/limits';
 import { isShared } from '../engine/model/lookups';
 import { entityListedBy, type Mapping } from '../engine/model/mapping';
-import { mustFind, named } from '../engine/model/ontology';
+import { mustFind, named, type Ontology } from '../engine/model/ontology';
 import { withIds } from '../engine/model/ontology-ids';
 import type { Project } from '../engine/model/project';
-import { isRefusal } from '../engine/model/refusal';
+import { isRefusal, Refusal } from '../engine/model/refusal';
 import { judgeRule, ruleImpacts } from '../engine/model/rule-status';
 import { proposedTimeInName, type Source, type SourceFile } from '../engine/model/source';
 import { judge } from '../engine/model/status';
 import { dryRun } from '../engine/run/dry-run';
 import type { Engine } from '../engine/run/engine';
+import { previewMapping } from '../engine/run/preview';
 import { isLaterFileOf } from '../engine/suggest/drift';
 import { stageLocalFile } from './scratch-engine';
 
@@ -71,6 +72,12 @@ export function folderView(
     const files = [...source.files, ...(held && attached ? [attached] : [])];
     return { ...source, files: files.sort((a, b) => compareText(a.snapshotTime, b.snapshotTime)) };
   };
+  const around = (draft: Draft, against: Ontology): Project => ({
+    tenantCode: project.tenantCode,
+    ontology: against,
+    mappings: others(draft),
+    sources: [sourceOf(draft), ...sources.filter(({ name }) => name !== draft.mapping.source)],
+  });
 
   return {
     state,
@@ -125,15 +132,11 @@ export function folderView(
       if (!found) throw new Error('The copilot asked about a file that it was not shown');
       return studyTable(engine, found.table, found.settings);
     },
-    dryRun(draft, against) {
-      const source = sourceOf(draft);
-      const rest = {
-        tenantCode: project.tenantCode,
-        ontology: against,
-        mappings: others(draft),
-        sources: [source, ...sources.filter(({ name }) => name !== source.name)],
-      };
-      return engine.read((session) => dryRun(session, draft.mapping, rest));
+    dryRun: (draft, against) => engine.read((session) => dryRun(session, draft.mapping, around(draft, against))),
+    async preview(draft, request) {
+      const file = sourceOf(draft).files.at(-1);
+      if (!file) throw new Refusal('The source has no file yet, so there are no rows to show.');
+      return engine.read((session) => previewMapping(session, draft.mapping, around(draft, ontology), file, request));
     },
   };
 }

@@ -14,6 +14,7 @@ import { actionCard } from './cards/action-card';
 import type { Card, OntologyCard } from './cards/card';
 import { mappingCard } from './cards/mapping-card';
 import { repairCard } from './cards/repair-card';
+import { rulesRepairCard } from './cards/rules-card';
 import { asDraft } from './turn';
 import type { WorkspaceView } from './view';
 
@@ -108,6 +109,9 @@ export async function afterOntologySave(
     broken.length,
   );
   const preface = broken.length ? [`That Save left ${counted(broken.length, 'mapping')} invalid.`] : [];
-  const parts = [...kept, { sentences: preface, cards: [] }, repairs];
+  const rules = invalidated.length - broken.length;
+  const mended = rules ? await attempt(() => rulesRepairCard(view)) : { sentences: [], cards: [] };
+  if (rules) mended.sentences.unshift(`That Save left ${counted(rules, 'rule')} invalid.`);
+  const parts = [...kept, { sentences: preface, cards: [] }, repairs, mended];
   return { sentences: distinct(parts.flatMap((part) => part.sentences)), cards: parts.flatMap((part) => part.cards) };
 }

@@ -14,7 +14,8 @@ export interface ToolResult {
 
 /** Picks what a model may know of a card: its sentences, and the dry run's counts and codes. */
 function digest(card: Card): object {
-  const { kind, title, changes, notes } = card;
+  const { kind, title } = card;
+  const [changes, notes] = card.quotesCells ? [[], []] : [card.changes, card.notes];
   const evidence = card.kind === 'mapping' ? card.evidence : undefined;
   const problems = evidence?.problems.map(({ code, column, count }) => ({ code, column, count }));
   return {
@@ -25,6 +26,7 @@ function digest(card: Card): object {
     dryRun: evidence && {
       rows: evidence.rows,
       totalRows: evidence.totalRows,
+      filtered: evidence.filtered,
       nodes: evidence.nodes,
       edges: evidence.edges,
       events: evidence.events,

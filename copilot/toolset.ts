@@ -11,7 +11,7 @@ import type { WorkspaceView } from './view';
 
 export const MOST_BLOCKED_CARDS = 3;
 
-const FILE_TOOLS: ToolName[] = ['map_file', 'propose_ontology', 'add_columns', 'describe_file'];
+const FILE_TOOLS: ToolName[] = ['map_file', 'propose_ontology', 'add_columns', 'make_lookup', 'describe_file'];
 
 /** Why a tool is not on offer to this person on this page, if it is not. */
 export function whyUnavailable(name: ToolName, { grants, attachments, state }: WorkspaceView): string | undefined {

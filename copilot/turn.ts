@@ -20,8 +20,8 @@ const looseNamed = <T extends { name: string }>(elements: readonly T[], name: st
   elements.find((element) => element.name.toLowerCase() === name.trim().toLowerCase());
 
 const targetOf = (card: Card): string =>
-  card.kind === 'ontology'
-    ? 'ontology'
+  card.kind === 'ontology' || card.kind === 'rules'
+    ? card.kind
     : card.kind === 'mapping'
       ? `mapping ${card.saved?.id ?? card.mapping.name}`
       : `${card.action} ${card.target.id}`;

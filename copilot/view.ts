@@ -6,6 +6,7 @@ import { type Draft, draftSchema } from '../engine/model/draft';
 import type { Grants } from '../engine/model/grants';
 import type { Mapping } from '../engine/model/mapping';
 import { type Ontology, ontologySchema } from '../engine/model/ontology';
+import type { Preview, PreviewRequest } from '../engine/model/preview';
 import { type Rule, rulesSchema } from '../engine/model/rules';
 import type { Impact, Status, Verdict } from '../engine/model/status';
 import type { KeyFacts, TableColumn, TableProfile } from '../engine/model/table';
@@ -128,6 +129,8 @@ export interface WorkspaceView {
   filesOf(draft: Draft): Promise<FileView[]>;
   profile(file: FileView): Promise<{ profile: TableProfile; facts: KeyFacts }>;
   dryRun(draft: Draft, ontology: Ontology): Promise<Evidence>;
+  /** Of the newest file. It holds cells. */
+  preview(draft: Draft, request: PreviewRequest): Promise<Preview>;
 }
 
 export const isReadable = (attachment: Attachment): attachment is FileView => 'columns' in attachment;

@@ -4,6 +4,7 @@ import { emptyMapping } from '~/engine/model/mapping';
 import { asMappingColumn } from '~/engine/model/table';
 import { listLeftovers } from '~/services/loads/leftovers';
 import { getMapping, ontologyForMappings } from '~/services/mappings/browse-mappings';
+import { getRules } from '~/services/rules/browse-rules';
 import { detectColumns, sourceNames } from '~/services/sources/browse-sources';
 import type { PageHandle } from '../features/copilot/page-state';
 import { type EditorData, MappingEditor } from '../features/mappings/mapping-editor';
@@ -20,6 +21,7 @@ export const meta: MetaFunction = () => pageTitle('Mapping');
 export const loader = pageLoader(async (scope, { params: { id = '' }, query }): Promise<EditorData> => {
   const context = {
     ontology: await ontologyForMappings(scope),
+    rules: await getRules(scope),
     sourceNames: (await sourceNames(scope)).map(({ name }) => name),
   };
   if (id !== 'new') {

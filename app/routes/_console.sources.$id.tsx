@@ -6,6 +6,7 @@ import type { ReactElement } from 'react';
 import { useState } from 'react';
 import { listed, quoted } from '~/engine/model/wording';
 import { can } from '~/services/access/scope';
+import { recordsJobStates } from '~/services/records/records';
 import { describeUpload, getSource, previewFile, type SourceDrift } from '~/services/sources/browse-sources';
 import { inLoadOrder } from '~/services/sources/read-sources';
 import { useCopilot } from '../features/copilot/context';
@@ -30,20 +31,25 @@ export const handle: PageHandle = { page: 'source' };
 export const meta: MetaFunction = () => pageTitle('Source');
 
 export const loader = pageLoader(async (scope, { params, query, pageNumber }) => {
+  const jobs = await recordsJobStates(scope);
   const { files, excluded, ...source } = await getSource(scope, params.id ?? '');
   const newestFirst = inLoadOrder([...files, ...excluded]).toReversed();
   const shown = newestFirst.find(({ placementId }) => placementId === query.get('file')) ?? files.at(-1);
   const uploadId = query.get('add');
   return {
     source,
-    files: newestFirst.map(({ placementId, name, snapshotTime, isExcluded, table: { rowCount, rejectedRows } }) => ({
-      placementId,
-      name,
-      snapshotTime,
-      isExcluded,
-      rowCount,
-      rejectedRows,
-    })),
+    files: newestFirst.map(
+      ({ placementId, name, snapshotTime, isExcluded, validation, table: { rowCount, rejectedRows } }) => ({
+        placementId,
+        name,
+        snapshotTime,
+        isExcluded,
+        rowCount,
+        rejectedRows,
+        errors: validation?.errors,
+        job: jobs.get(placementId),
+      }),
+    ),
     preview:
       shown && can(scope, 'data', 'read')
         ? { name: shown.name, table: shown.table, rows: await previewFile(scope, shown, pageNumber()) }

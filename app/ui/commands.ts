@@ -75,22 +75,27 @@ export function useWork({ inline = false, reloads = true } = {}): Work {
   };
 }
 
+interface Outcome<Name extends CommandName> {
+  result?: ResultOf<Name>;
+  problem?: string;
+}
+
 /** The result of a command that only reads, asked for again whenever its input changes. The last result stays meanwhile. */
 export function useCommand<Name extends CommandName>(
   name: Name,
   input: InputOf<Name>,
-): { result?: ResultOf<Name>; problem?: string } {
-  const [outcome, setOutcome] = useState<{ result?: ResultOf<Name>; problem?: string }>({});
+): Outcome<Name> & { isPending: boolean } {
+  const [outcome, setOutcome] = useState<Outcome<Name> & { request?: string }>({});
   const request = JSON.stringify(input);
   useEffect(() => {
     let isWanted = true;
     send(name, JSON.parse(request)).then(
-      (result) => isWanted && setOutcome({ result }),
-      (error: Error) => isWanted && setOutcome({ problem: error.message }),
+      (result) => isWanted && setOutcome({ request, result }),
+      (error: Error) => isWanted && setOutcome({ request, problem: error.message }),
     );
     return () => {
       isWanted = false;
     };
   }, [name, request]);
-  return outcome;
+  return { ...outcome, isPending: outcome.request !== request };
 }

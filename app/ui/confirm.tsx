@@ -9,6 +9,8 @@ interface ConfirmProps {
   action: string;
   cancel?: string;
   isDestructive?: boolean;
+  /** Something must be chosen first. */
+  isBlocked?: boolean;
   size?: 'md' | 'lg';
   work?: Work;
   onConfirm(): void;
@@ -22,6 +24,7 @@ export function Confirm({
   action,
   cancel = 'Cancel',
   isDestructive,
+  isBlocked,
   size,
   work,
   onConfirm,
@@ -37,7 +40,12 @@ export function Confirm({
           <Button variant="default" onClick={onCancel} data-autofocus>
             {cancel}
           </Button>
-          <Button color={isDestructive ? 'red' : undefined} loading={work?.isPending} onClick={onConfirm}>
+          <Button
+            color={isDestructive ? 'red' : undefined}
+            disabled={isBlocked}
+            loading={work?.isPending}
+            onClick={onConfirm}
+          >
             {action}
           </Button>
         </Group>

@@ -25,6 +25,7 @@ function publicCard(card: Card): object {
   const { kind, title, changes, notes } = card;
   const text = { kind, title, changes, notes };
   if (card.kind === 'page-action') return { ...text, action: card.action, mappingName: card.target.name };
+  if (card.kind === 'rules') return { ...text, rules: card.rules };
   if (card.kind === 'ontology')
     return { ...text, ontology: card.ontology, next: card.next && { mapping: card.next.mapping } };
   const { mapping, onSave, evidence, skipped, remaining } = card;

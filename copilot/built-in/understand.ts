@@ -7,6 +7,7 @@ import { explainChoice, HISTORY_WORK, recommend } from './intents/history';
 import { ADDING, RESHAPING } from './intents/ontology';
 import { ABILITIES, READING } from './intents/reading';
 import { remove, removePart, unmap } from './intents/removing';
+import { explainShaping, filter, SHAPING, writtenFormula } from './intents/shaping';
 import { STEWARDING } from './intents/stewarding';
 import { type Intent, type Request, requestsOf } from './request';
 
@@ -19,6 +20,7 @@ const suggestsOntology: Intent = (request) =>
 /** The first that fits wins. A question gets an answer whatever verbs it holds, and a prohibition gets nothing. */
 const INTENTS: Record<Clause['mood'], Intent[]> = {
   plain: [
+    ...SHAPING,
     ...HISTORY_WORK,
     ...STEWARDING,
     removePart,
@@ -31,8 +33,8 @@ const INTENTS: Record<Clause['mood'], Intent[]> = {
     ...COLUMN_WORK,
     ...READING,
   ],
-  question: [suggestsOntology, recommend, explainChoice, ...READING],
-  negated: [unmap],
+  question: [suggestsOntology, recommend, explainShaping, explainChoice, ...READING],
+  negated: [filter, unmap],
   hypothetical: [recommend, () => `I have proposed nothing, since you only asked about it. ${ABILITIES}`],
 };
 
@@ -46,6 +48,8 @@ function interpret(request: Request): ReturnType<Intent> {
 
 /** The tool calls that a message asks for, or a reply that needs none. */
 export async function understand(message: string, view: WorkspaceView): Promise<ToolCall[] | string> {
+  const written = message.length > LONGEST_MESSAGE ? undefined : writtenFormula(message);
+  if (written) return written;
   const clauses = message.length > LONGEST_MESSAGE ? [] : clausesOf(message);
   const results = (await requestsOf(clauses, message, view)).map(interpret);
   const calls = new Map(

@@ -1,5 +1,7 @@
 import type { Draft } from '../../engine/model/draft';
 import type { Ontology } from '../../engine/model/ontology';
+import type { Preview } from '../../engine/model/preview';
+import type { Rule } from '../../engine/model/rules';
 import type { Status } from '../../engine/model/status';
 import type { Evidence } from '../../engine/model/version';
 import type { DeletionFacts } from '../view';
@@ -10,6 +12,8 @@ interface CardText {
   notes: string[];
   /** The saved ontology that the card was checked against. */
   ontologyRevision: number;
+  /** Its sentences hold text from cells, so they are kept from a model. */
+  quotesCells?: boolean;
   /** An existing source that the attached file could be added to instead. */
   fittingSource?: { id: string; name: string; fileId: string };
 }
@@ -24,6 +28,8 @@ export interface MappingCard extends CardText, MappingChange {
   /** What Save would do on top. */
   onSave: string[];
   evidence?: Evidence;
+  /** What the formulas that it writes give on the first rows. */
+  preview?: Pick<Preview, 'titles' | 'rows'>;
   skipped?: { header: string; reason: string }[];
   remaining?: string[];
 }
@@ -36,6 +42,14 @@ export interface OntologyCard extends CardText {
   next?: MappingChange & { title: string };
 }
 
+export interface RulesCard extends CardText {
+  kind: 'rules';
+  rules: Rule[];
+  base: Rule[];
+  /** The saved list that the card was checked against. */
+  rulesRevision: number;
+}
+
 export const PAGE_ACTIONS = ['revalidate', 'review', 'delete'] as const;
 export type PageAction = (typeof PAGE_ACTIONS)[number];
 
@@ -46,7 +60,7 @@ export interface ActionCard extends CardText {
   deletion?: DeletionFacts;
 }
 
-export type Card = MappingCard | OntologyCard | ActionCard;
+export type Card = MappingCard | OntologyCard | RulesCard | ActionCard;
 
 export type CardState = 'open' | 'applied' | 'undone' | 'done' | 'dismissed' | 'outdated';
 

@@ -1,9 +1,12 @@
 import { checkFit } from '../../engine/model/check-mapping';
+import { distinct } from '../../engine/model/collections';
+import { columnsIn } from '../../engine/model/column-uses';
 import { diffMappings } from '../../engine/model/diff-mapping';
 import type { Draft } from '../../engine/model/draft';
 import { allows } from '../../engine/model/grants';
 import { errorsOf, messagesOf } from '../../engine/model/issue';
 import { isLookup } from '../../engine/model/lookups';
+import { mappedValues } from '../../engine/model/mapped-values';
 import type { Mapping } from '../../engine/model/mapping';
 import type { Ontology } from '../../engine/model/ontology';
 import { type PreparedSave, prepareSave } from '../../engine/model/prepare-save';
@@ -62,6 +65,25 @@ async function gatherEvidence(
   }
 }
 
+const PREVIEWED = { rows: 3, columns: 2 };
+
+/** The first formula that the change writes, beside the cells that it reads. */
+async function previewFormula(view: WorkspaceView, { base, ...draft }: MappingChange): Promise<MappingCard['preview']> {
+  const before = new Set(mappedValues(base.mapping).map(({ value, target }) => `${target} ${value.formula}`));
+  const written = mappedValues(draft.mapping).find(
+    ({ value, target }) => value.formula && !before.has(`${target} ${value.formula}`),
+  );
+  if (!written) return undefined;
+  const columns = distinct(columnsIn(written.value)).slice(0, PREVIEWED.columns);
+  const { titles, rows } = await view.preview(draft, {
+    path: written.path,
+    columns,
+    records: written.path === 'filter' ? 'all' : 'included',
+    isUnique: true,
+  });
+  return { titles, rows: rows.slice(0, PREVIEWED.rows) };
+}
+
 async function describeBatch(view: WorkspaceView, { mapping, attachment }: Draft): Promise<string[]> {
   const name = quoted(mapping.source.trim());
   if (await view.source(mapping.source.trim()))
@@ -94,6 +116,7 @@ export async function mappingCard(
     ],
     onSave: [...(await describeBatch(view, change)), ...proven.cleanUps],
     evidence: dryRun.evidence,
+    preview: dryRun.evidence && (await previewFormula(view, change)),
     ontologyRevision: view.ontologyRevision,
   };
 }

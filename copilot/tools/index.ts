@@ -2,11 +2,14 @@ import { addColumns } from './add-columns';
 import { configureMapping, recommendType, recordEvent } from './configure';
 import { removeColumn, unmapColumn } from './drop-column';
 import { editMapping, editOntology } from './edit';
+import { fixCells } from './fix-cells';
 import { linkNodes } from './link-nodes';
+import { connectLookup, editRules, listRules, makeLookup } from './lookups';
 import { mapColumn } from './map-column';
 import { mapFile, proposeOntology } from './map-file';
 import { checkMappingTool, describeFile, explainMapping, listMappings, searchOntology } from './read';
 import { removePart } from './remove-part';
+import { explainFormulas, shapeRecords, writeFormula } from './shape';
 import { proposeAction, repairMapping } from './steward';
 
 export const TOOLS = {
@@ -18,6 +21,13 @@ export const TOOLS = {
   configure_mapping: configureMapping,
   recommend_file_type: recommendType,
   record_event: recordEvent,
+  write_formula: writeFormula,
+  shape_records: shapeRecords,
+  explain_formula: explainFormulas,
+  fix_cells: fixCells,
+  connect_lookup: connectLookup,
+  edit_rules: editRules,
+  list_rules: listRules,
   edit_mapping: editMapping,
   explain_mapping: explainMapping,
   check_mapping: checkMappingTool,
@@ -30,6 +40,7 @@ export const TOOLS = {
   map_file: mapFile,
   propose_ontology: proposeOntology,
   add_columns: addColumns,
+  make_lookup: makeLookup,
   describe_file: describeFile,
 };
 

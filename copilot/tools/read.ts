@@ -24,7 +24,7 @@ import { defineTool, fileName, mappingName } from './define';
 /** Enough for any one answer, and little enough for a small model's context. */
 const MOST_LINES = 40;
 
-function bullets(lines: readonly string[]): string {
+export function bullets(lines: readonly string[]): string {
   const more = lines.length > MOST_LINES ? [`… and ${lines.length - MOST_LINES} more.`] : [];
   return [...lines.slice(0, MOST_LINES), ...more].map((line) => `- ${line}`).join('\n');
 }

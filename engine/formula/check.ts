@@ -17,6 +17,7 @@ import { FormulaError, type Spot } from './tokens';
 export interface LookupShape {
   /** Of a mapping, or of a target group of them. */
   name: string;
+  isGroup?: boolean;
   isStatic: boolean;
   properties: Property[];
 }
@@ -24,7 +25,7 @@ export interface LookupShape {
 /** What a formula may name. */
 export interface FormulaScope {
   /** In a mapping. */
-  columns?: readonly { name: string; displayName?: string }[];
+  columns?: readonly { name: string; displayName?: string; type?: string }[];
   melts?: boolean;
   /** In a rule. */
   properties?: readonly Property[];

@@ -225,3 +225,10 @@ export function signatureOf(name: FunctionName): string {
   const { parameters } = FUNCTIONS[name];
   return `${name}(${parameters.map((parameter) => parameter.split(':')[0]).join(', ')})`;
 }
+
+export const functionsFor = (place: 'mappings' | 'rules'): FunctionName[] =>
+  (Object.keys(FUNCTIONS) as FunctionName[]).filter((name) => (FUNCTIONS[name].only ?? place) === place);
+
+/** The function that reads a cell as this type, or else as text. */
+export const readerFor = (type: string | undefined): string =>
+  Object.entries(COLUMN_FUNCTIONS).find(([, read]) => read === type)?.[0] ?? 'column';

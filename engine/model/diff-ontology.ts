@@ -1,3 +1,4 @@
+import { own } from './collections';
 import { sameDocument } from './document';
 import { isEvent, isRelationship, type Ontology, type Owner, type Property } from './ontology';
 import { counterparts } from './ontology-ids';
@@ -32,6 +33,11 @@ function diffValues(label: string, before: Property, after: Property): Change[] 
   const lostSynonyms = Object.values(before.synonyms ?? {})
     .flat()
     .filter((word) => !synonyms.includes(word) && !are.includes(word));
+  const newSynonyms = Object.entries(after.synonyms ?? {}).flatMap(([value, words]) =>
+    words
+      .filter((word) => !own(before.synonyms, value)?.includes(word))
+      .map((word) => `${quoted(word)} as ${quoted(value)}`),
+  );
   const values = (words: string[]): string => listed(words.map(quoted));
   return [
     ...when(added.length, { effect: 'none', text: `Add ${values(added)} to the values of ${label}.` }),
@@ -39,7 +45,10 @@ function diffValues(label: string, before: Property, after: Property): Change[] 
     ...when(lost.length, { effect: 'reshaped', text: `Remove ${values(lost)} from the values of ${label}.` }),
     ...when(!gone.length && !sameDocument(before.synonyms ?? {}, after.synonyms ?? {}), {
       effect: lostSynonyms.length ? 'reshaped' : 'none',
-      text: `Change the synonyms of ${label}.`,
+      text:
+        newSynonyms.length && !lostSynonyms.length
+          ? `In ${label}, read ${listed(newSynonyms, 50)}.`
+          : `Change the synonyms of ${label}.`,
     }),
   ];
 }

@@ -32,6 +32,7 @@ export const lookupProperties = (members: readonly Mapping[]): Property[] =>
 export const lookupShapes = (mappings: readonly Mapping[]): LookupShape[] =>
   [...lookupMembers(mappings)].map(([name, members]) => ({
     name,
+    isGroup: members[0]?.name !== name,
     isStatic: members.every((mapping) => fileTypeOf(mapping) === 'static-map'),
     properties: lookupProperties(members),
   }));

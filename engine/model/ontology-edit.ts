@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { assignFields } from './apply-edits';
-import { distinct, own } from './collections';
+import { distinct, groupBy, own } from './collections';
 import { nameSchema } from './names';
 import {
   EVENT_KINDS,
@@ -53,6 +53,7 @@ export const ontologyEditSchema = z.discriminatedUnion('op', [
     name: nameSchema.describe('The new name'),
   }),
   z.object({ op: z.literal('rename_value'), owner, property: nameSchema, value: nameSchema, name: nameSchema }),
+  z.object({ op: z.literal('add_synonym'), owner, property: nameSchema, value: nameSchema, synonym: nameSchema }),
   z.object({ op: z.literal('remove'), owner, property: nameSchema.optional() }),
 ]);
 
@@ -156,6 +157,15 @@ function applyToOwner(ontology: Ontology, element: Owner, edit: Extract<Ontology
     case 'rename_value':
       renameValue(propertyNamed(edit.property), edit.value, edit.name);
       break;
+    case 'add_synonym': {
+      const property = propertyNamed(edit.property);
+      if (!property.values?.includes(edit.value))
+        throw new Refusal(`${property.name} has no value ${quoted(edit.value)}.`);
+      const words = [...(own(property.synonyms, edit.value) ?? []), edit.synonym];
+      const unlike = [...groupBy(words, (word) => word.toLowerCase()).values()].flatMap((alike) => alike.slice(0, 1));
+      updateProperty(property, { synonyms: { ...property.synonyms, [edit.value]: unlike } });
+      break;
+    }
     case 'remove':
       if (edit.property === undefined) removeOwner(ontology, element);
       else removeProperty(element, propertyNamed(edit.property));

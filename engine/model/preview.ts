@@ -7,7 +7,7 @@ export const previewRequestSchema = z.object({
   path: z.string().optional(),
   /** Columns of the file to show first. */
   columns: z.array(z.string()).max(100).default([]),
-  records: z.enum(['all', 'included', 'excluded']).default('all'),
+  records: z.enum(['all', 'included', 'excluded', 'unreadable']).default('all'),
   isUnique: z.boolean().optional(),
   melted: z.string().optional(),
   /** Not only a large file's first rows. */

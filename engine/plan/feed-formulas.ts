@@ -31,7 +31,12 @@ export const columnsReadBy = (feed: Feed, formula: string): ColumnRead[] =>
 export const typedIn = ({ mapping, lookups }: Feed, formula: string): Typed =>
   typeFormula(formula, formulaScopeOf(mapping, lookups));
 
-export function surroundingsOf(feed: Feed, { lookUp }: LookupJoins, read: (input: ColumnRead) => Sql): Surroundings {
+export function surroundingsOf(
+  feed: Feed,
+  { lookUp }: LookupJoins,
+  read: (input: ColumnRead) => Sql,
+  badText?: (input: ColumnRead) => Sql | undefined,
+): Surroundings {
   const { file, source, melted } = feed;
   return {
     settings: source.settings,
@@ -39,6 +44,10 @@ export function surroundingsOf(feed: Feed, { lookUp }: LookupJoins, read: (input
     column(name, type) {
       const column = columnCalled(feed, name);
       return column ? read({ column, type }) : nullOf(type);
+    },
+    badCell(name, type) {
+      const column = columnCalled(feed, name);
+      return column && badText?.({ column, type });
     },
     constants: {
       meltColumns: literal(melted?.header.trim() || melted?.name || ''),

@@ -1,10 +1,10 @@
 // The fields that are formulas, over records whose columns have been read.
-import { compileFor } from '../sql/formula';
+import { compileFor, unreadTextIn } from '../sql/formula';
 import { hasClock } from '../sql/read-time';
 import { isUnreadable } from '../sql/read-value';
-import { all, any, FALSE, identifier, join, onlyIf, type Sql, sql, TRUE, unknown } from '../sql/sql';
+import { all, any, FALSE, identifier, join, known, onlyIf, type Sql, sql, TRUE, unknown } from '../sql/sql';
 import { stored, type Table, view } from '../sql/step';
-import { columnsReadBy, surroundingsOf, typedIn } from './feed-formulas';
+import { surroundingsOf, typedIn } from './feed-formulas';
 import type { Feed } from './feeds';
 import { type Field, operandField } from './fields';
 import { LookupJoins } from './lookup-joins';
@@ -26,7 +26,7 @@ export interface Cell extends Field {
 export const appliesTo = ({ attribute }: Field): Sql =>
   attribute === undefined ? TRUE : sql`(${ATTRIBUTE} = ${attribute})`;
 
-/** A formula that comes to nothing because of a cell that cannot be read is rejected like that cell. */
+/** A formula that comes to nothing because of text that cannot be read is rejected, as such a cell is. */
 export function addFormulaCells(
   feed: Feed,
   rows: Table,
@@ -35,7 +35,15 @@ export function addFormulaCells(
 ): { table: Table; cells: Cell[] } {
   if (fields.length === 0) return { table: rows, cells: [] };
   const joins = new LookupJoins(rows, feed.lookups);
-  const around = surroundingsOf(feed, joins, (input) => columnCell(operandField(input)).value);
+  const around = surroundingsOf(
+    feed,
+    joins,
+    (input) => columnCell(operandField(input)).value,
+    (input) => {
+      const { isBad, text } = columnCell(operandField(input));
+      return isBad === FALSE ? undefined : onlyIf(isBad, text);
+    },
+  );
   const parts = fields.map((field, index) => {
     const { formula = '', property, attribute } = field;
     const typed = typedIn(feed, formula);
@@ -43,24 +51,27 @@ export function addFormulaCells(
     const { result, isText, read } = compileFor(property, typed, around, attribute !== undefined);
     const [resultName, value] = [identifier(`result${index}`), identifier(`computed${index}`)];
     const applies = appliesTo(field);
-    const operands = columnsReadBy(feed, formula)
-      .map((input) => columnCell(operandField(input)))
-      .filter(({ isBad }) => isBad !== FALSE);
+    const [unread, unreadName] = [unreadTextIn(typed, around), identifier(`unread${index}`)];
     const text = isText ? sql`nullif(${resultName}, '')` : sql`CAST(${value} AS VARCHAR)`;
     const isUnread = isText ? isUnreadable(text, value, property) : FALSE;
     const cell: Cell = {
       ...field,
       applies,
       value,
-      text: sql`coalesce(${join([text, ...operands.map((operand) => onlyIf(operand.isBad, operand.text))])})`,
-      isBad: any([isUnread, all([any(operands.map(({ isBad }) => isBad)), applies, unknown(value)])]),
+      text: unread ? sql`coalesce(${text}, ${unreadName})` : text,
+      isBad: any([isUnread, unread ? known(unreadName) : FALSE]),
       hasClock: isText ? hasClock(text) : typed.type === 'datetime' ? TRUE : FALSE,
     };
     return {
       cell,
       isDear: isUnread !== FALSE,
       result: sql`${onlyIf(applies, result)} AS ${resultName}`,
-      read: sql`${read(resultName)} AS ${value}`,
+      read: join([
+        sql`${read(resultName)} AS ${value}`,
+        ...(unread
+          ? [sql`${onlyIf(all([applies, unknown(isText ? text : resultName)]), unread)} AS ${unreadName}`]
+          : []),
+      ]),
     };
   });
   const query = sql`SELECT *, ${join(parts.map(({ read }) => read))} FROM (SELECT *, ${join(parts.map(({ result }) => result))} FROM ${joins.rows})`;

@@ -16,7 +16,7 @@ import type { Feed } from '../plan/feeds';
 import { fieldsFor } from '../plan/fields';
 import type { Cell } from '../plan/formula-cells';
 import { readRecords } from '../plan/records';
-import { join, not, onlyIf, type Sql, sql, TRUE } from '../sql/sql';
+import { all, any, join, not, onlyIf, type Sql, sql, TRUE } from '../sql/sql';
 import { table } from '../sql/step';
 import { asText } from '../sql/write-value';
 import { type Alone, runningAlone } from './lenders';
@@ -114,7 +114,12 @@ async function tabulate(
     ({ value, text, isBad, property }) =>
       sql`left(coalesce(${asText(value, property.type)}, ${onlyIf(isBad, text)}), ${LONGEST_CELL})`,
   );
-  const isListed = { all: TRUE, included: kept, excluded: not(kept) }[request.records];
+  const isListed = {
+    all: TRUE,
+    included: kept,
+    excluded: not(kept),
+    unreadable: all([kept, any(cells.map(({ isBad }) => isBad))]),
+  }[request.records];
   const listed = table(sql`SELECT "row", ${kept} AS "isKept", CAST([${join(shown)}] AS VARCHAR[]) AS cells,
     CAST([${join(cells.map(({ isBad }) => sql`coalesce(${isBad}, FALSE)`))}] AS BOOLEAN[]) AS unreadable FROM ${rows} WHERE ${isListed}`);
   const once = sql`(SELECT min("row") AS "row", "isKept", cells, unreadable, count(*) AS count FROM ${listed} GROUP BY ALL)`;

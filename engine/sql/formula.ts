@@ -9,8 +9,8 @@ import { nullOf } from './dialect';
 import { type Invocation, PURE_FUNCTIONS, type PureFunction } from './formula-functions';
 import { castNumber } from './read-number';
 import { fromZone, toZone } from './read-time';
-import { readLoneValue } from './read-value';
-import { literal, type Sql, sql } from './sql';
+import { isUnreadable, readLoneValue } from './read-value';
+import { join, literal, onlyIf, type Sql, sql } from './sql';
 import { asText } from './write-value';
 
 /** What a formula reads. The checker has made sure that it asks only for what is there. */
@@ -18,6 +18,8 @@ export interface Surroundings {
   settings: SourceSettings;
   /** Undefined names the melted column. NULL where the cell is blank. */
   column?(name: string | undefined, type: PropertyType): Sql;
+  /** The cell's text where it cannot be read as the type, and otherwise NULL. Undefined if it always can. */
+  badCell?(name: string | undefined, type: PropertyType): Sql | undefined;
   constants?: Record<'meltColumns' | 'fileName' | 'snapshotDate', Sql>;
   property?(name: string): Sql;
   lookUp(map: string, key: Sql, property: string): Sql;
@@ -94,6 +96,24 @@ function compile(node: Typed, around: Surroundings, wanted: FormulaType = 'any')
   return own(PURE_FUNCTIONS, name)
     ? PURE_FUNCTIONS[name as PureFunction](compiled, invocation)
     : operation(name, compiled, invocation);
+}
+
+/** The first text that a reading or a conversion fails on, along the branches that are taken. Undefined if none can fail. */
+export function unreadTextIn(node: Typed, around: Surroundings): Sql | undefined {
+  if (node.kind === 'literal') return undefined;
+  const { name, args, type } = node;
+  const cellType = own(COLUMN_FUNCTIONS, name);
+  if (cellType) return around.badCell?.(nameIn(args[0]), cellType);
+  const [first] = args as [Typed];
+  const inner = args.map((arg) => unreadTextIn(arg, around));
+  if (name === 'if' && (inner[1] || inner[2]))
+    return sql`CASE WHEN ${compile(first, around, 'boolean')} THEN ${inner[1] ?? nullOf('text')} ELSE ${inner[2] ?? nullOf('text')} END`;
+  const texts = name === 'if' ? [] : inner.filter((text) => text !== undefined);
+  if ((name === 'date' || name === 'number') && first.type !== 'any') {
+    const text = sql`nullif(${trimmed(compile(first, around, 'text'))}, '')`;
+    texts.push(onlyIf(isUnreadable(text, compile(node, around), { name, type: type as PropertyType }), text));
+  }
+  return texts.length ? sql`coalesce(${join(texts)})` : undefined;
 }
 
 export const compileFilter = (formula: Typed, around: Surroundings): Sql => isTrue(compile(formula, around, 'boolean'));

@@ -3,6 +3,7 @@ import { type Status, statusWord } from '../../engine/model/status';
 import { quoted } from '../../engine/model/wording';
 import type { Prisma } from '../../prisma/generated/client';
 import type { Actor } from '../access/scope';
+import { currentRules } from '../rules/stored-rules';
 import type { Db } from '../runtime/runtime';
 
 /** Cards belong to the person whose conversation they are in. */
@@ -26,6 +27,9 @@ export async function whyOutdated(db: Db, { workspaceId }: Actor, card: Card): P
   const restsOnOntology = card.kind !== 'page-action' || card.action === 'review';
   if (restsOnOntology && ontologyRevision !== card.ontologyRevision)
     return 'The ontology was saved after this card was made.';
+
+  if (card.kind === 'rules' && (await currentRules(db, workspaceId)).revision !== card.rulesRevision)
+    return 'The rules were saved after this card was made.';
 
   const target = card.kind === 'page-action' ? card.target : card.kind === 'mapping' ? card.saved : undefined;
   if (!target) return undefined;

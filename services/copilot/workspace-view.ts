@@ -7,6 +7,7 @@ import { requireGrant, type Scope } from '../access/scope';
 import { dryRunDraft, entitiesListedByOthers, isNameInUse, sourceOfDraft } from '../mappings/drafts';
 import { deletionFacts } from '../mappings/mapping-actions';
 import { savedMapping } from '../mappings/mapping-rows';
+import { previewDraft } from '../mappings/preview-draft';
 import { sharedMappings } from '../mappings/shared-mappings';
 import { getOntology } from '../ontology/read-ontology';
 import { impactsIn } from '../ontology/save-ontology';
@@ -97,6 +98,7 @@ export async function workspaceView(scope: Scope, state: PageState, conversation
     }),
     profile: ({ id }) =>
       studies.get(id)?.() ?? Promise.reject(new Error('The copilot asked about a file that it was not shown')),
+    preview: (draft, request) => previewDraft(scope, { ...request, draft }),
     dryRun: (draft, ontology) => dryRunDraft(scope, draft, ontology),
   };
 }

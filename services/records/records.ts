@@ -98,3 +98,11 @@ export async function lockRecords(
     await audit(tx, actor, isLocked ? 'source.lock' : 'source.unlock', `${name}, rows ${listed(rows.map(String))}`);
   });
 }
+
+/** By file, for the jobs that have not ended well. Ask before reading the files, so that an ended job's result is there. */
+export async function recordsJobStates({ db, actor }: Scope): Promise<Map<string | null, JobState>> {
+  const jobs = await db.job.findMany({
+    where: { workspaceId: actor.workspaceId, kind: 'records', state: { not: 'done' } },
+  });
+  return new Map(jobs.map(({ subjectId, state }) => [subjectId, state as JobState]));
+}

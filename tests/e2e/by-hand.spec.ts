@@ -24,6 +24,7 @@ test('the whole job by hand, with an ambiguous date asked about and a reject sho
     csvFile('cats.csv', 'Tag,Birthday,House', 'C1,03/04/2020,H1', 'C2,last spring,H1'),
   );
   await expect(page.getByRole('table', { name: 'Columns' })).toContainText('C1 · C2');
+  await button(page, 'Next: Records').click();
   await button(page, 'Next: Nodes').click();
   await choose(page, 'Add a node', 'Cat');
   await expect(page.getByRole('status')).toContainText('needs a column for “id”');

@@ -4,6 +4,8 @@ import { ALL_GRANTS } from '~/engine/model/grants';
 import { acceptInvitation, invite } from '~/services/access/invitations';
 import { removeMember, setRole } from '~/services/access/members';
 import { scopeFor } from '~/services/access/sign-in';
+import { savePreparer } from '~/services/records/preparers';
+import { connectLookup } from '~/services/rules/save-rules';
 import { listSources } from '~/services/sources/browse-sources';
 import { csv, PEOPLE, person } from '../support/documents';
 import { testWorkspaces } from '../support/workspace';
@@ -31,6 +33,11 @@ async function scene() {
   const nightly = { category: null, cron: '0 2 * * *', timeZone: 'UTC' };
   const schedule = await scope.db.schedule.create({ data: { workspaceId, ...nightly, nextAt: new Date(8e12) } });
   const leftover = await scope.db.retiredMapping.create({ data: { workspaceId, document: '{}', sourcePin: '{}' } });
+  const code = 'const transform = (record) => record';
+  const transformer = { kind: 'transformer', name: 'Same', description: '', text: code };
+  const transformerId = await savePreparer(scope, transformer);
+  const rule = { name: 'Shout', entity: 'Person', kind: 'compute', property: 'job', formula: '"x"' };
+  await connectLookup(scope, { rule });
   const model = { baseUrl: '', apiKey: '', model: 'm' };
   const byId = {
     addFiles: { source: 'hr', files: [file] },
@@ -46,6 +53,14 @@ async function scene() {
     saveSettings: { id: source.id, revision: 1, settings: {} },
     answerQuestion: { source: 'hr', answer: {} },
     detectColumns: { fileId: file.id },
+    preparers: { source: 'hr', fileIds: [file.id] },
+    savePreparer: { ...transformer, saved: { id: transformerId, revision: 1 } },
+    deletePreparer: { id: transformerId },
+    processRecords: { placementId: placement.id, action: 'validate' },
+    lockRecords: { placementId: placement.id, rows: [2], isLocked: true },
+    previewDraft: { draft: { ...draft, attachment: file } },
+    reviewRule: { name: rule.name, baseRevision: 1, ontologyRevision: 1 },
+    connectLookup: { rule, lookup: draft },
     saveMapping: draft,
     tryDraft: { ...draft, attachment: file },
     duplicateMapping: { id },
@@ -60,6 +75,9 @@ async function scene() {
     removeMember: { id: userId },
   };
   const others = {
+    verifyTransformer: { code, sample: '{}' },
+    saveRules: { rules: [], baseRevision: 1 },
+    rulesHistory: { page: 1 },
     includedFiles: { source: 'hr' },
     previewCleanUp: { keep: 1 },
     cleanUp: { keep: 1 },

@@ -58,3 +58,35 @@ export function mappingOf(name, { extra = [], ...parts }) {
   const mapping = mappingSchema.parse({ name, source: name, ...parts });
   return { ...mapping, columns: [...new Set([...usedColumns(mapping), ...extra])].map((column) => ({ name: column })) };
 }
+
+/** A person whose properties are these formulas. */
+export const computing = (formulas, ...parts) => ({
+  ...person(),
+  properties: {
+    ...reading('id', ...parts),
+    ...Object.fromEntries(Object.entries(formulas).map(([name, formula]) => [name, { formula }])),
+  },
+});
+
+/** A lookup of a title and a pay by `code`. */
+export const levels = (more = {}) => ({
+  type: 'lookup',
+  fileType: 'static-map',
+  lookup: {
+    key: { column: 'code' },
+    properties: { title: { column: 'title' }, pay: { column: 'pay', type: 'number' } },
+  },
+  ...more,
+});
+
+export const LEVELS = csv('code,title,pay', 'L1,Cook,10', 'L2,Chef,20');
+
+export const fillPay = (more = {}) => ({
+  name: 'Pay',
+  entity: 'Person',
+  kind: 'augment',
+  lookup: 'levels',
+  key: 'job',
+  set: { pay: 'pay' },
+  ...more,
+});

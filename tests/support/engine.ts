@@ -28,8 +28,8 @@ export function testFolders() {
 }
 
 /** A project folder's files, from `{ name: [mapping, { file: content }, settings] }`. */
-export function projectFiles(feeds, ontology = PEOPLE) {
-  const files = { 'ontology.json': ontology };
+export function projectFiles(feeds, ontology = PEOPLE, more = {}) {
+  const files = { 'ontology.json': ontology, ...more };
   for (const [name, [mapping, batches, settings]] of Object.entries(feeds)) {
     files[`mappings/${name}.json`] = { name, source: name, ...mapping };
     if (settings) files[`sources/${name}/source.json`] = settings;
@@ -46,7 +46,7 @@ export async function testEngine() {
   const folder = testFolders();
   const engine = await Engine.open(new Store({ root: folder(), durable: false }));
   afterAll(() => engine.close());
-  const project = (feeds, ontology?) => readProject(engine, folder(projectFiles(feeds, ontology)));
+  const project = (...parts) => readProject(engine, folder(projectFiles(...parts)));
 
   async function publish(read, options?) {
     const out = folder();
@@ -95,7 +95,7 @@ export async function testEngine() {
     folder,
     project,
     publish,
-    load: async (feeds, ontology?) => publish(await project(feeds, ontology)),
+    load: async (...parts) => publish(await project(...parts)),
     stage: (content, name = 'a.csv', settings = {}) =>
       stageLocalFile(engine, join(folder({ [name]: content }), name), settings),
   };

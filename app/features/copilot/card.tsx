@@ -7,11 +7,14 @@ import { type Card, type CardState, LIVE_STATES } from '~/copilot/cards/card';
 import { quoted } from '~/engine/model/wording';
 import type { StoredCard } from '~/services/copilot/cards';
 import { EvidenceView } from '../mappings/evidence';
+import { PreviewTable } from '../preview/preview-table';
+import { useCopilot } from './context';
 import { type CardControls, useCard } from './use-card';
 
 const KINDS: Record<Card['kind'], string> = {
   mapping: 'Mapping card',
   ontology: 'Ontology card',
+  rules: 'Rules card',
   'page-action': 'Action card',
 };
 
@@ -37,6 +40,7 @@ function Part({ title, children }: { title: string; children: ReactNode }): Reac
 function whereItGoes(card: Card): string {
   if (card.kind === 'page-action') return 'Opens a confirmation on the mapping list.';
   if (card.kind === 'ontology') return 'Opens the Ontology page.';
+  if (card.kind === 'rules') return 'Opens the Rules page.';
   return card.saved
     ? `Opens the editor of ${quoted(card.base.mapping.name)}.`
     : `Opens ${quoted(card.mapping.name)} as a new mapping.`;
@@ -86,6 +90,7 @@ function Actions({ card, controls }: { card: Card; controls: CardControls }): Re
 export function CardView({ stored }: { stored: StoredCard }): ReactElement {
   const { card, state, reason } = stored;
   const controls = useCard(stored);
+  const { ask } = useCopilot();
   const isLive = LIVE_STATES.includes(state);
   const badge =
     card.kind === 'page-action' && state === 'applied' ? { label: 'Not confirmed', color: 'gray' } : STATES[state];
@@ -114,7 +119,15 @@ export function CardView({ stored }: { stored: StoredCard }): ReactElement {
           <>
             {card.kind === 'mapping' && card.evidence && (
               <Part title="Dry run">
-                <EvidenceView evidence={card.evidence} />
+                <EvidenceView
+                  evidence={card.evidence}
+                  onFix={controls.docked?.holdsCard ? () => ask({ text: 'Fix unreadable cells' }) : undefined}
+                />
+              </Part>
+            )}
+            {card.kind === 'mapping' && card.preview && (
+              <Part title="Preview">
+                <PreviewTable {...card.preview} isCompact />
               </Part>
             )}
             {card.notes.length > 0 && (

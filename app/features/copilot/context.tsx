@@ -1,4 +1,5 @@
 // What pages and the copilot's panel know of each other. It is small, so that the panel can load on demand.
+
 import {
   createContext,
   type ReactElement,
@@ -11,13 +12,16 @@ import {
 } from 'react';
 import type { Draft } from '~/engine/model/draft';
 import type { Ontology } from '~/engine/model/ontology';
+import type { Rule } from '~/engine/model/rules';
 import type { UploadSummary } from '~/services/sources/browse-sources';
 import type { Editable } from '../editing/use-editable';
 
 const OPEN_KEY = 'mapwright.copilot-open';
 
 export type OpenEditor =
-  { kind: 'mapping'; editable: Editable<Draft> } | { kind: 'ontology'; editable: Editable<Ontology> };
+  | { kind: 'mapping'; editable: Editable<Draft> }
+  | { kind: 'ontology'; editable: Editable<Ontology> }
+  | { kind: 'rules'; editable: Editable<Rule[]> };
 
 /** A message that a page sends on the person's click. */
 export interface Prompt {

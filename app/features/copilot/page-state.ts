@@ -14,6 +14,7 @@ export function usePageState(): PageState {
     page,
     subject: useParams().id,
     draft: editor?.kind === 'mapping' ? editor.editable.value : undefined,
+    rulesDraft: editor?.kind === 'rules' && editor.editable.isDirty ? editor.editable.value : undefined,
     ontologyDraft: editor?.kind === 'ontology' && editor.editable.isDirty ? editor.editable.value : undefined,
   };
 }

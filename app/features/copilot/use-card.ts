@@ -31,6 +31,8 @@ function dock(id: string, card: Card, editor: OpenEditor | undefined): Docked | 
       editor.editable.applyCard(id, card.ontology),
     );
   }
+  if (card.kind === 'rules' && editor.kind === 'rules')
+    return docked(editor.editable.value, [card.base, card.rules], () => editor.editable.applyCard(id, card.rules));
   if (card.kind === 'mapping' && editor.kind === 'mapping' && card.saved?.id === editor.editable.value.saved?.id) {
     const { mapping, saved, attachment } = card;
     return docked(editor.editable.value.mapping, [card.base.mapping, mapping], () =>
@@ -42,7 +44,7 @@ function dock(id: string, card: Card, editor: OpenEditor | undefined): Docked | 
 
 function placeOf(id: string, card: Card): string {
   if (card.kind === 'page-action') return `/mappings?${new URLSearchParams({ confirm: id })}`;
-  return card.kind === 'ontology' ? '/ontology' : `/mappings/${card.saved?.id ?? 'new'}`;
+  return card.kind === 'mapping' ? `/mappings/${card.saved?.id ?? 'new'}` : `/${card.kind}`;
 }
 
 export interface CardControls {

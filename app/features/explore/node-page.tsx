@@ -79,8 +79,14 @@ export function NodePage({
             {
               title: 'Came from',
               width: '28%',
-              cell: ({ origin }) =>
-                origin && (
+              cell: ({ origin, value }) =>
+                !origin ? (
+                  value !== null && (
+                    <Text size="xs" c="dimmed">
+                      A rule
+                    </Text>
+                  )
+                ) : (
                   <Anchor component={Link} to={cellLink(origin)} size="xs" c="dimmed" title={describeOrigin(origin)}>
                     {describeOrigin(origin)}
                   </Anchor>

@@ -82,7 +82,7 @@ export function LoadReport({
             { title: 'Mapping', cell: ({ mapping }) => mapping },
             { title: 'File', cell: ({ file }) => file },
             { title: 'Snapshot time', cell: ({ snapshotTime }) => formatTime(snapshotTime) },
-            ...(['rows', 'loaded', 'overridden', 'rejected'] as const).map((field) => ({
+            ...(['rows', 'loaded', 'filtered', 'overridden', 'rejected'] as const).map((field) => ({
               title: capitalised(field),
               isNumber: true,
               cell: (account: Report['files'][number]) => formatCount(account[field]),

@@ -13,7 +13,7 @@ const STATES: Record<LoadRow['state'], { label: string; color: string }> = {
   cancelled: { label: 'Cancelled', color: 'gray' },
 };
 
-export const isUnderWay = ({ state }: LoadRow): boolean => state === 'queued' || state === 'running';
+export const isUnderWay = ({ state }: Pick<LoadRow, 'state'>): boolean => state === 'queued' || state === 'running';
 
 export const VERSION_STATES: Record<VersionRow['state'], { label: string; color: string }> = {
   current: { label: 'Current', color: 'green' },

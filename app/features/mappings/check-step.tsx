@@ -4,34 +4,46 @@ import { send, useWork } from '~/app/ui/commands';
 import { Problem } from '~/app/ui/messages';
 import type { Draft } from '~/engine/model/draft';
 import type { Evidence } from '~/engine/model/version';
+import { useCopilot } from '../copilot/context';
+import { PreviewPanel } from '../preview/preview-panel';
 import { useSession } from '../shell/session';
 import { EvidenceView } from './evidence';
 
 export function CheckStep({ draft }: { draft: Draft }): ReactElement {
   const work = useWork({ inline: true, reloads: false });
   const [result, setResult] = useState<{ draft: Draft; evidence: Evidence }>();
-  const mayRun = useSession().can('data', 'read');
+  const { ask } = useCopilot();
+  const { can } = useSession();
+  const [mayRun, mayAsk] = [can('data', 'read'), can('ontology', 'read') && can('sources', 'write')];
   return (
-    <Paper p="md">
-      <Stack gap="sm">
-        <Group justify="space-between" wrap="nowrap">
-          <Text c="dimmed">
-            A dry run reads the source’s files as a load would, and stores nothing.
-            {!mayRun && ' It needs read access to data.'}
-          </Text>
-          <Button
-            variant="default"
-            style={{ flexShrink: 0 }}
-            disabled={!mayRun}
-            loading={work.isPending}
-            onClick={() => work.run(async () => setResult({ draft, evidence: await send('tryDraft', draft) }))}
-          >
-            Dry run
-          </Button>
-        </Group>
-        <Problem message={work.problem?.message} />
-        {result?.draft === draft && <EvidenceView evidence={result.evidence} />}
-      </Stack>
-    </Paper>
+    <Stack gap="sm">
+      <Paper p="md">
+        <Stack gap="sm">
+          <Group justify="space-between" wrap="nowrap">
+            <Text c="dimmed">
+              A dry run reads the source’s files as a load would, and stores nothing.
+              {!mayRun && ' It needs read access to data.'}
+            </Text>
+            <Button
+              variant="default"
+              style={{ flexShrink: 0 }}
+              disabled={!mayRun}
+              loading={work.isPending}
+              onClick={() => work.run(async () => setResult({ draft, evidence: await send('tryDraft', draft) }))}
+            >
+              Dry run
+            </Button>
+          </Group>
+          <Problem message={work.problem?.message} />
+          {result?.draft === draft && (
+            <EvidenceView
+              evidence={result.evidence}
+              onFix={mayAsk ? () => ask({ text: 'Fix unreadable cells' }) : undefined}
+            />
+          )}
+        </Stack>
+      </Paper>
+      {draft.mapping.columns.length > 0 && <PreviewPanel draft={draft} />}
+    </Stack>
   );
 }

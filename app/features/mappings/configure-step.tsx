@@ -2,7 +2,6 @@ import { Autocomplete, Button, Group, Paper, SimpleGrid, Stack, TextInput } from
 import { IconSparkles } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
 import { useCommand } from '~/app/ui/commands';
-import { ROLE_MEANINGS } from '~/engine/model/guide';
 import { LIMITS } from '~/engine/model/limits';
 import {
   CORRECTIONS,
@@ -13,38 +12,28 @@ import {
   overrideOf,
   typeOf,
 } from '~/engine/model/mapping';
-import { assignedValue, neededRoles, ROLE_NAMES, rolesFor } from '~/engine/model/roles';
+import { assignedValue, type Role, rolesFor } from '~/engine/model/roles';
 import { canJoinGroup, canOverride, fileTypesFor } from '~/engine/model/settings';
-import { capitalised } from '~/engine/model/wording';
 import { useCopilot } from '../copilot/context';
 import { useSession } from '../shell/session';
 import { ChoiceGroup } from './choice-group';
-import { ColumnSelect } from './column-select';
+import { RoleInput } from './role-input';
 import type { StepProps } from './step';
 
-function RoleColumns({ mapping, edit }: StepProps): ReactElement {
-  // Every row of a delete file deletes, so it is not offered an action.
-  const roles = rolesFor(mapping).filter(
-    (role) => role !== 'action' || mapping.action || correctionOf(mapping) !== 'delete',
-  );
+function RoleColumns(step: StepProps): ReactElement {
+  const { mapping } = step;
+  // Every row of a delete file deletes, and a record id would thin out a snapshot.
+  const isIdle: Partial<Record<Role, boolean>> = {
+    action: correctionOf(mapping) === 'delete',
+    recordIdColumn: fileTypeOf(mapping) === 'temporal',
+  };
+  const roles = rolesFor(mapping).filter((role) => !isIdle[role] || assignedValue(mapping, role));
   return (
     <Paper p="md">
       <SimpleGrid type="container" cols={{ base: 1, '480px': 2, '900px': 3 }} verticalSpacing="sm">
-        {roles.map((role) => {
-          const column = assignedValue(mapping, role)?.column;
-          return (
-            <ColumnSelect
-              key={role}
-              label={`${capitalised(ROLE_NAMES[role])} column`}
-              description={ROLE_MEANINGS[role]}
-              placeholder="None"
-              error={column === undefined && neededRoles(mapping).includes(role) && 'This kind of mapping needs one.'}
-              columns={mapping.columns}
-              value={column}
-              onChange={(next) => edit({ op: 'set_role', role, column: next })}
-            />
-          );
-        })}
+        {roles.map((role) => (
+          <RoleInput key={role} step={step} name={role} />
+        ))}
       </SimpleGrid>
     </Paper>
   );
@@ -67,7 +56,11 @@ function Groups({ mapping, edit }: StepProps): ReactElement {
         {canJoinGroup(mapping) && (
           <TextInput
             label="Target group"
-            description="Mappings with the same group list everyone together, as regions do."
+            description={
+              typeOf(mapping) === 'lookup'
+                ? 'Lookups with the same group can be used as one.'
+                : 'Mappings with the same group list everyone together, as regions do.'
+            }
             placeholder="A group of its own"
             maxLength={LIMITS.nameLength}
             value={mapping.targetGroup ?? ''}

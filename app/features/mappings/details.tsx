@@ -4,7 +4,7 @@ import { LIMITS } from '~/engine/model/limits';
 import { type FileType, fileTypeOf, isEnabled, typeOf } from '~/engine/model/mapping';
 import type { StepProps } from './step';
 
-export function MappingDetails({ mapping, edit, sourceNames }: StepProps & { sourceNames: string[] }): ReactElement {
+export function MappingDetails({ mapping, edit, sourceNames }: StepProps): ReactElement {
   const { name, source, description = '' } = mapping;
   const listsEveryone =
     typeOf(mapping) === 'regular'

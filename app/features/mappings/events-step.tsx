@@ -6,16 +6,13 @@ import { eventKey } from '~/engine/model/check-mapping';
 import { EVENT_VERBS } from '~/engine/model/diff-ontology';
 import type { MappedEvent } from '~/engine/model/mapping';
 import { named } from '~/engine/model/ontology';
-import { ColumnSelect } from './column-select';
+import { RoleInput } from './role-input';
 import type { StepProps } from './step';
 import { ValueTable } from './value-table';
 
-function EventCard({
-  mapped: { properties, ...happening },
-  mapping,
-  ontology,
-  edit,
-}: StepProps & { mapped: MappedEvent }): ReactElement {
+function EventCard({ mapped, ...step }: StepProps & { mapped: MappedEvent }): ReactElement {
+  const { mapping, ontology, edit } = step;
+  const { properties, ...happening } = mapped;
   const event = named(ontology.events, happening.event);
   return (
     <Paper p="md" py="sm" component="section" aria-label={`Event ${happening.event}`}>
@@ -38,14 +35,14 @@ function EventCard({
           label={happening.event}
           owner={event}
           values={properties}
-          columns={mapping.columns}
-          onMap={(property, column) =>
-            edit(
-              column
-                ? { op: 'map_event_property', ...happening, property, column }
-                : { op: 'unmap_event_property', ...happening, property },
-            )
-          }
+          step={step}
+          path={`events.${mapping.events.indexOf(mapped)}.properties`}
+          editFor={(property, value) => ({
+            op: value ? 'map_event_property' : 'unmap_event_property',
+            ...happening,
+            property,
+            ...value,
+          })}
         />
       </Stack>
     </Paper>
@@ -64,14 +61,7 @@ export function EventsStep(step: StepProps): ReactElement {
     <Stack gap="sm">
       {mapping.events.length > 0 && (
         <Paper p="md">
-          <ColumnSelect
-            label="Event date column"
-            description="Each record’s events happen on this date."
-            error={!mapping.eventDate && 'A mapping with events needs one.'}
-            columns={mapping.columns}
-            value={mapping.eventDate?.column}
-            onChange={(column) => edit({ op: 'set_role', role: 'eventDate', column })}
-          />
+          <RoleInput step={step} name="eventDate" />
         </Paper>
       )}
       {mapping.events.map((mapped) => (

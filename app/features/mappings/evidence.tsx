@@ -1,4 +1,5 @@
-import { Badge, Group, Stack, Text } from '@mantine/core';
+import { Badge, Button, Group, Stack, Text } from '@mantine/core';
+import { IconSparkles } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
 import { Sentences } from '~/app/ui/messages';
 import type { Evidence } from '~/engine/model/version';
@@ -11,9 +12,12 @@ function describeProblem({ count, column, message, examples }: Evidence['problem
 }
 
 export function EvidenceView({
-  evidence: { rows, totalRows, files, nodes, edges, events, problems, warnings },
+  onFix,
+  evidence: { rows, totalRows, filtered, files, nodes, edges, events, problems, warnings },
 }: {
   evidence: Evidence;
+  /** Asks the copilot to fix the cells that could not be read. */
+  onFix?(): void;
 }): ReactElement {
   const badges = (counts: Record<string, number>, color: string): ReactElement[] =>
     Object.entries(counts).map(([name, count]) => (
@@ -36,6 +40,7 @@ export function EvidenceView({
         {badges(edges, 'gray')}
         {badges(events, 'teal')}
       </Group>
+      {filtered > 0 && <Text>The filter leaves out {counted(filtered, 'record')}.</Text>}
       {problems.length === 0 && (
         <Text c="var(--mantine-color-green-light-color)">
           Every cell{rows < totalRows && ' of the sample'} was read and every reference found.
@@ -43,6 +48,16 @@ export function EvidenceView({
       )}
       {problems.length + warnings.length > 0 && (
         <Sentences items={[...problems.map(describeProblem), ...warnings]} shown={4} />
+      )}
+      {onFix && problems.some(({ code }) => code === 'bad_value') && (
+        <Button
+          variant="default"
+          leftSection={<IconSparkles size={15} />}
+          style={{ alignSelf: 'flex-start' }}
+          onClick={onFix}
+        >
+          Fix unreadable cells
+        </Button>
       )}
     </Stack>
   );

@@ -1,19 +1,17 @@
-import { Alert, Badge, Button, Fieldset, Group, Stack, Tabs } from '@mantine/core';
+import { Alert, Badge, Button, Fieldset, Group, Paper, Stack, Tabs } from '@mantine/core';
 import { useNavigate } from '@remix-run/react';
 import { type ReactElement, useEffect, useMemo, useState } from 'react';
 import { notify, send, useWork } from '~/app/ui/commands';
 import { Sentences } from '~/app/ui/messages';
 import { Page } from '~/app/ui/page';
-import type { SavedMapping } from '~/copilot/view';
+import type { SavedMapping, SavedRules } from '~/copilot/view';
 import { applyEdits } from '~/engine/model/apply-edits';
 import { checkFit } from '~/engine/model/check-mapping';
 import { diffMappings } from '~/engine/model/diff-mapping';
-import { sameDocument } from '~/engine/model/document';
 import type { Draft } from '~/engine/model/draft';
 import { errorsOf, messagesOf } from '~/engine/model/issue';
 import type { Mapping } from '~/engine/model/mapping';
-import { isEnabled, isErasureList } from '~/engine/model/mapping';
-import type { Ontology } from '~/engine/model/ontology';
+import { isEnabled } from '~/engine/model/mapping';
 import type { Leftover } from '~/services/loads/leftovers';
 import type { SavedOntology } from '~/services/ontology/read-ontology';
 import { useCopilot, useOpenEditor } from '../copilot/context';
@@ -29,43 +27,17 @@ import { Compatibility } from './compatibility';
 import { ConfigureStep } from './configure-step';
 import { MappingDetails } from './details';
 import { EventsStep } from './events-step';
+import { LookupFields } from './lookup-fields';
 import { NodesStep } from './nodes-step';
+import { RecordsStep } from './records-step';
 import { RelationsStep } from './relations-step';
 import { StatusBadge } from './status-badge';
-import type { StepProps } from './step';
+import { type Step, type StepProps, stepsFor, stepThatShows } from './step';
 import { TakeOver } from './take-over';
-
-const STEPS = ['Columns', 'Nodes', 'Relations', 'Events', 'Configure', 'Check'] as const;
-type Step = (typeof STEPS)[number];
-
-function stepsFor(mapping: Mapping, { events }: Ontology): Step[] {
-  // A step that holds something stays, so that it can be emptied.
-  const isListOnly = isErasureList(mapping) && mapping.nodes.length === 0;
-  const hidden: Step[] = isListOnly
-    ? ['Nodes', 'Relations', 'Events']
-    : events.length + mapping.events.length
-      ? []
-      : ['Events'];
-  return STEPS.filter((step) => !hidden.includes(step));
-}
-
-/** The first step that shows a difference between the two. */
-function stepThatShows(before: Mapping, after: Mapping): Step {
-  const parts = { Nodes: 'nodes', Relations: 'relations', Events: 'events' } as const;
-  const [changed] = Object.entries(parts).find(([, part]) => !sameDocument(before[part], after[part])) ?? [];
-  const configured = {
-    ...after,
-    name: before.name,
-    source: before.source,
-    description: before.description,
-    enabled: before.enabled,
-    columns: before.columns,
-  };
-  return (changed as Step | undefined) ?? (sameDocument(before, configured) ? 'Columns' : 'Configure');
-}
 
 export interface EditorData {
   ontology: SavedOntology;
+  rules: SavedRules;
   sourceNames: string[];
   /** What the editor starts from. */
   mapping: Mapping;
@@ -76,6 +48,7 @@ export interface EditorData {
 
 export function MappingEditor({
   ontology: { ontology, revision: ontologyRevision },
+  rules,
   sourceNames,
   mapping: opened,
   saved,
@@ -89,7 +62,7 @@ export function MappingEditor({
   const editable = useEditable(latest);
   const { value: draft, baseline, isDirty, cardIds } = editable;
   const { mapping } = draft;
-  const [chosenStep, setStep] = useState<Step>(opened.nodes.length ? 'Nodes' : 'Columns');
+  const [chosenStep, setStep] = useState<Step>(opened.lookup ? 'Lookup' : opened.nodes.length ? 'Nodes' : 'Columns');
   const steps = stepsFor(mapping, ontology);
   const step = steps.includes(chosenStep) ? chosenStep : 'Configure';
   const misfits = useMemo(() => messagesOf(errorsOf(checkFit(mapping, ontology))), [mapping, ontology]);
@@ -135,12 +108,16 @@ export function MappingEditor({
   };
 
   const props: StepProps = {
+    draft,
     mapping,
     ontology,
+    rules,
+    sourceNames,
     edit: (...edits) => editable.edit((current) => ({ ...current, mapping: applyEdits(current.mapping, edits) })),
   };
   const counts: Partial<Record<Step, number>> = {
     Columns: mapping.columns.length,
+    Records: [mapping.melt, mapping.filter].filter(Boolean).length,
     Nodes: mapping.nodes.length,
     Relations: mapping.relations.length,
     Events: mapping.events.length,
@@ -209,7 +186,7 @@ export function MappingEditor({
           <Fieldset variant="unstyled" miw={0} disabled={work.isPending || (!canEdit && step !== 'Check')}>
             {step === 'Columns' && (
               <Stack>
-                <MappingDetails {...props} sourceNames={sourceNames} />
+                <MappingDetails {...props} />
                 <Columns
                   {...props}
                   isSourceKnown={sourceNames.includes(mapping.source.trim())}
@@ -217,6 +194,12 @@ export function MappingEditor({
                   onAttach={(attachment) => editable.edit((current) => ({ ...current, attachment }))}
                 />
               </Stack>
+            )}
+            {step === 'Records' && <RecordsStep {...props} />}
+            {step === 'Lookup' && (
+              <Paper p="md">
+                <LookupFields {...props} />
+              </Paper>
             )}
             {step === 'Nodes' && <NodesStep {...props} />}
             {step === 'Relations' && <RelationsStep {...props} />}

@@ -3,6 +3,7 @@ import {
   Badge,
   Button,
   Group,
+  Input,
   NativeSelect,
   Paper,
   Select,
@@ -20,7 +21,9 @@ import { distinct } from '~/engine/model/collections';
 import { actionOf, type MappedNode, type NodeAction, nodeWithId } from '~/engine/model/mapping';
 import { freeName, normaliseName } from '~/engine/model/names';
 import { type Entity, named, namesOf } from '~/engine/model/ontology';
+import { PropertyRules } from '../rules/property-rules';
 import type { StepProps } from './step';
+import { TypedValuesTable } from './typed-values';
 import { ValueTable } from './value-table';
 
 const ACTIONS: { value: NodeAction; label: string }[] = [
@@ -71,6 +74,11 @@ function NodeCard({ node, ...step }: StepProps & { node: MappedNode }): ReactEle
   const { mapping, ontology, edit } = step;
   const { id } = node;
   const [showsAll, setShowsAll] = useState(false);
+  const [showsIntermediates, setShowsIntermediates] = useState(false);
+  const path = `nodes.${mapping.nodes.indexOf(node)}`;
+  const rulesOf = (property: string): ReactElement => (
+    <PropertyRules entity={node.entity} property={property} rules={step.rules} sourceNames={step.sourceNames} />
+  );
   const entity = named(ontology.entities, node.entity);
   const isMatch = actionOf(node) === 'match';
   const identifying = node.match ? [node.match.property] : (entity?.key ?? []);
@@ -119,23 +127,47 @@ function NodeCard({ node, ...step }: StepProps & { node: MappedNode }): ReactEle
           label={id}
           owner={entity}
           values={node.properties}
-          columns={mapping.columns}
+          step={step}
+          path={`${path}.properties`}
           only={isMatch && !showsAll ? identifying : undefined}
-          onMap={(property, column) =>
-            edit(
-              column
-                ? { op: 'map_property', node: id, property, column }
-                : { op: 'unmap_property', node: id, property },
-            )
-          }
+          editFor={(property, value) => ({
+            op: value ? 'map_property' : 'unmap_property',
+            node: id,
+            property,
+            ...value,
+          })}
+          extra={rulesOf}
         />
-        {isMatch && !showsAll && (entity?.properties.length ?? 0) > identifying.length && (
-          <Group>
+        {(showsIntermediates || node.intermediate) && (
+          <Input.Wrapper
+            label="Intermediate properties"
+            labelElement="div"
+            description="Rules can read them, and they stay out of the graph."
+          >
+            <TypedValuesTable
+              step={step}
+              noun="intermediate property"
+              path={`${path}.intermediate`}
+              values={node.intermediate}
+              taken={namesOf(entity?.properties ?? [])}
+              setting={(property, value) => ({ op: 'set_intermediate', node: id, property, ...value })}
+              removal={(property) => ({ op: 'remove_intermediate', node: id, property })}
+              extra={rulesOf}
+            />
+          </Input.Wrapper>
+        )}
+        <Group>
+          {isMatch && !showsAll && (entity?.properties.length ?? 0) > identifying.length && (
             <Button variant="subtle" h={24} px={4} onClick={() => setShowsAll(true)}>
               Also set other properties
             </Button>
-          </Group>
-        )}
+          )}
+          {!showsIntermediates && !node.intermediate && (
+            <Button variant="subtle" h={24} px={4} onClick={() => setShowsIntermediates(true)}>
+              Add an intermediate property
+            </Button>
+          )}
+        </Group>
       </Stack>
     </Paper>
   );

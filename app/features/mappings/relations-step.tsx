@@ -22,12 +22,9 @@ function possibleLinks({ mapping, ontology }: StepProps): Link[] {
     .filter((link) => link.from !== link.to && !existing.has(relationKey(link)));
 }
 
-function RelationCard({
-  relation: { properties, ...link },
-  mapping,
-  ontology,
-  edit,
-}: StepProps & { relation: Relation }): ReactElement {
+function RelationCard({ relation, ...step }: StepProps & { relation: Relation }): ReactElement {
+  const { mapping, ontology, edit } = step;
+  const { properties, ...link } = relation;
   const relationship = named(ontology.relationships, link.relationship);
   return (
     <Paper p="md" py="sm" component="section" aria-label={`Relation ${link.relationship}`}>
@@ -51,14 +48,14 @@ function RelationCard({
           label={link.relationship}
           owner={relationship}
           values={properties}
-          columns={mapping.columns}
-          onMap={(property, column) =>
-            edit(
-              column
-                ? { op: 'map_relation_property', ...link, property, column }
-                : { op: 'unmap_relation_property', ...link, property },
-            )
-          }
+          step={step}
+          path={`relations.${mapping.relations.indexOf(relation)}.properties`}
+          editFor={(property, value) => ({
+            op: value ? 'map_relation_property' : 'unmap_relation_property',
+            ...link,
+            property,
+            ...value,
+          })}
         />
       </Stack>
     </Paper>

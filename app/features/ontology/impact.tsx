@@ -5,9 +5,10 @@ import { Confirm } from '~/app/ui/confirm';
 import { DataTable } from '~/app/ui/data-table';
 import { Pager } from '~/app/ui/list-controls';
 import { Sentences } from '~/app/ui/messages';
+import { groupBy } from '~/engine/model/collections';
 import { PAGE_SIZE } from '~/engine/model/paging';
 import { STATUSES } from '~/engine/model/status';
-import { counted } from '~/engine/model/wording';
+import { counted, listed } from '~/engine/model/wording';
 import type { ImpactPreview } from '~/services/ontology/save-ontology';
 import { StatusBadge } from '../mappings/status-badge';
 
@@ -21,14 +22,15 @@ interface ImpactProps {
 export function ImpactDialog({ preview: { changes, impacts }, ...props }: ImpactProps): ReactElement {
   const [page, setPage] = useState(1);
   const worstFirst = impacts.toSorted((a, b) => STATUSES.indexOf(b.status) - STATUSES.indexOf(a.status));
+  const totals = [...groupBy(impacts, ({ kind }) => kind)].map(([kind, { length }]) => counted(length, kind));
   return (
-    <Confirm title={`This affects ${counted(impacts.length, 'mapping')}`} action="Save ontology" size="lg" {...props}>
+    <Confirm title={`This affects ${listed(totals)}`} action="Save ontology" size="lg" {...props}>
       <Sentences items={changes} shown={5} />
       <DataTable
         label="Affected mappings"
         rows={worstFirst.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)}
         columns={[
-          { title: 'Mapping', cell: ({ name }) => name },
+          { title: 'Name', cell: ({ kind, name }) => (kind === 'rule' ? `${name} (rule)` : name) },
           {
             title: 'Status',
             cell: ({ before, status }) => (
@@ -44,8 +46,8 @@ export function ImpactDialog({ preview: { changes, impacts }, ...props }: Impact
       />
       <Pager total={impacts.length} page={page} onChange={setPage} />
       <Text c="dimmed">
-        Renames are carried into the mappings. Loads refuse an invalid mapping until it is mended. The graph stays as it
-        is until the next load.
+        Renames are carried into mappings and rules. Loads refuse an invalid one until it is mended. The graph stays as
+        it is until the next load.
       </Text>
     </Confirm>
   );

@@ -7,10 +7,12 @@ import {
   IconHome,
   IconLogout,
   IconPlayerPlay,
+  IconPlugConnected,
   IconSettings,
   IconSitemap,
   IconSparkles,
   IconTable,
+  IconTransform,
   IconUsers,
 } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
@@ -38,8 +40,10 @@ export function Navigation(): ReactElement {
   const links = [
     { to: '/', label: 'Home', icon: IconHome, isShown: true },
     { to: '/sources', label: 'Sources', icon: IconTable, isShown: can('sources', 'read') || can('data', 'read') },
+    { to: '/importers', label: 'Importers', icon: IconTransform, isShown: can('sources', 'read') },
     { to: '/ontology', label: 'Ontology', icon: IconSitemap, isShown: can('ontology', 'read') },
     { to: '/mappings', label: 'Mappings', icon: IconArrowsSplit2, isShown: can('sources', 'read') },
+    { to: '/rules', label: 'Rules', icon: IconPlugConnected, isShown: can('sources', 'read') },
     { to: '/loads', label: 'Loads', icon: IconPlayerPlay, isShown: can('data', 'read') },
     { to: '/explore', label: 'Explore', icon: IconCompass, isShown: can('data', 'read') },
     { to: '/members', label: 'Members', icon: IconUsers, isShown: actor.isAdmin, startsGroup: true },

@@ -1,4 +1,4 @@
-import { Autocomplete, Button, Group, Modal, Stack, Text, TextInput } from '@mantine/core';
+import { Autocomplete, Button, Checkbox, Group, Modal, Stack, Text, TextInput } from '@mantine/core';
 import { Dropzone } from '@mantine/dropzone';
 import { useNavigate } from '@remix-run/react';
 import { IconUpload } from '@tabler/icons-react';
@@ -9,9 +9,11 @@ import { useUploads } from '~/app/ui/use-uploads';
 import { distinct } from '~/engine/model/collections';
 import { LIMITS } from '~/engine/model/limits';
 import { withoutExtension } from '~/engine/model/names';
+import type { PreparerChoice } from '~/engine/model/preparer';
 import { proposedTimeInName } from '~/engine/model/source';
 import { counted, quoted } from '~/engine/model/wording';
 import type { UploadSummary } from '~/services/sources/browse-sources';
+import { choiceAmong, PreparerSelects } from '../records/preparer-selects';
 import { type Grouping, PartsOrPeriods, ReplaceOrAdd, type SameDateChoice } from './upload-questions';
 import { UploadRow } from './upload-row';
 
@@ -73,6 +75,11 @@ export function AddFiles({ source, sourceNames = [], upload, restates, onClose }
     ? []
     : included.filter(({ snapshotTime }) => ready.some((file) => timeOf(file) === snapshotTime));
 
+  const offer = useCommand('preparers', { source: name.trim(), fileIds: ready.map(({ id }) => id) });
+  const [chosenPreparers, setPreparers] = useState<PreparerChoice>({});
+  const preparers = choiceAmong(offer.result, chosenPreparers);
+  const [validates, setValidates] = useState(false);
+
   const add = (): unknown =>
     work.run(async () => {
       // With its date cleared, a file counts from now whatever its name says.
@@ -85,6 +92,8 @@ export function AddFiles({ source, sourceNames = [], upload, restates, onClose }
         source: name,
         files: chosen,
         restates,
+        validates,
+        ...preparers,
         onSameDate: present.length ? onSameDate : undefined,
       });
       onClose();
@@ -150,6 +159,16 @@ export function AddFiles({ source, sourceNames = [], upload, restates, onClose }
             onChange={setTypedName}
           />
         )}
+        {first && offer.result && offer.result.importer.length + offer.result.transformer.length > 0 && (
+          <PreparerSelects offer={offer.result} value={preparers} onChange={setPreparers} />
+        )}
+        {first && (isExisting || source || preparers.importerId) && (
+          <Checkbox
+            label="Validate after import"
+            checked={validates}
+            onChange={({ target }) => setValidates(target.checked)}
+          />
+        )}
         <ReplaceOrAdd present={present} value={onSameDate} onChange={setOnSameDate} />
         <Problem message={work.problem?.message} />
         <Group justify="flex-end" gap="xs">
@@ -157,7 +176,14 @@ export function AddFiles({ source, sourceNames = [], upload, restates, onClose }
             Cancel
           </Button>
           <Button
-            disabled={!first || files.isBusy || !name.trim() || lacksDates || (present.length > 0 && !onSameDate)}
+            disabled={
+              !first ||
+              files.isBusy ||
+              offer.isPending ||
+              !name.trim() ||
+              lacksDates ||
+              (present.length > 0 && !onSameDate)
+            }
             loading={work.isPending}
             onClick={add}
           >

@@ -1,4 +1,4 @@
-import { Anchor, Badge, Button, Group } from '@mantine/core';
+import { Anchor, Badge, Button, Group, Text } from '@mantine/core';
 import { Link } from '@remix-run/react';
 import { IconPencil } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
@@ -8,10 +8,26 @@ import { DataTable } from '~/app/ui/data-table';
 import { formatTime } from '~/app/ui/format';
 import { IconButton } from '~/app/ui/icon-button';
 import { counted, formatCount } from '~/engine/model/wording';
+import type { JobState } from '~/services/jobs/job';
+import { isUnderWay, usePolling } from '../loads/load-state';
 import { useSession } from '../shell/session';
 import { type BatchRow, MoveFile } from './move-file';
 
-export function Batches({ files }: { files: BatchRow[] }): ReactElement {
+interface CheckedRow extends BatchRow {
+  errors?: number;
+  /** Of the latest job on it. */
+  job?: JobState;
+}
+
+function ValidationState({ errors, job }: CheckedRow): ReactElement {
+  if (job && isUnderWay({ state: job })) return <Badge>Under way</Badge>;
+  if (job === 'failed') return <Badge color="red">Stopped</Badge>;
+  if (errors === undefined) return <Text c="dimmed">Not validated</Text>;
+  return <Badge color={errors ? 'orange' : 'green'}>{errors ? counted(errors, 'error') : 'No errors'}</Badge>;
+}
+
+export function Batches({ files }: { files: CheckedRow[] }): ReactElement {
+  usePolling(files.some(({ job }) => job && isUnderWay({ state: job })));
   const work = useWork();
   const { can } = useSession();
   const [moved, setMoved] = useState<BatchRow>();
@@ -51,11 +67,27 @@ export function Batches({ files }: { files: BatchRow[] }): ReactElement {
                   {name}
                 </Anchor>
                 {isExcluded && <Badge color="gray">Excluded</Badge>}
-                {rejectedRows > 0 && <Badge color="orange">{counted(rejectedRows, 'malformed row')}</Badge>}
+                {rejectedRows > 0 && <Badge color="orange">{counted(rejectedRows, 'rejected row')}</Badge>}
               </Group>
             ),
           },
-          { title: 'Records', isNumber: true, cell: ({ rowCount }) => formatCount(rowCount) },
+          {
+            title: 'Records',
+            isNumber: true,
+            cell: ({ rowCount, placementId, name }) =>
+              can('data', 'read') ? (
+                <Anchor
+                  component={Link}
+                  to={`/sources/files/${placementId}`}
+                  aria-label={`The ${counted(rowCount, 'record')} of ${name}`}
+                >
+                  {counted(rowCount, 'record')}
+                </Anchor>
+              ) : (
+                formatCount(rowCount)
+              ),
+          },
+          { title: 'Validation', cell: (file) => <ValidationState {...file} /> },
           can('data', 'write') && {
             title: 'Next load',
             isNumber: true,

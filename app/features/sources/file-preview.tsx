@@ -35,6 +35,7 @@ export function FilePreview({ name, table, rows }: Preview): ReactElement {
       <Text size="xs" c="dimmed">
         {[
           `Read as ${encoding.toUpperCase()}, separated by ${DELIMITER_NAMES[delimiter] ?? delimiter}.`,
+          ...(table.isPrepared ? ['These are the records as the importer and transformer left them.'] : []),
           ...table.warnings,
         ].join(' ')}
       </Text>

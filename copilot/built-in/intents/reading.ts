@@ -8,6 +8,10 @@ export const ABILITIES = `I can:
 - map, unmap or remove one column, as in: map "Job Title" to Employee.job
 - link two nodes, as in: link employee to department
 - recommend a file type, or configure history, as in: each file lists everyone; use Month as the event date
+- write or explain a formula, as in: set Employee.pay to Salary times 12
+- filter or melt, as in: skip rows where Status is Left; melt Jan, Feb and Mar
+- make a file a lookup, and use it, as in: look up Employee.grade in Levels
+- fix cells that could not be read
 - add, rename, retype or remove things in the ontology
 - explain, check or fix a mapping
 - re-validate a mapping, mark it reviewed, or delete it

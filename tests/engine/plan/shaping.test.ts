@@ -1,0 +1,230 @@
+import { describe, expect, test } from 'vitest';
+import { previewMapping } from '~/engine/run/preview';
+import { computing, csv, fillPay, LEVELS, levels, mappingOf, PEOPLE, person } from '../../support/documents';
+import { testEngine } from '../../support/engine';
+
+const { engine, load, project } = await testEngine();
+const column = (name) => ({ column: name });
+const withRules = (feeds, ...rules) => load(feeds, PEOPLE, { 'rules.json': rules });
+
+describe('formulas', () => {
+  test.each([
+    ['pay', 'numberColumn("x") * 2', 'lots', ['2 bad_value x']],
+    ['pay', 'number(column("x"))', 'lots', ['2 bad_value x']],
+    ['pay', 'column("x")', 'lots', ['2 bad_value x']],
+    ['born', 'date(column("x"), dateFormat("dd.MM.yyyy"))', '31.02.2024', ['2 bad_value x']],
+    ['born', 'date(column("x"))', '01/02/2024', ['2 bad_value x']],
+    ['pay', 'number(column("x"))', 'N/A', []],
+    ['pay', 'if (column("x") == "TBD") null else numberColumn("x")', 'TBD', []],
+    ['pay', 'numberColumn("x") / 0', '5', []],
+  ])('%s as %s over %s is unknown, with the rejects %j', async (property, formula, cell, expected) => {
+    const { current, rejects } = await load({
+      hr: [{ nodes: [computing({ [property]: formula })] }, { 'a.csv': csv('id,x', `A,${cell}`) }],
+    });
+    expect([current('Person'), rejects]).toEqual([{ A: { id: 'A' } }, expected]);
+  });
+
+  test('a result that cannot be read leaves the earlier value standing', async () => {
+    const { history } = await load({
+      hr: [
+        { nodes: [computing({ pay: 'number(column("x"))' })] },
+        { '2024-01-01.csv': csv('id,x', 'A,5'), '2024-02-01.csv': csv('id,x', 'A,five') },
+      ],
+    });
+    expect(history('A', 'pay')).toEqual(['2024-01-01.. 5']);
+  });
+});
+
+test('melting gives a record for each column, and the filter sees them one by one', async () => {
+  const { history, report } = await load({
+    hr: [
+      {
+        melt: { mode: 'exclude', columns: ['id'] },
+        filter: 'column(meltColumns()) != ""',
+        eventDate: { formula: 'date(meltColumns(), dateFormat("MMM yyyy"))' },
+        nodes: [computing({ pay: 'numberColumn(meltColumns())' })],
+      },
+      { '2024-06-01.csv': csv('id,Jan 2024,Feb 2024,Mar 2024', 'A,1,,3') },
+    ],
+  });
+  expect(history('A', 'pay')).toEqual(['2024-01-01..2024-03-01 1', '2024-03-01.. 3']);
+  expect(report.files).toMatchObject([{ rows: 3, loaded: 2, filtered: 1 }]);
+});
+
+describe('rules', () => {
+  const staff = [
+    { nodes: [person('job', 'pay')] },
+    { '2024-01-01.csv': csv('id,job,pay', 'A,L1,', 'B,L2,99', 'C,L9,') },
+  ];
+
+  test('each runs on the result of the one before', async () => {
+    const title = {
+      name: 'Title',
+      entity: 'Person',
+      kind: 'replace',
+      lookup: 'levels',
+      property: 'job',
+      with: 'title',
+    };
+    const feeds = { staff, levels: [levels(), { 'a.csv': LEVELS }] };
+    expect((await withRules(feeds, fillPay(), title)).current('Person')).toEqual({
+      A: { id: 'A', job: 'Cook', pay: 10 },
+      B: { id: 'B', job: 'Chef', pay: 99 },
+      C: { id: 'C' },
+    });
+    expect((await withRules(feeds, title, fillPay())).current('Person').A).toEqual({ id: 'A', job: 'Cook' });
+  });
+
+  test.each([
+    [
+      'transactional-profile',
+      {},
+      ['code,title,pay', 'L1,,11'],
+      ['code,title,pay', 'L2,,5'],
+      ['2024-01-01..2024-02-01 ?', '2024-02-01.. 11'],
+    ],
+    [
+      'temporal',
+      {},
+      ['code,title,pay', 'L1,,11'],
+      ['code,title,pay', 'L2,,5'],
+      ['2024-01-01..2024-02-01 ?', '2024-02-01..2024-03-01 11', '2024-03-01.. ?'],
+    ],
+    ['static-map', {}, ['code,title,pay', 'L1,,11'], ['code,title,pay', 'L1,,12'], ['2024-01-01.. 12']],
+    [
+      'transactional-log',
+      {
+        log: { attribute: column('what'), value: column('to') },
+        lookup: { key: column('code'), properties: { pay: { type: 'number' } } },
+      },
+      ['code,what,to', 'L1,Pay,11'],
+      ['code,what,to', 'L1,pay,12'],
+      ['2024-01-01..2024-02-01 ?', '2024-02-01..2024-03-01 11', '2024-03-01.. 12'],
+    ],
+  ])('a node follows a %s lookup through time', async (fileType, more, february, march, expected) => {
+    const files = { '2024-02-01.csv': csv(...february), '2024-03-01.csv': csv(...march) };
+    expect(
+      (await withRules({ staff, levels: [levels({ fileType, ...more }), files] }, fillPay())).history('A', 'pay'),
+    ).toEqual(expected);
+  });
+
+  test('a target group is one lookup, and an intermediate property stays out of the graph', async () => {
+    const { current } = await withRules(
+      {
+        staff: [{ nodes: [{ ...person(), intermediate: { level: column('job') } }] }, staff[1]],
+        north: [levels({ targetGroup: 'levels' }), { 'a.csv': csv('code,title,pay', 'L1,,1') }],
+        south: [levels({ targetGroup: 'levels' }), { 'a.csv': csv('code,title,pay', 'L2,,2') }],
+      },
+      fillPay({ key: 'level' }),
+    );
+    expect(current('Person')).toEqual({ A: { id: 'A', pay: 1 }, B: { id: 'B', pay: 2 }, C: { id: 'C' } });
+  });
+
+  test('an invalid rule stops the load by name, unless it is disabled', async () => {
+    await expect(withRules({ staff }, fillPay())).rejects.toThrow(/Rule “Pay”.*no enabled lookup/);
+    expect((await withRules({ staff }, fillPay({ enabled: false }))).report.nodes.Person).toBe(3);
+  });
+});
+
+describe('preparing', () => {
+  const prepared = (code, content = csv('Staff No,job', 'A,Cook', 'B,Chef')) =>
+    load({ hr: [{ nodes: [person('job')] }, { 'a.csv': content }, { importer: 'i', transformer: 't' }] }, PEOPLE, {
+      'importers/i.rules': 'Staff No = id',
+      'transformers/t.js': code,
+    });
+
+  test('a transformer gets the renamed fields and no host, and a record that it throws on is rejected', async () => {
+    const { current, rejects } = await prepared(
+      'function transform({ id }) { if (id === "B") throw new Error("no"); return { ID: id, Job: [typeof process, typeof require, typeof fetch].join() }; }',
+    );
+    expect([current('Person'), rejects]).toEqual([
+      { A: { id: 'A', job: 'undefined,undefined,undefined' } },
+      ['3 transform_failed'],
+    ]);
+  });
+
+  test('rows keep their numbers across threads', async () => {
+    const rows = Array.from({ length: 30_000 }, (_, index) => `P${index},${index + 2}`);
+    const { report, rejects } = await prepared(
+      'const transform = (record) => (record.job % 10000 ? record : null)',
+      csv('Staff No,job', ...rows),
+    );
+    expect([report.nodes.Person, rejects]).toEqual([
+      29_997,
+      [10_000, 20_000, 30_000].map((row) => `${row} transform_failed`),
+    ]);
+  });
+
+  test.concurrent.each([
+    ['function transform() { for (;;) try { for (;;); } catch {} }', 'ran out of time'],
+    ['const kept = []; function transform() { for (;;) kept.push(new ArrayBuffer(1e7)); }', 'ran out of memory'],
+    ['\nfunction transform( {', 'cannot run'],
+    ['const other = 1', 'must define a function'],
+  ])('%j fails the load', async (code, message) => {
+    await expect(prepared(code)).rejects.toThrow(message);
+  });
+});
+
+const read = await project({
+  hr: [{ nodes: [person()] }, { 'a.csv': csv('id,job,pay,bonus', 'A,Cook,5,1', 'B,Cook,lots,2', 'C,Chef,7,3') }],
+});
+
+describe('previews', () => {
+  const preview = (parts, request = {}) =>
+    engine.read((session) =>
+      previewMapping(
+        session,
+        { ...mappingOf('hr', parts), columns: read.mappings[0].columns },
+        { ...read, mappings: [] },
+        read.sources[0].files[0],
+        { columns: [], records: 'all', ...request },
+      ),
+    );
+  const cellsOf = async (...request) => (await preview(...request)).rows.map(({ cells }) => cells.join());
+
+  test('all, included, excluded and unreadable records', async () => {
+    const parts = { filter: 'column("job") == "Cook"', nodes: [person('pay')] };
+    const shown = await Promise.all(
+      ['all', 'included', 'excluded', 'unreadable'].map((records) => cellsOf(parts, { records })),
+    );
+    expect(shown).toEqual([['A,5', 'B,lots', 'C,7'], ['A,5', 'B,lots'], ['C,7'], ['B,lots']]);
+  });
+
+  test('one property’s unique values and distribution', async () => {
+    expect(
+      await preview(
+        { nodes: [computing({ job: 'upper(column("job"))' })] },
+        { path: 'nodes.0.properties.job', isUnique: true },
+      ),
+    ).toMatchObject({
+      rows: [
+        { cells: ['COOK'], count: 2 },
+        { cells: ['CHEF'], count: 1 },
+      ],
+      distribution: [
+        { value: 'COOK', count: 2 },
+        { value: 'CHEF', count: 1 },
+      ],
+    });
+  });
+
+  test('the chosen melted column, beside the chosen columns', async () => {
+    const parts = {
+      melt: { mode: 'include', columns: ['pay', 'bonus'] },
+      nodes: [computing({ pay: 'numberColumn(meltColumns())' })],
+    };
+    expect(await cellsOf(parts, { melted: 'bonus', columns: ['job'] })).toEqual(['Cook,A,1', 'Cook,B,2', 'Chef,C,3']);
+  });
+
+  test('a half-finished mapping shows what it can, and says what it cannot', async () => {
+    const nodes = [{ id: 'x', entity: 'Nothing', properties: { job: column('job'), pay: { formula: '1 +' } } }];
+    const { titles, problems } = await preview({
+      fileType: 'transactional-log',
+      filter: 'nope',
+      melt: { mode: 'include', columns: [] },
+      nodes,
+    });
+    expect([titles, problems.length]).toEqual([['Nothing.job'], 2]);
+    expect((await preview({})).matching).toBe(3);
+  });
+});
