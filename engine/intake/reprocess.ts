@@ -9,7 +9,7 @@ import type { Session } from '../run/session';
 import { aliased, any, FALSE, identifier, join, known, not, type Sql, sql } from '../sql/sql';
 import { allRows, cellText, isAmongRows } from '../sql/staged';
 import { type Table, table, view } from '../sql/step';
-import { writePrepared } from './prepare';
+import { writePrepared } from './prepared-table';
 
 export interface Replacement {
   current: StagedTable;

@@ -5,7 +5,6 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { LIMITS } from '../model/limits';
 import { Refusal } from '../model/refusal';
-import type { TableColumn } from '../model/table';
 import { quoted } from '../model/wording';
 
 export interface ThreadOrder {
@@ -13,17 +12,17 @@ export interface ThreadOrder {
   code: string;
   /** The fields that each record has. */
   names: string[];
-  keepNames?: boolean;
 }
 
-/** A JSON array of records, each an array of its row number and its cells. */
+/** Record lines, with none after the last: a blank and then the cells or, for a row that is no record, one item that is passed on. */
 export type Chunk = string;
 
 export interface ChunkResult {
-  /** A JSON object a line: `row`, and either `failure` or a cell under each field's `key`. */
+  /** A line for each: its first item, then a shape's id and its values, or a blank and why the record failed. */
   lines: string;
   count: number;
-  fields: (TableColumn & { key: string })[];
+  /** The keys of each shape. */
+  shapes: string[][];
 }
 
 const MOST_THREADS = 4;
@@ -54,7 +53,7 @@ async function runThread(
     await once(thread, 'message');
     for (; work; work = await next()) {
       const signal = AbortSignal.timeout(LIMITS.transformerSeconds * 1000);
-      thread.postMessage(work[1]);
+      thread.postMessage(work);
       const [result] = await once(thread, 'message', { signal }).catch((error) => {
         throw new Refusal(`The transformer ${order.name && `${quoted(order.name)} `}${explain(error, signal)}`);
       });
@@ -65,12 +64,24 @@ async function runThread(
   }
 }
 
-/** Results come in no particular order, each with its chunk's position. */
+/** Results are taken in the order of their chunks, one at a time. */
 export async function transformChunks(
   order: ThreadOrder,
   chunks: AsyncIterable<Chunk> | Iterable<Chunk>,
-  take: (result: ChunkResult, index: number) => Promise<void>,
+  take: (result: ChunkResult) => Promise<void>,
 ): Promise<void> {
+  const early = new Map<number, ChunkResult>();
+  let [due, taking] = [0, Promise.resolve()];
+  // A thread waits only for what was taken before its result, and so works on while that is.
+  const takeInOrder = (finished: ChunkResult, index: number): Promise<void> => {
+    const earlier = taking;
+    early.set(index, finished);
+    taking = earlier.then(async () => {
+      for (; early.has(due); early.delete(due++)) await take(early.get(due) as ChunkResult);
+    });
+    taking.catch(() => {});
+    return earlier;
+  };
   const numbered = (async function* () {
     let index = 0;
     for await (const chunk of chunks) yield [index++, chunk] as [number, Chunk];
@@ -78,8 +89,8 @@ export async function transformChunks(
   const next = async (): Promise<[number, Chunk] | undefined> => (await numbered.next()).value ?? undefined;
   const threads = Array.from({ length: Math.min(availableParallelism(), MOST_THREADS) }, () =>
     // Ending the supply stops the other threads too.
-    runThread(order, next, take).catch((error) => numbered.return().then(() => Promise.reject(error))),
+    runThread(order, next, takeInOrder).catch((error) => numbered.return().then(() => Promise.reject(error))),
   );
   await Promise.allSettled(threads);
-  await Promise.all(threads);
+  await Promise.all([...threads, taking]);
 }

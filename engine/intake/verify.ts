@@ -4,6 +4,7 @@ import { Refusal } from '../model/refusal';
 import { NULL_WORDS } from '../sql/staged';
 import { fieldText, namedFields } from './fields';
 import { renamesOf } from './prepare';
+import { itemsIn } from './record-lines';
 import { transformChunks } from './transform';
 
 export interface Verified {
@@ -39,11 +40,11 @@ export async function verifyOnSample(
   const verified: Verified = { input: fields.map(({ name, text }) => [name, text]) };
   await transformChunks(
     { ...preparation.transformer, names: namesOf(fields) },
-    [JSON.stringify([[1, ...fields.map(({ text }) => text)]])],
-    async (result) => {
-      const cells = JSON.parse(result.lines);
-      if (cells.failure) verified.failure = cells.failure;
-      else verified.output = result.fields.map(({ name, key }) => [name, cells[key] ?? '']);
+    [JSON.stringify(['', ...fields.map(({ text }) => text)])],
+    async ({ lines, shapes: [keys = []] }) => {
+      const [, shape, ...values] = itemsIn(lines.slice(0, -1)).map(fieldText);
+      if (shape) verified.output = namedFields(keys).map(({ name }, index) => [name, values[index] ?? '']);
+      else verified.failure = values[0] || 'It threw.';
     },
   );
   return verified;

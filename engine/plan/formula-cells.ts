@@ -1,4 +1,5 @@
 // The fields that are formulas, over records whose columns have been read.
+import { trimmedIfPadded } from '../sql/cell';
 import { compileFor, unreadTextIn } from '../sql/formula';
 import { hasClock } from '../sql/read-time';
 import { isUnreadable } from '../sql/read-value';
@@ -48,8 +49,12 @@ export function addFormulaCells(
     const { formula = '', property, attribute } = field;
     const typed = typedIn(feed, formula);
     // A log's value is read as each of several types.
-    const { result, isText, read } = compileFor(property, typed, around, attribute !== undefined);
-    const [resultName, value] = [identifier(`result${index}`), identifier(`computed${index}`)];
+    const { result, isText, mayBePadded, read } = compileFor(property, typed, around, attribute !== undefined);
+    const [raw, resultName, value] = [
+      identifier(`raw${index}`),
+      identifier(`result${index}`),
+      identifier(`computed${index}`),
+    ];
     const applies = appliesTo(field);
     const [unread, unreadName] = [unreadTextIn(typed, around), identifier(`unread${index}`)];
     const text = isText ? sql`nullif(${resultName}, '')` : sql`CAST(${value} AS VARCHAR)`;
@@ -65,7 +70,8 @@ export function addFormulaCells(
     return {
       cell,
       isDear: isUnread !== FALSE,
-      result: sql`${onlyIf(applies, result)} AS ${resultName}`,
+      raw: sql`${onlyIf(applies, result)} AS ${raw}`,
+      result: sql`${mayBePadded ? trimmedIfPadded(raw) : raw} AS ${resultName}`,
       read: join([
         sql`${read(resultName)} AS ${value}`,
         ...(unread
@@ -74,7 +80,10 @@ export function addFormulaCells(
       ]),
     };
   });
-  const query = sql`SELECT *, ${join(parts.map(({ read }) => read))} FROM (SELECT *, ${join(parts.map(({ result }) => result))} FROM ${joins.rows})`;
+  const query = (['raw', 'result', 'read'] as const).reduce<Sql>(
+    (from, layer) => sql`SELECT *, ${join(parts.map((part) => part[layer]))} FROM (${from})`,
+    sql`SELECT * FROM ${joins.rows}`,
+  );
   return {
     table: parts.some(({ isDear }) => isDear) ? stored(query, fields.length * 4) : view(query),
     cells: parts.map(({ cell }) => cell),

@@ -1,11 +1,13 @@
 // The step "rules": each works on the versions that the one before it leaves.
+
 import { typeFormula } from '../formula/check';
 import { distinct } from '../model/collections';
 import { type Entity, mustFind, otherProperties, type Property } from '../model/ontology';
 import { type LookupRule, lookingOf, propertiesSetBy, type Rule } from '../model/rules';
+import { trimmed } from '../sql/cell';
 import { earliestKnown, nullOf, originList } from '../sql/dialect';
 import { compileFor } from '../sql/formula';
-import { identityOf } from '../sql/graph-tables';
+import { identityOf, ruledMark, UNRULED_MARK } from '../sql/graph-tables';
 import { DEFAULT_CONVENTIONS, isUnreadable, readValue } from '../sql/read-value';
 import {
   aliased,
@@ -132,13 +134,13 @@ function compute(
   const joins = new LookupJoins(rows, lookups);
   const property = mustFind(sheet.values, rule.property);
   const typed = typeFormula(rule.formula, { properties: sheet.entity.properties, lookups });
-  const { result, isText, read } = compileFor(property, typed, {
+  const { result, isText, mayBePadded, read } = compileFor(property, typed, {
     settings: {},
     lookUp: joins.lookUp,
     property: (name) => sheet.column(name),
   });
   const results = view(
-    sql`SELECT *, ${read(sql`result`)} AS computed FROM (SELECT *, ${result} AS result FROM ${joins.rows})`,
+    sql`SELECT *, ${read(sql`result`)} AS computed FROM (SELECT *, ${mayBePadded ? trimmed(result) : result} AS result FROM ${joins.rows})`,
   );
   const isMisfit = isText ? isUnreadable(sql`nullif(result, '')`, sql`computed`, property) : FALSE;
   return {
@@ -178,11 +180,14 @@ export function applyRules(
       sql`coalesce(origins[${index + 1}], origin)`,
     ),
   );
+  const ruled = flagged.map(
+    (name) =>
+      sql`CASE WHEN ${sheet.flag(name)} THEN ${ruledMark(sheet.values.indexOf(mustFind(sheet.values, name)))} ELSE ${UNRULED_MARK} END`,
+  );
+  const traced = sql`CASE WHEN origins IS NULL THEN ${originList(ruled)} ELSE ${originList(origins)} END`;
   const columns = join([...sheet.key, ...numbered('v', sheet.values.length)]);
   return {
-    versions: view(
-      sql`SELECT ${columns}, valid_from, valid_to, origin, ${originList(origins)} AS origins FROM ${rows}`,
-    ),
+    versions: view(sql`SELECT ${columns}, valid_from, valid_to, origin, ${traced} AS origins FROM ${rows}`),
     misfits,
   };
 }

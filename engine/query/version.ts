@@ -1,4 +1,5 @@
 // A published version's tables, as the queries over it see them.
+
 import { compareText, own } from '../model/collections';
 import { type Entity, isEvent, isRelationship, mustFind, type Ontology, type Owner } from '../model/ontology';
 import type { GraphTable, Manifest, TableKind, TracedFeed } from '../model/version';
@@ -10,6 +11,7 @@ import {
   type GraphColumns,
   nodeColumns,
   ROWS_PER_FEED,
+  ruledMark,
   sqlOf,
 } from '../sql/graph-tables';
 import { equalPairs, join, literal, NULL, type Sql, sql, timestamp } from '../sql/sql';
@@ -90,7 +92,8 @@ export function originsOf({ properties, values }: GraphColumns): Sql {
     const index = values.indexOf(column);
     return index < 0
       ? BEGAN
-      : sql`CASE WHEN _origins IS NOT NULL THEN _origins[${index + 1}] WHEN ${column.sql} IS NULL THEN ${NULL} ELSE ${BEGAN} END`;
+      : sql`CASE WHEN _origins IS NOT NULL AND coalesce(_origins[1], 0) >= 0 THEN _origins[${index + 1}]
+          WHEN ${column.sql} IS NULL OR list_contains(_origins, ${ruledMark(index)}) THEN ${NULL} ELSE ${BEGAN} END`;
   });
   return sql`CAST([${join(origins)}] AS DOUBLE[])`;
 }

@@ -9,6 +9,9 @@ export const trimmed = (cell: Sql): Sql => sql`trim(${cell}, ${literal(SPACES.jo
 export const isPadded = (cell: Sql, spaces: readonly string[]): Sql =>
   any(spaces.flatMap((space) => [sql`prefix(${cell}, ${literal(space)})`, sql`suffix(${cell}, ${literal(space)})`]));
 
+export const trimmedIfPadded = (cell: Sql): Sql =>
+  sql`CASE WHEN ${isPadded(cell, SPACES)} THEN ${trimmed(cell)} ELSE ${cell} END`;
+
 export const matches = (text: Sql, pattern: string): Sql => sql`regexp_full_match(${text}, ${literal(pattern)})`;
 
 export const replaced = (text: Sql, pattern: string, replacement: string): Sql =>
@@ -21,8 +24,11 @@ export const withPlainDigits = (text: Sql): Sql =>
 export const isOneOf = (text: Sql, words: readonly string[]): Sql =>
   words.length ? sql`(${text} IN (${literals(words)}))` : any([]);
 
+const CHEAP = /^(?:"\w+"|coalesce\("\w+", ''\))$/;
+
 /** Names a value, so that it is computed once however often `body` uses it. */
 export function letting(name: string, value: Sql, body: (bound: Sql) => Sql): Sql {
+  if (CHEAP.test(value.text)) return body(value);
   return sql`list_transform([${value}], lambda ${identifier(name)}: ${body(identifier(name))})[1]`;
 }
 

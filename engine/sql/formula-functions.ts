@@ -38,7 +38,7 @@ const inCalendar = (time: Sql, type: FormulaType): Sql =>
     'time',
     sql`TRY(${time})`,
     (bound) =>
-      sql`CASE WHEN year(${bound}) BETWEEN 1000 AND 9999 THEN ${type === 'date' ? sql`CAST(${bound} AS DATE)` : bound} END`,
+      sql`CASE WHEN ${bound} >= TIMESTAMP '1000-01-01' AND ${bound} < TIMESTAMP '10000-01-01' THEN ${type === 'date' ? sql`CAST(${bound} AS DATE)` : bound} END`,
   );
 
 export const PURE_FUNCTIONS: Record<PureFunction, Compile> = {
@@ -84,7 +84,7 @@ export const PURE_FUNCTIONS: Record<PureFunction, Compile> = {
   extract: ([text, pattern], { args: [, written] }) =>
     sql`regexp_extract(${text}, ${pattern}, ${Math.min(groupsIn(fixed(written), written as Typed), 1)})`,
   replacePattern: ([text, pattern, replacement]) => sql`regexp_replace(${text}, ${pattern}, ${replacement}, 'g')`,
-  isOneOf: ([value, ...choices]) => test(sql`list_contains([${join(choices)}], ${value})`),
+  isOneOf: ([value, ...choices]) => test(sql`(${value} IN (${join(choices)}))`),
   json: ([text], { args: [, path] }) =>
     sql`TRY(json_extract_string(${text}, ${literal(jsonPointerOf(fixed(path), path as Typed))}))`,
 

@@ -118,11 +118,20 @@ export function unreadTextIn(node: Typed, around: Surroundings): Sql | undefined
 
 export const compileFilter = (formula: Typed, around: Surroundings): Sql => isTrue(compile(formula, around, 'boolean'));
 
+/** Trimming is dear, and cells are trimmed already. */
+function mayBePadded(node: Typed): boolean {
+  if (node.kind === 'literal') return typeof node.value === 'string' && node.value !== node.value.trim();
+  if (['if', 'orelse', 'upper', 'lower', 'titleCase'].includes(node.name)) return node.args.some(mayBePadded);
+  return node.type === 'text' && !['column', 'trim', 'lookup', 'property'].includes(node.name);
+}
+
 /** What a formula gives, and how that becomes a value of the property. `read` may use its argument more than once. */
 export interface Outcome {
   result: Sql;
   /** Set when `result` is text that may prove unreadable. */
   isText: boolean;
+  /** Set when `result` must be trimmed before it is read. */
+  mayBePadded: boolean;
   read(result: Sql): Sql;
 }
 
@@ -132,7 +141,8 @@ export function compileFor(property: Property, formula: Typed, around: Surroundi
   if (goesThroughText || type === 'any' || type === 'text' || property.type === 'text' || property.type === 'enum') {
     const blankless = (text: Sql): Sql => sql`nullif(${text}, '')`;
     return {
-      result: trimmed(asText(result, type)),
+      result: asText(result, type),
+      mayBePadded: mayBePadded(formula),
       isText: true,
       read: (text) => readLoneValue(blankless(text), property, around.settings),
     };
@@ -142,5 +152,5 @@ export function compileFor(property: Property, formula: Typed, around: Surroundi
     date: (value) => sql`CAST(${value} AS DATE)`,
     datetime: (value) => fromZone(sql`CAST(${value} AS TIMESTAMP)`, around.settings.timeZone ?? 'UTC'),
   };
-  return { result, isText: false, read: conversions[property.type] ?? ((value) => value) };
+  return { result, isText: false, mayBePadded: false, read: conversions[property.type] ?? ((value) => value) };
 }

@@ -86,3 +86,10 @@ export function edgeColumns(relationship: Relationship, ontology: Ontology): Edg
 }
 
 export const sqlOf = (columns: readonly GraphColumn[]): Sql[] => columns.map((column) => column.sql);
+
+/**
+ * `_origins` lists each value's origin, and is NULL where all are the version's own. Where only rules are the
+ * exception, it is a far shorter list of marks, which are negative: one for each property that a rule may set.
+ */
+export const UNRULED_MARK = -1;
+export const ruledMark = (valueIndex: number): number => -2 - valueIndex;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { browseNodes } from '~/services/loads/explore';
+import { browseNodes, getNode } from '~/services/loads/explore';
 import { saveMapping } from '~/services/mappings/save-mapping';
 import { getRules, rulesHistory } from '~/services/rules/browse-rules';
 import { connectLookup, reviewRule, saveRules } from '~/services/rules/save-rules';
@@ -101,4 +101,15 @@ test('loading one category keeps a lookup of another as it was', async () => {
   await loaded();
   await addFile('levels', '2024-02-01.csv', csv('code,title,pay', 'L1,Baker,11'));
   expect([await loaded({ category: 'People' }), await loaded()]).toEqual(['A,Cook,L1,10,', 'A,Baker,L1,11,']);
+});
+
+test('a value that a rule gave has no origin, and the others keep theirs', async () => {
+  const { scope, addMapping, loaded } = await withLookup([person('job')]);
+  const columns = async () =>
+    (await getNode(scope, 'Person', ['A'], () => 1)).node.origins.map((origin) => origin?.column);
+  await loaded();
+  expect(await columns()).toEqual(['id', undefined, 'job', undefined, undefined]);
+  await addMapping('names', { nodes: [person('name')] }, csv('id,name', 'A,Ana'));
+  await loaded();
+  expect(await columns()).toEqual(['id', 'name', 'job', undefined, undefined]);
 });

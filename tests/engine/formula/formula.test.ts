@@ -217,13 +217,11 @@ test('each function’s example is what a load gives', async () => {
   );
 });
 
-test('the manual’s table is the table of functions', async () => {
+test('the manual’s table is the table of functions', () => {
   const rows = Object.entries(FUNCTIONS).map(
     ([name, { meaning, example, only }]) =>
       `| \`${signatureOf(name)}\` | ${meaning}${only ? ` In ${only} only.` : ''} | \`${example[0]}\` | ${example[1]} |`,
   );
-  const [introduction] = readFileSync('docs/functions.md', 'utf8').split('| function |');
-  await expect(
-    `${introduction}| function | meaning | example | gives |\n|---|---|---|---|\n${rows.join('\n')}\n`,
-  ).toMatchFileSnapshot('../../../docs/functions.md');
+  const written = readFileSync('docs/functions.md', 'utf8').match(/^\| `.*/gm);
+  expect(written.map((row) => row.replace(/ +\|/g, ' |'))).toEqual(rows);
 });

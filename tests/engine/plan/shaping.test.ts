@@ -1,9 +1,13 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { fieldText } from '~/engine/intake/fields';
+import { prepareTable } from '~/engine/intake/prepare';
+import { readRows } from '~/engine/intake/preview';
 import { previewMapping } from '~/engine/run/preview';
 import { computing, csv, fillPay, LEVELS, levels, mappingOf, PEOPLE, person } from '../../support/documents';
 import { testEngine } from '../../support/engine';
 
-const { engine, load, project } = await testEngine();
+const { engine, load, project, stage } = await testEngine();
 const column = (name) => ({ column: name });
 const withRules = (feeds, ...rules) => load(feeds, PEOPLE, { 'rules.json': rules });
 
@@ -141,6 +145,56 @@ describe('preparing', () => {
       { A: { id: 'A', job: 'undefined,undefined,undefined' } },
       ['3 transform_failed'],
     ]);
+  });
+
+  test('any records and results cross into QuickJS and back as JSON would carry them', async () => {
+    const text = fc.string({ unit: fc.constantFrom('a', '\x1f', '\0', '"', '\\', '[', '😀', '\n', '\x1e') });
+    const result = fc.dictionary(
+      fc.constantFrom('a', 'b', 'constructor', 'x y'),
+      fc.oneof(text, fc.constantFrom(null, 1.5, true, [1], { a: '' })),
+      { maxKeys: 2 },
+    );
+    const code =
+      'const transform = (r) => ({ echo: r.echo, ...JSON.parse(r.result), gone: r.echo ? undefined : new Date(0) })';
+    const asText = (record) =>
+      Object.fromEntries(
+        Object.entries(record)
+          .map(([name, value]) => [name, fieldText(value)])
+          .filter(([, value]) => value),
+      );
+    const cell = (content) => `"${content.replaceAll('"', '""')}"`;
+    for (const records of fc.sample(
+      fc.array(
+        fc.tuple(
+          text.filter((one) => !one.includes('\0')),
+          result,
+        ),
+        { minLength: 1, maxLength: 6 },
+      ),
+      12,
+    )) {
+      const staged = await stage(
+        csv('echo,result', ...records.map(([echo, more]) => `${cell(echo)},${cell(JSON.stringify(more))}`)),
+      );
+      const got = await engine.write(async (session) => {
+        const table = await prepareTable(session, staged, { transformer: { name: 't', code } }, { settings: {} });
+        return (await readRows(session, table)).map(({ cells }) =>
+          asText(Object.fromEntries(table.columns.map(({ header }, index) => [header, cells[index]]))),
+        );
+      });
+      expect(got).toEqual(
+        records.map(([echo, more]) => asText({ echo, ...more, gone: fieldText(echo) ? null : new Date(0).toJSON() })),
+      );
+    }
+  });
+
+  test('empty and malformed rows keep their places, and a file with no record is no fault', async () => {
+    const code = 'const transform = (record) => (record.id === "C" ? null : record)';
+    expect((await prepared(code, csv('Staff No,job', 'A,Cook', ',', 'B,x,y', 'C,Chef', 'D,Clerk'))).rejects).toEqual([
+      '4 malformed_row',
+      '5 transform_failed',
+    ]);
+    expect((await prepared(code, csv('Staff No,job'))).report.nodes.Person).toBe(0);
   });
 
   test('rows keep their numbers across threads', async () => {

@@ -1,0 +1,33 @@
+import { randomUUID } from 'node:crypto';
+import { LIMITS } from '../model/limits';
+import { Refusal } from '../model/refusal';
+import type { StagedTable, TableColumn } from '../model/table';
+import { formatCount } from '../model/wording';
+import type { Session } from '../run/session';
+import { type Sql, sql } from '../sql/sql';
+import { allRows } from '../sql/staged';
+import { contentId } from '../sql/step';
+
+/** `rows` has `c0…`, `overflow`, `failure` and `is_record` for every row of `like`, in order. Its cells are trimmed. */
+export async function writePrepared(
+  session: Session,
+  like: StagedTable,
+  columns: readonly TableColumn[],
+  rows: Sql,
+): Promise<StagedTable> {
+  if (columns.length > LIMITS.columns)
+    throw new Refusal(`The records would have more than ${formatCount(LIMITS.columns)} fields.`);
+  // A transformer may read the clock, so its table is never taken for another's.
+  const id = contentId('prepared', randomUUID());
+  await session.writeTable(id, rows, { width: columns.length, compresses: session.store.options.durable });
+  const table = {
+    ...like,
+    id,
+    isPrepared: true,
+    columns: columns.map(({ name, header }) => ({ name, header, padded: false, hasNullWords: true })),
+  };
+  const counts = await session.row<Pick<StagedTable, 'rowCount' | 'rejectedRows'>>(
+    sql`SELECT count(*) FILTER (is_record) AS "rowCount", count(overflow) + count(failure) AS "rejectedRows" FROM ${allRows(table)}`,
+  );
+  return { ...table, ...counts };
+}
