@@ -22,14 +22,7 @@ export const PAGE_PACKS: Record<Page, PagePack> = {
   mappings: pack('the list of mappings', ['Which mappings need attention?', 'Fix the mappings', 'Map this file']),
   editor: pack(
     'the mapping editor',
-    [
-      'Map this file',
-      'Add the columns',
-      'Recommend a file type',
-      'Explain this mapping',
-      'Check this mapping',
-      'Fix unreadable cells',
-    ],
+    ['Map this file', 'Add the columns', 'Recommend a file type', 'Explain this mapping', 'Check this mapping'],
     true,
   ),
   rules: pack('the rules, which fill and replace values after the mappings', ['Explain the rules', 'Fix the rules']),

@@ -5,7 +5,7 @@ import type { Choice } from './settings';
 export interface Example {
   /** What a regular mapping has loaded already, on 2024-01-01. */
   loaded?: string[];
-  /** This mapping's files, by their date. */
+  /** This mapping's files, by their date. In a target group, a word after the date names the mapping. */
   files: Record<string, string[]>;
   /** The versions that result: id, job, from and until. */
   graph: string[];
@@ -24,6 +24,11 @@ const RESENT_PERIOD = {
 };
 
 const TWO_MONTHS = { '2024-01-01': ['id,job', 'A,Cook', 'B,Clerk'], '2024-02-01': ['id,job', 'A,Chef'] };
+
+const TITLES = {
+  loaded: ['id,job', 'A,L1'],
+  files: { '2024-01-01': ['code,title', 'L1,Cook'], '2024-02-01': ['code,title', 'L1,Chef'] },
+};
 
 export const GUIDE: Record<Choice, { meaning: string; example?: Example }> = {
   regular: {
@@ -44,9 +49,13 @@ export const GUIDE: Record<Choice, { meaning: string; example?: Example }> = {
   correction: { meaning: 'Changes or removes what any mapping delivered before it.' },
   lookup: {
     meaning:
-      'A table of values by key, such as pay levels, for rules and formulas. It adds nothing to the graph itself.',
+      'A table of values by key, such as pay levels, for rules and formulas. It adds nothing to the graph itself; in the example, a rule replaces job with title.',
+    example: { ...TITLES, graph: ['A,Cook,2024-01-01,2024-02-01', 'A,Chef,2024-02-01,'] },
   },
-  'static-map': { meaning: 'Holds for all time, and a key’s newest row wins. Formulas can use it too.' },
+  'static-map': {
+    meaning: 'Holds for all time, and a key’s newest row wins. Formulas can use it too.',
+    example: { ...TITLES, graph: ['A,Chef,2024-01-01,'] },
+  },
   'transactional-profile': {
     meaning: 'A row says what is true from its date on. Whoever is missing from a file stays.',
     example: {
@@ -153,4 +162,29 @@ export const ROLE_MEANINGS: Record<Role, string> = {
   recordIdColumn: 'A record replaces earlier ones with its id.',
   timestampColumn: 'How new a row is. Without one, that is its file’s date.',
   tenantColumn: 'Rows without this workspace’s tenant code are rejected.',
+};
+
+/** The other roles are in the example of the choice that needs them. The workspace's tenant code is `us`. */
+export const SETTING_EXAMPLES: Partial<Record<Role | 'targetGroup', Example>> = {
+  eventDate: { files: { '2024-02-01': TWO_JOBS }, graph: ['A,Cook,2023-01-01,2023-06-01', 'A,Chef,2023-06-01,'] },
+  action: {
+    files: { '2024-01-01': ['id,action,job', 'A,A,Cook'], '2024-02-01': ['id,action,job', 'A,D,'] },
+    graph: ['A,Cook,2024-01-01,2024-02-01'],
+  },
+  recordIdColumn: {
+    files: { '2024-01-01': ['record,id,job', '7,A,Cook'], '2024-02-01': ['record,id,job', '7,B,Cook'] },
+    graph: ['B,Cook,2024-02-01,'],
+  },
+  timestampColumn: {
+    files: { '2024-02-01': ['id,stamp,job', 'A,2024-01-20,Chef', 'A,2024-01-10,Cook'] },
+    graph: ['A,Chef,2024-02-01,'],
+  },
+  tenantColumn: {
+    files: { '2024-01-01': ['id,tenant,job', 'A,us,Cook', 'B,them,Clerk'] },
+    graph: ['A,Cook,2024-01-01,'],
+  },
+  targetGroup: {
+    files: { '2024-01-01 north': ['id,job', 'A,Cook', 'B,Clerk'], '2024-02-01 south': ['id,job', 'A,Cook'] },
+    graph: ['A,Cook,2024-01-01,', 'B,Clerk,2024-01-01,2024-02-01'],
+  },
 };

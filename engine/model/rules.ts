@@ -42,9 +42,6 @@ export const propertiesReadBy = (rule: Rule): string[] =>
 export const usesProperty = (rule: Rule, property: string): boolean =>
   [...propertiesSetBy(rule), ...propertiesReadBy(rule)].includes(property);
 
-export const lookupsOfRule = (rule: Rule): string[] =>
-  rule.kind === 'compute' ? referencesIn(rule.formula, 'lookup') : [rule.lookup];
-
 type Rename = (name: string) => string;
 
 export function renamedRule(rule: Rule, renames: Partial<Record<'entity' | 'property' | 'lookup', Rename>>): Rule {

@@ -17,6 +17,7 @@ import { canJoinGroup, canOverride, fileTypesFor } from '~/engine/model/settings
 import { useCopilot } from '../copilot/context';
 import { useSession } from '../shell/session';
 import { ChoiceGroup } from './choice-group';
+import { Meaning } from './example';
 import { RoleInput } from './role-input';
 import type { StepProps } from './step';
 
@@ -30,7 +31,12 @@ function RoleColumns(step: StepProps): ReactElement {
   const roles = rolesFor(mapping).filter((role) => !isIdle[role] || assignedValue(mapping, role));
   return (
     <Paper p="md">
-      <SimpleGrid type="container" cols={{ base: 1, '480px': 2, '900px': 3 }} verticalSpacing="sm">
+      <SimpleGrid
+        type="container"
+        cols={{ base: 1, '480px': 2, '900px': 3 }}
+        verticalSpacing="sm"
+        style={{ alignItems: 'end' }}
+      >
         {roles.map((role) => (
           <RoleInput key={role} step={step} name={role} />
         ))}
@@ -57,9 +63,13 @@ function Groups({ mapping, edit }: StepProps): ReactElement {
           <TextInput
             label="Target group"
             description={
-              typeOf(mapping) === 'lookup'
-                ? 'Lookups with the same group can be used as one.'
-                : 'Mappings with the same group list everyone together, as regions do.'
+              typeOf(mapping) === 'lookup' ? (
+                'Lookups with the same group can be used as one.'
+              ) : (
+                <Meaning setting="targetGroup">
+                  Mappings with the same group list everyone together, as regions do.
+                </Meaning>
+              )
             }
             placeholder="A group of its own"
             maxLength={LIMITS.nameLength}

@@ -170,9 +170,10 @@ export function MappingEditor({
             <Tabs.Tab
               key={name}
               value={name}
+              px={8}
               rightSection={
                 counts[name] ? (
-                  <Badge color="gray" size="sm">
+                  <Badge color="gray" size="sm" px={5} ms={-4}>
                     {counts[name]}
                   </Badge>
                 ) : undefined

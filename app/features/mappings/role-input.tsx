@@ -5,6 +5,7 @@ import type { MappingEdit } from '~/engine/model/mapping-edit';
 import { assignedValue, neededRoles, ROLE_NAMES, ROLE_TYPES, type Role, takesFormula } from '~/engine/model/roles';
 import { capitalised } from '~/engine/model/wording';
 import { ColumnSelect } from './column-select';
+import { Meaning } from './example';
 import type { StepProps } from './step';
 import { ValueInput } from './value-input';
 
@@ -14,7 +15,7 @@ export function RoleInput({ step, name: role }: { step: StepProps; name: Role })
   const editFor = (next: Value | null): MappingEdit => ({ op: 'set_role', role, column: null, ...next });
   const field = {
     label: `${capitalised(ROLE_NAMES[role])} column`,
-    description: ROLE_MEANINGS[role],
+    description: <Meaning setting={role}>{ROLE_MEANINGS[role]}</Meaning>,
     placeholder: value === undefined && neededRoles(mapping).includes(role) ? 'Needed' : 'None',
     error: value === undefined && neededRoles(mapping).includes(role),
   };

@@ -58,7 +58,7 @@ interface ValueInputProps {
   step: StepProps;
   slot: ValueSlot;
   label?: string;
-  description?: string;
+  description?: ReactNode;
   placeholder?: string;
   error?: ReactNode;
 }

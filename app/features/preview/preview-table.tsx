@@ -1,4 +1,4 @@
-import { Badge, Text } from '@mantine/core';
+import { Text } from '@mantine/core';
 import type { ReactElement } from 'react';
 import { DataTable } from '~/app/ui/data-table';
 import type { Preview } from '~/engine/model/preview';
@@ -10,9 +10,9 @@ function PreviewCell({ row: { cells, unreadable, isKept }, index }: { row: Row; 
   const text = cells[index];
   if (unreadable[index])
     return (
-      <Badge color="red" title={text ?? ''}>
+      <Text span inherit fw={560} c="var(--mantine-color-red-light-color)" title={text ?? ''}>
         Unreadable: {text}
-      </Badge>
+      </Text>
     );
   return (
     <Text
@@ -41,11 +41,14 @@ export function PreviewTable({ titles, rows, isCompact, isUnique }: PreviewTable
       empty="No record here."
       columns={[
         !isCompact && { title: 'Row', isNumber: true, width: 50, cell: ({ row }) => <Text c="dimmed">{row}</Text> },
-        ...titles.map((title, index) => ({ title, cell: (row: Row) => <PreviewCell row={row} index={index} /> })),
+        ...titles.map((title, index) => ({
+          title: title.replace(/^the /, 'The '),
+          cell: (row: Row) => <PreviewCell row={row} index={index} />,
+        })),
         !isCompact &&
           rows.some(({ isKept }) => !isKept) && {
             title: 'Filter',
-            cell: ({ isKept }) => !isKept && <Badge color="gray">Excluded</Badge>,
+            cell: ({ isKept }) => !isKept && <Text c="dimmed">Excluded</Text>,
           },
         isUnique === true && { title: 'Records', isNumber: true, cell: ({ count }) => formatCount(count) },
       ]}

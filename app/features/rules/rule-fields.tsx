@@ -135,7 +135,7 @@ export function RuleFields({ rule, context, onChange }: RuleFieldsProps): ReactE
           value={rule.key}
           onChange={(key) => onChange({ ...rule, key })}
         />
-        <Fills rule={rule} context={context} onChange={onChange} />
+        {rule.lookup && <Fills rule={rule} context={context} onChange={onChange} />}
       </>
     );
   }

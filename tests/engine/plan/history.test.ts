@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { GUIDE } from '~/engine/model/guide';
-import { CORRECTIONS, FILE_TYPES, MAPPING_TYPES } from '~/engine/model/mapping';
+import { GUIDE, SETTING_EXAMPLES } from '~/engine/model/guide';
+import { CORRECTIONS, FILE_TYPES, MAPPING_TYPES, OVERRIDES } from '~/engine/model/mapping';
 import { boss, csv, happening, link, PEOPLE, person, team } from '../../support/documents';
 import { testEngine } from '../../support/engine';
 
@@ -12,35 +12,46 @@ const dated = { eventDate: column('at'), nodes: [person('job')] };
 
 function mappingFor(choice, [header]) {
   const has = (name) => (header.split(',').includes(name) ? column(name) : undefined);
-  const setting = MAPPING_TYPES.includes(choice)
-    ? 'type'
-    : FILE_TYPES.includes(choice)
-      ? 'fileType'
-      : CORRECTIONS.includes(choice)
-        ? 'correction'
-        : 'override';
+  const choices = { type: MAPPING_TYPES, fileType: FILE_TYPES, correction: CORRECTIONS, override: OVERRIDES };
   return {
-    type: setting === 'correction' ? 'correction' : undefined,
-    [setting]: choice,
+    type: CORRECTIONS.includes(choice) ? 'correction' : has('code') && 'lookup',
+    ...(choice === 'targetGroup' && { fileType: 'temporal', targetGroup: 'all' }),
+    ...Object.fromEntries(
+      Object.keys(choices)
+        .filter((setting) => choices[setting].includes(choice))
+        .map((setting) => [setting, choice]),
+    ),
     eventDate: has('date'),
     validUntil: has('until'),
     recordPeriod: has('period'),
+    action: has('action'),
+    recordIdColumn: has('record')?.column,
+    timestampColumn: has('stamp')?.column,
+    tenantColumn: has('tenant')?.column,
     log: { attribute: has('attribute'), value: has('value') },
     subjects: { entity: has('entity'), key: has('key') },
+    lookup: has('code') && { key: has('code'), properties: { title: has('title') } },
     nodes: has('id') ? [has('job') ? person('job') : person()] : [],
   };
 }
 
-test.each(Object.entries(GUIDE).filter(([, { example }]) => example))(
+const EXAMPLES = [
+  ...Object.entries(GUIDE).map(([choice, { example }]) => [choice, example]),
+  ...Object.entries(SETTING_EXAMPLES),
+];
+
+test.each(EXAMPLES.filter(([, example]) => example))(
   'the example of %s is what a load gives',
-  async (choice, { example }) => {
-    const { loaded, files, graph } = example;
-    const { raw } = await load({
-      ...(loaded && { base: [mappingFor('regular', loaded), { '2024-01-01.csv': csv(...loaded) }] }),
-      own: [
-        mappingFor(choice, Object.values(files)[0]),
-        Object.fromEntries(Object.entries(files).map(([day, lines]) => [`${day}.csv`, csv(...lines)])),
-      ],
+  async (choice, { loaded, files, graph }) => {
+    const feeds = loaded ? { base: [mappingFor('regular', loaded), { '2024-01-01.csv': csv(...loaded) }] } : {};
+    for (const [label, lines] of Object.entries(files)) {
+      const [day, name = 'own'] = label.split(' ');
+      feeds[name] = [mappingFor(choice, lines), { ...feeds[name]?.[1], [`${day}.csv`]: csv(...lines) }];
+    }
+    const titles = { name: 'Titles', entity: 'Person', kind: 'replace', lookup: 'own', property: 'job', with: 'title' };
+    const { raw } = await load(feeds, PEOPLE, {
+      'project.json': { tenantCode: 'us' },
+      'rules.json': feeds.own?.[0].lookup ? [titles] : [],
     });
     expect(
       raw.nodes
