@@ -287,6 +287,8 @@ describe('action cards', () => {
       rejects: 1,
       source: 'hr',
       schedules: [],
+      hasFilter: false,
+      usedBy: [],
     });
     await getMapping(scope, id);
     const clicks = await Promise.allSettled(Array.from({ length: 20 }, () => confirmAction(scope, cardId)));

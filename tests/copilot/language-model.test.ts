@@ -168,6 +168,8 @@ describe('what reaches a model', () => {
     ]);
     expect(sent()).not.toContain('Confidential');
     expect(await offered(await admin.colleague({ sources: 'read', ontology: 'read' }), { page: 'loads' })).toEqual([
+      'explain_formula',
+      'list_rules',
       'explain_mapping',
       'check_mapping',
       'list_mappings',
@@ -175,6 +177,8 @@ describe('what reaches a model', () => {
     ]);
     expect(await offered(admin, { page: 'loads' })).not.toContain('map_file');
     expect(await offered(admin, { page: 'source' })).toContain('map_file');
+    // At four characters a token, this is a third of the smallest context that the manual names.
+    expect(JSON.stringify(server.requests.at(-1).body.tools).length).toBeLessThan(21_000);
   });
 });
 

@@ -1,8 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { cancelJob } from '~/services/jobs/run-job';
 import { getLoad } from '~/services/loads/browse-loads';
 import { browseNodes, getNode, graphOverview } from '~/services/loads/explore';
-import { cancelJob, startLoad } from '~/services/loads/start-load';
+import { startLoad } from '~/services/loads/start-load';
 import { loadSampleCompany } from '~/services/sample-company';
 import { getSource } from '~/services/sources/browse-sources';
 import { answerQuestion } from '~/services/sources/change-source';

@@ -9,9 +9,11 @@ import { listLeftovers, removeLeftover } from '~/services/loads/leftovers';
 import { discardVersion, makeCurrent } from '~/services/loads/publish-version';
 import { listSchedules, saveSchedule, startDueLoads } from '~/services/loads/schedules';
 import { setTenantCode } from '~/services/loads/tenant';
+import { saveMapping } from '~/services/mappings/save-mapping';
+import { savePreparer } from '~/services/records/preparers';
 import { describeUpload, getSource, listSources } from '~/services/sources/browse-sources';
 import { moveFile, setExcluded } from '~/services/sources/place-files';
-import { csv, happening, link, person, team } from '../support/documents';
+import { csv, happening, link, mappingOf, person, team } from '../support/documents';
 import { testWorkspaces } from '../support/workspace';
 
 const workspace = await testWorkspaces();
@@ -243,6 +245,38 @@ test('what a deleted mapping left stays frozen until it is removed, or a mapping
   await removeLeftover(steward, leftover.id, successor);
   await load();
   expect(await people()).toEqual(['Q Chef']);
+});
+
+test('a deleted mapping is frozen as it was last loaded, and what waited with it is discarded', async () => {
+  const { scope, id, act, draftOf, addMapping, load, people } = await withSnapshots(
+    csv('id,job,other', 'P0,Cook,Baker'),
+  );
+  const draft = await draftOf(id);
+  await saveMapping(scope, { ...draft, mapping: mappingOf('hr', { nodes: [person({ job: 'other' })] }), cardIds: [] });
+  const trial = await load({ isTrial: true });
+  await act('delete', id);
+  expect((await getLoad(scope, trial.id, { page: 1 })).version.state).toBe('discarded');
+  await load();
+  expect(await people()).toEqual(['P0 Cook']);
+  await addMapping('hr', { nodes: [person({ job: 'other' })] });
+  await load();
+  expect(await people()).toEqual(['P0 Baker']);
+});
+
+test('a value that a new type loses anywhere in history holds the load', async () => {
+  const { addFile, load, editOntology } = await withSnapshots(staff(1));
+  await addFile('hr', '2024-02-01.csv', staff(1, '7'));
+  await load();
+  await editOntology({ op: 'update_property', owner: 'Person', property: 'job', type: 'number' });
+  expect((await load()).version.holds).toEqual(['As number, Person.job would lose 1 value.']);
+});
+
+test('a snapshot whose row a transformer failed on does not end that node unasked', async () => {
+  const { scope, addFile, load } = await withSnapshots(staff(3));
+  const text = 'const transform = (record) => (record.id === "P1" ? null : record)';
+  const transformerId = await savePreparer(scope, { kind: 'transformer', name: 'T', description: '', text });
+  await addFile('hr', '2024-02-01.csv', staff(3), { transformerId });
+  expect((await load()).version.holds).toEqual(['2024-02-01.csv has 1 unreadable row, and would end 1 Person node.']);
 });
 
 test('a clean-up frees old versions, and leaves files, the current version and the way back', async () => {

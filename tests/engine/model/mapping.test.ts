@@ -11,7 +11,8 @@ import { link, mappingOf, PEOPLE, person, reading, team } from '../../support/do
 
 const staff = mappingOf('hr', { nodes: [person('job'), team()], relations: [link('IN')], extra: ['title'] });
 const fileWith = (...names) => ({ columns: names.map((name) => ({ name, header: name })) });
-const save = (mapping, more = {}) => prepareSave(mapping, { ontology: PEOPLE, nameInUse: false, files: [], ...more });
+const save = (mapping, more = {}) =>
+  prepareSave(mapping, { ontology: PEOPLE, nameInUse: false, shared: [], files: [], ...more });
 
 test.each([
   ['\uFEFFEmployee ID', 'employee_id'],

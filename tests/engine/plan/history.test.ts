@@ -267,3 +267,14 @@ test.each([
     load({ hr: [{ nodes: [person()], ...settings }, { 'a.csv': csv('id,at,job', 'A,2024-01-01,x') }] }, PEOPLE),
   ).rejects.toThrow(message);
 });
+
+test('of two records with one id, the one with the newer timestamp stands, whichever came last', async () => {
+  const files = {
+    '2024-02-01.csv': csv('record,id,job,stamp', '7,A,Chef,2024-01-20'),
+    '2024-03-01.csv': csv('record,id,job,stamp', '7,A,Cook,2024-01-10'),
+  };
+  const { current } = await load({
+    hr: [{ recordIdColumn: 'record', timestampColumn: 'stamp', nodes: [person('job')] }, files],
+  });
+  expect(current('Person').A.job).toBe('Chef');
+});
