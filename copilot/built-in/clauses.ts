@@ -9,7 +9,7 @@ const VERBS =
   "map|unmap|add|remove|delete|drop|get rid|link|connect|rename|explain|check|fix|repair|re-?validate|mark|make|change|describe|tell|show|list|propose|use|do not|don'?t|no need|not";
 const SENTENCE_END = /[.!?]+(?:\s+|$)|\n+/;
 const BREAK = new RegExp(
-  String.raw`[;:] |\s[-–—]\s|,? (?:and )?then |,? (?:so|(?<!\b(?:all|everything|columns?) )but|because|since) |(?:, (?:and )?| and )(?=(?:(?:just|only|also) )*(?:${ASKING}|${VERBS})\b)|(?<=\b(?:is|are|was|has|have|'s|'re|'ve|n't|not|nobody|no one)\b[^,]*), |(?<!^(?:what|which|how|why|where)(?: \S+)?) (?=(?:${ASKING}) )`,
+  String.raw`[;:] |\s[-–—]\s|,? (?:and )?then |,? (?:so|(?<!\b(?:all|everything|columns?) )but|because|since) |(?:, (?:and )?| and )(?=(?:(?:just|only|also) )*(?:${ASKING}|${VERBS})\b)|(?<=\b(?:is|are|was|has|have|'s|'re|'ve|n't|not|nobody|no one)\b[^,]*)(?<!\b(?:rows|records) (?:where|whose|with) .*), |(?<!^(?:what|which|how|why|where)(?: \S+)?) (?=(?:${ASKING}) )`,
   'i',
 );
 const POLITE_START = new RegExp(

@@ -91,6 +91,9 @@ function operatorType(name: string, args: Typed[]): FormulaType {
       args[0] as Typed,
     );
   if (['+', '-', '*', '/'].includes(name)) return all('number');
+  const cell = args.find((arg) => arg.kind === 'call' && arg.name === 'column');
+  if (cell && /^[=!]=$/.test(name) && args.some((arg) => arg.kind === 'literal' && arg.value === null))
+    throw new FormulaError(`column(…) is never null. For a blank cell, write ${name} "".`, cell);
   if (name === 'if') need(args[0] as Typed, 'boolean');
   const type = common(name === 'if' ? args.slice(1) : args);
   return name === 'if' || name === 'orelse' ? type : 'boolean';

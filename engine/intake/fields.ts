@@ -12,3 +12,6 @@ const PADDING = new RegExp(`^[${SPACES.join('')}]+|(?<![${SPACES.join('')}])[${S
 /** Trimmed as a cell is, and with what is nested as JSON. */
 export const fieldText = (value: unknown): string =>
   (typeof value === 'string' ? value : value === null ? '' : JSON.stringify(value)).replace(PADDING, '').toWellFormed();
+
+/** A string or else a number, each as a group. Parsers round numbers, so they are quoted to keep their digits. */
+export const JSON_TOKEN = String.raw`("(?:[^"\\]|\\.)*")|(-?\d[\d.eE+-]*)`;

@@ -1,18 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { LIMITS } from '../model/limits';
 import { Refusal } from '../model/refusal';
-import type { StagedTable, TableColumn } from '../model/table';
+import type { StagedColumn, StagedTable } from '../model/table';
 import { formatCount } from '../model/wording';
 import type { Session } from '../run/session';
 import { type Sql, sql } from '../sql/sql';
 import { allRows } from '../sql/staged';
 import { contentId } from '../sql/step';
 
+export type PreparedColumn = Omit<StagedColumn, 'padded' | 'hasNullWords'>;
+
 /** `rows` has `c0…`, `overflow`, `failure` and `is_record` for every row of `like`, in order. Its cells are trimmed. */
 export async function writePrepared(
   session: Session,
   like: StagedTable,
-  columns: readonly TableColumn[],
+  columns: readonly PreparedColumn[],
   rows: Sql,
 ): Promise<StagedTable> {
   if (columns.length > LIMITS.columns)
@@ -24,7 +26,13 @@ export async function writePrepared(
     ...like,
     id,
     isPrepared: true,
-    columns: columns.map(({ name, header }) => ({ name, header, padded: false, hasNullWords: true })),
+    columns: columns.map(({ name, header, hasTypedFractions }) => ({
+      name,
+      header,
+      hasTypedFractions,
+      padded: false,
+      hasNullWords: true,
+    })),
   };
   const counts = await session.row<Pick<StagedTable, 'rowCount' | 'rejectedRows'>>(
     sql`SELECT count(*) FILTER (is_record) AS "rowCount", count(overflow) + count(failure) AS "rejectedRows" FROM ${allRows(table)}`,

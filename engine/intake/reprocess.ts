@@ -1,9 +1,12 @@
 // Puts a newly prepared table in place of a batch's current one, except for the rows that must stay as they are.
+import { distinct } from '../model/collections';
+import { usedColumns } from '../model/column-uses';
+import type { Column, Mapping } from '../model/mapping';
 import { findColumn } from '../model/names';
-import { named } from '../model/ontology';
+import { named, namesOf } from '../model/ontology';
 import { Refusal } from '../model/refusal';
 import type { SourceSettings } from '../model/source';
-import { haveSameColumns, type StagedTable, type TableColumn } from '../model/table';
+import { fileColumnFor, haveSameColumns, type StagedTable } from '../model/table';
 import { listed, quoted } from '../model/wording';
 import type { Session } from '../run/session';
 import { aliased, any, FALSE, identifier, join, known, not, type Sql, sql } from '../sql/sql';
@@ -16,8 +19,8 @@ export interface Replacement {
   fresh: StagedTable;
   settings: SourceSettings;
   lockedRows: readonly number[];
-  /** For each field that the source's mappings need, the names that it may have. */
-  mappedFields: readonly string[][];
+  /** Those that read the source. */
+  mappings: readonly Mapping[];
   /** Whether a record on which the transformer failed stays as it was. */
   keepsFailed: boolean;
 }
@@ -30,23 +33,31 @@ export interface Replaced {
   failed: number;
 }
 
-function refuseLostFields({ current, fresh, mappedFields }: Replacement): void {
-  const has = ({ columns }: StagedTable, names: readonly string[]): boolean =>
-    names.some((name) => findColumn(columns, name));
-  const lost = mappedFields
-    .filter((names) => has(current, names) !== has(fresh, names))
-    .map(([name]) => quoted(name ?? ''));
+/** A field that only some of the records have would read as blank in the others, and erase what it feeds. */
+function refuseLostFields({ current, fresh, mappings }: Replacement): void {
+  const all = [...current.columns, ...fresh.columns].map(({ name }): Column => ({ name }));
+  const mapped = mappings.flatMap((mapping) => [
+    ...usedColumns(mapping).flatMap((name) => findColumn(mapping.columns, name) ?? []),
+    ...(mapping.melt?.mode === 'exclude'
+      ? all.filter((column) => !findColumn(mapping.melt?.columns.map((name) => ({ name })) ?? [], column.name))
+      : []),
+  ]);
+  const lost = mapped.filter(
+    (column) => fileColumnFor(current.columns, column)?.name !== fileColumnFor(fresh.columns, column)?.name,
+  );
   if (lost.length)
     throw new Refusal(
-      `The locked records and the others would not both have the mapped ${listed(lost)}. Unlock them, or keep that field as it is.`,
+      `The records that stay as they are, being locked or failing, and the others would not both have the mapped ${listed(distinct(namesOf(lost)).map(quoted))}. Change those too, or keep that field.`,
     );
 }
 
 export async function replaceRecords(session: Session, replacement: Replacement): Promise<Replaced> {
   const { current, fresh, settings, lockedRows, keepsFailed } = replacement;
-  if (lockedRows.length) refuseLostFields(replacement);
-  const columns: TableColumn[] = [
-    ...fresh.columns,
+  const columns = [
+    ...fresh.columns.map((column) => ({
+      ...column,
+      hasTypedFractions: column.hasTypedFractions ?? named(current.columns, column.name)?.hasTypedFractions,
+    })),
     ...current.columns.filter(({ name }) => !named(fresh.columns, name)),
   ];
   const side = (own: StagedTable, prefix: string): Table => {
@@ -75,6 +86,7 @@ export async function replaceRecords(session: Session, replacement: Replacement)
   const { staying, failed } = await session.row<{ staying: number; failed: number }>(
     sql`SELECT count(*) FILTER (${stays} AND ${old(isRecord)}) AS staying, count(*) FILTER (${hasFailed}) AS failed FROM ${both}`,
   );
+  if (staying > 0) refuseLostFields(replacement);
   const changed = await session.value<number>(sql`SELECT count(*) FROM ${changedRows}`);
   const outcome = { changedRows, changed, failed };
   if (changed === 0 && (keepsFailed || haveSameColumns(current.columns, fresh.columns)))

@@ -3,7 +3,7 @@ import { SEPARATOR } from './record-lines';
 
 /**
  * Evaluates to `(transform, lines, prefix) => (asJson) => results`. `results` is one flat list. It starts with the JSON
- * of each shape's keys. Then each row has a line end with its first item, and either its shape's id and its values,
+ * of `shapes` and `fractional`. Then each row has a line end with its first item, and either its shape's id and its values,
  * or a blank and why it failed. Joined, it has its length in items and in characters before it.
  *
  * It takes its own copies of what it needs before the transformer's code can replace them.
@@ -13,9 +13,13 @@ export const runnerFor = (names: readonly string[]): string => `(() => {
   const { keys } = Object;
   const { isArray } = Array;
   const [Compiled, Pending, SEPARATOR, OTHER_SHAPE] = [Function, Promise, ${JSON.stringify(SEPARATOR)}, {}];
-  const [results, shapes, writers] = [[''], [], new Map()];
+  const [results, shapes, fractional, writers] = [[''], [], Object.create(null), new Map()];
 
-  function text(value) {
+  function text(value, field) {
+    if (typeof value === 'number') {
+      if (value % 1) fractional[field] = true;
+      return '' + value;
+    }
     const json = stringify(value);
     if (json === undefined) throw OTHER_SHAPE;
     return json === 'null' ? '' : json[0] === '"' ? parse(json) : json;
@@ -25,7 +29,7 @@ export const runnerFor = (names: readonly string[]): string => `(() => {
     const fields = keys(record);
     const shape = stringify(fields);
     if (!writers.has(shape)) {
-      const values = fields.map((field) => ', typeof (v = record[' + stringify(field) + ']) === "string" ? v : text(v)');
+      const values = fields.map((field) => ', typeof (v = record[' + stringify(field) + ']) === "string" ? v : text(v, ' + stringify(field) + ')');
       const body = 'let v; results.push(row, "' + prefix + (shapes.push(fields) - 1) + '"' + values.join('') + ');';
       writers.set(shape, { width: fields.length, write: Compiled('results', 'text', 'row', 'record', body) });
     }
@@ -42,6 +46,7 @@ export const runnerFor = (names: readonly string[]): string => `(() => {
       if (error !== OTHER_SHAPE) throw error;
     }
     const plain = parse(stringify(result));
+    for (const field in plain) if (plain[field] === null && typeof result[field] === 'number') plain[field] = result[field];
     if (!isRecord(plain)) throw 'It returned no object.';
     last = writerFor(plain);
     last.write(results, text, row, plain);
@@ -62,7 +67,7 @@ export const runnerFor = (names: readonly string[]): string => `(() => {
         results.push(row, '', String(error));
       }
     }
-    results[0] = stringify(shapes);
+    results[0] = stringify({ shapes, fractional: keys(fractional) });
     return (asJson) => {
       if (asJson) return stringify(results);
       const joined = results.join(SEPARATOR);

@@ -3,7 +3,7 @@ import { appendFile, rm, writeFile } from 'node:fs/promises';
 import { distinct, groupBy } from '../model/collections';
 import type { Preparation } from '../model/importer';
 import { LIMITS } from '../model/limits';
-import { namesOf } from '../model/ontology';
+import { named, namesOf } from '../model/ontology';
 import { Refusal } from '../model/refusal';
 import type { SourceSettings } from '../model/source';
 import type { StagedTable, TableColumn } from '../model/table';
@@ -13,7 +13,7 @@ import { trimmedIfPadded } from '../sql/cell';
 import { aliased, join, literal, numbered, type Sql, sql } from '../sql/sql';
 import { allRows } from '../sql/staged';
 import { namedFields } from './fields';
-import { writePrepared } from './prepared-table';
+import { type PreparedColumn, writePrepared } from './prepared-table';
 import { itemsOf, lineOf, NO_DELIMITER } from './record-lines';
 import { type Chunk, transformChunks } from './transform';
 
@@ -83,7 +83,7 @@ function readResults(path: string, places: Sql, width: number): Sql {
 export async function transformTable(
   session: Session,
   table: StagedTable,
-  fields: readonly (TableColumn & { cell: Sql })[],
+  fields: readonly (PreparedColumn & { cell: Sql })[],
   transformer: NonNullable<Preparation['transformer']>,
   { settings, onProgress }: PrepareOptions,
 ): Promise<StagedTable> {
@@ -96,17 +96,26 @@ export async function transformTable(
       sql`COPY (SELECT ${line} FROM ${allRows(table)}) TO ${literal(input)} (FORMAT csv, HEADER false, QUOTE '', ESCAPE '')`,
     );
     const shapes: string[][][] = [];
+    const fractional = new Set<string>();
     let done = 0;
     await writeFile(output, '');
     await transformChunks({ ...transformer, names: namesOf(fields) }, chunksOf(input), (result) => {
       shapes.push(result.shapes);
+      for (const key of result.fractional) fractional.add(key);
       done += result.count;
       onProgress?.(Math.min(done, table.rowCount));
       return appendFile(output, result.lines);
     });
     const { columns, places } = layOut(shapes, settings.keepNames);
+    // A field that passes through keeps its header, which melting reads.
+    const described = columns.map((column) => ({
+      ...column,
+      ...named(fields, column.header),
+      name: column.name,
+      ...(fractional.has(column.header) && { hasTypedFractions: true }),
+    }));
     // With no record left, the fields are still the ones that went in.
-    const shown = columns.length ? columns : fields;
+    const shown = columns.length ? described : fields;
     return await writePrepared(session, table, shown, readResults(output, places, shown.length));
   } finally {
     await Promise.all([input, output].map((path) => rm(path, { force: true })));

@@ -28,18 +28,18 @@ function occurrences(text: string, character: string): number {
 
 /** Undefined if a value would break the lines. A NUL cuts short the text that leaves QuickJS. */
 function joinedResults(text: string, records: number): Omit<ChunkResult, 'count'> | undefined {
-  const [header = '', shapes = ''] = text.split(SEPARATOR, 2);
+  const [header = '', facts = ''] = text.split(SEPARATOR, 2);
   const isWhole =
     header === `${occurrences(text, SEPARATOR)} ${text.length - header.length - 1}` &&
     occurrences(text, '\n') === records;
   if (!isWhole || text.length > LIMITS.rowBytes || ['\r', NO_DELIMITER].some((character) => text.includes(character)))
     return undefined;
-  return { shapes: JSON.parse(shapes), lines: `${text.slice(text.indexOf('\n') + 1)}\n` };
+  return { ...JSON.parse(facts), lines: `${text.slice(text.indexOf('\n') + 1)}\n` };
 }
 
 function jsonResults(json: string, prefix: string): Omit<ChunkResult, 'count'> {
   const results = (JSON.parse(json) as string[]).map((item) => item.toWellFormed());
-  const shapes: string[][] = JSON.parse(results[0] ?? '');
+  const { shapes, fractional }: ChunkResult = JSON.parse(results[0] ?? '');
   let lines = '';
   for (let at = 1; at < results.length; ) {
     const [row, shape] = [results[at]?.slice(1), results[at + 1] ?? ''];
@@ -48,7 +48,7 @@ function jsonResults(json: string, prefix: string): Omit<ChunkResult, 'count'> {
     lines += `${line.length > LIMITS.rowBytes ? JSON.stringify([row, '', `The result is longer than ${LIMITS.rowBytes / 1e6} MB.`]) : line}\n`;
     at = end;
   }
-  return { shapes, lines };
+  return { shapes, fractional, lines };
 }
 
 /** A fresh context each time, so that no record's result depends on which thread had which chunk. */

@@ -23,6 +23,8 @@ export interface ChunkResult {
   count: number;
   /** The keys of each shape. */
   shapes: string[][];
+  /** The keys under which some record had a number with a fraction. */
+  fractional: string[];
 }
 
 const MOST_THREADS = 4;
@@ -70,6 +72,8 @@ export async function transformChunks(
   chunks: AsyncIterable<Chunk> | Iterable<Chunk>,
   take: (result: ChunkResult) => Promise<void>,
 ): Promise<void> {
+  // QuickJS takes its zone from the process, and no result may depend on the server's.
+  process.env.TZ = 'UTC';
   const early = new Map<number, ChunkResult>();
   let [due, taking] = [0, Promise.resolve()];
   // A thread waits only for what was taken before its result, and so works on while that is.

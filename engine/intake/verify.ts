@@ -2,7 +2,7 @@ import { type Preparation, renameFields } from '../model/importer';
 import { namesOf } from '../model/ontology';
 import { Refusal } from '../model/refusal';
 import { NULL_WORDS } from '../sql/staged';
-import { fieldText, namedFields } from './fields';
+import { fieldText, JSON_TOKEN, namedFields } from './fields';
 import { renamesOf } from './prepare';
 import { itemsIn } from './record-lines';
 import { transformChunks } from './transform';
@@ -30,8 +30,9 @@ export async function verifyOnSample(
   preparation: Required<Pick<Preparation, 'transformer'>> & Preparation,
 ): Promise<Verified> {
   const record = parseSample(sample);
-  const texts = Object.values(record)
-    .map(fieldText)
+  const digits = JSON.parse(sample.replace(new RegExp(JSON_TOKEN, 'g'), (token, text) => text ?? `"${token}"`));
+  const texts = Object.entries(record)
+    .map(([key, value]) => fieldText(typeof value === 'number' ? digits[key] : value))
     .map((text) => (NULL_WORDS.includes(text) ? '' : text));
   const fields = renameFields(
     namedFields(Object.keys(record)).map((field, index) => ({ ...field, text: texts[index] ?? '' })),

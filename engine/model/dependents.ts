@@ -13,7 +13,7 @@ export interface Neighbours {
   rules: readonly Rule[];
 }
 
-/** The rules and mappings, in words, that work with `before` and would not with `after` in its place, or with nothing. */
+/** Those of the rules and mappings, in words, that work with `before` and would not with `after` in its place, or with nothing. */
 export function brokenBy({ ontology, mappings, rules }: Neighbours, before: Mapping, after?: Mapping): string[] {
   if (!isShared(before)) return [];
   const failing = (own: Mapping[]): string[] => {

@@ -19,6 +19,8 @@ export interface StagedColumn extends TableColumn {
   padded: boolean;
   /** Whether any cell is `NULL` or `\N`. */
   hasNullWords: boolean;
+  /** Some cells were numbers rather than text, and so have a decimal point whatever the source's other cells have. */
+  hasTypedFractions?: boolean;
 }
 
 /** A file parsed into a Parquet table of text, with a row for each spreadsheet row under the header. */

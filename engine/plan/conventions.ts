@@ -34,6 +34,9 @@ const SETTINGS = {
 const proven = (findings: readonly Finding[]): Reading[] =>
   distinct(findings.flatMap(({ proofs }) => proofs.flatMap(({ reading }) => (reading === 'either' ? [] : [reading]))));
 
+/** Its own cells read both ways, and prove neither. */
+export const isOpen = (finding: Finding): boolean => finding.proofs.length > 0 && proven([finding]).length === 0;
+
 function decide(
   { source, file }: Feed,
   finding: Finding,
@@ -65,12 +68,17 @@ function decide(
   );
 }
 
-export function decideSpellings(feed: Feed, findings: readonly Finding[]): Spelling[] {
-  const { dateOrder, decimal, timeZone = 'UTC' } = feed.source.settings;
+export function decideSpellings(
+  feed: Feed,
+  findings: readonly Finding[],
+  moreEvidence: readonly Finding[],
+): Spelling[] {
+  const { dateOrder, timeZone = 'UTC' } = feed.source.settings;
   return findings.map((finding) => {
     const { column, family, attribute, mark } = finding;
+    const decimal = column.hasTypedFractions ? '.' : feed.source.settings.decimal;
     const isSecond = (wanted: 'date' | 'number'): boolean =>
-      family === wanted && decide(feed, finding, wanted, findings) === 'second';
+      family === wanted && decide(feed, finding, wanted, [...findings, ...moreEvidence]) === 'second';
     return {
       column,
       family,

@@ -10,6 +10,7 @@ import type { Source, SourceFile } from '../model/source';
 import { fileColumnFor, type StagedColumn } from '../model/table';
 import type { FeedLabel } from '../model/version';
 import { nearest, quoted } from '../model/wording';
+import type { Conventions } from '../sql/read-value';
 import type { LookupTable } from './lookup-joins';
 
 /** One file as one mapping reads it. Melting makes a feed of each melted column. */
@@ -23,6 +24,9 @@ export interface Feed {
   /** For a frozen mapping: its name when it was frozen, which a newer mapping may have taken. */
   frozenAs?: string;
   melted?: StagedColumn;
+  allMelted?: readonly StagedColumn[];
+  /** Of the columns that `earlyFields` names. */
+  earlySpellings?: readonly (Conventions & { column: StagedColumn; family: string })[];
   /** What its formulas may look up; empty until the lookups are planned. */
   lookups: readonly LookupTable[];
 }
@@ -97,7 +101,7 @@ function melt(feed: Feed): Feed[] {
   const chosen = new Set(columns.map((reference) => columnIn(feed, reference)));
   const feeds = feed.file.table.columns
     .filter((column) => chosen.has(column) === (mode === 'include'))
-    .map((melted) => ({ ...feed, melted }));
+    .map((melted, _, allMelted) => ({ ...feed, melted, allMelted }));
   return feeds.length ? feeds : [feed];
 }
 

@@ -24,7 +24,7 @@ export interface Field extends Input {
 export const columnInput = (column: StagedColumn): Input => ({ column, columnName: column.name });
 
 /** Undefined only for an optional column that the file lacks. */
-function inputFor(feed: Feed, { column: reference = '', formula }: Value): Input | undefined {
+export function inputFor(feed: Feed, { column: reference = '', formula }: Value): Input | undefined {
   if (formula !== undefined)
     return {
       formula,

@@ -1,10 +1,12 @@
 // The fields that are formulas, over records whose columns have been read.
+
 import { trimmedIfPadded } from '../sql/cell';
-import { compileFor, unreadTextIn } from '../sql/formula';
+import { compileFor, type Surroundings } from '../sql/formula';
 import { hasClock } from '../sql/read-time';
 import { isUnreadable } from '../sql/read-value';
-import { all, any, FALSE, identifier, join, known, onlyIf, type Sql, sql, TRUE, unknown } from '../sql/sql';
+import { any, FALSE, identifier, join, known, onlyIf, type Sql, sql, TRUE, unknown } from '../sql/sql';
 import { stored, type Table, view } from '../sql/step';
+import { unreadTextIn } from '../sql/unread-text';
 import { surroundingsOf, typedIn } from './feed-formulas';
 import type { Feed } from './feeds';
 import { type Field, operandField } from './fields';
@@ -27,16 +29,8 @@ export interface Cell extends Field {
 export const appliesTo = ({ attribute }: Field): Sql =>
   attribute === undefined ? TRUE : sql`(${ATTRIBUTE} = ${attribute})`;
 
-/** A formula that comes to nothing because of text that cannot be read is rejected, as such a cell is. */
-export function addFormulaCells(
-  feed: Feed,
-  rows: Table,
-  fields: readonly Field[],
-  columnCell: (field: Field) => Cell,
-): { table: Table; cells: Cell[] } {
-  if (fields.length === 0) return { table: rows, cells: [] };
-  const joins = new LookupJoins(rows, feed.lookups);
-  const around = surroundingsOf(
+export const overCells = (feed: Feed, joins: LookupJoins, columnCell: (field: Field) => Cell): Surroundings =>
+  surroundingsOf(
     feed,
     joins,
     (input) => columnCell(operandField(input)).value,
@@ -45,6 +39,17 @@ export function addFormulaCells(
       return isBad === FALSE ? undefined : onlyIf(isBad, text);
     },
   );
+
+/** A formula that meets text which it cannot read is rejected, as such a cell is. */
+export function addFormulaCells(
+  feed: Feed,
+  rows: Table,
+  fields: readonly Field[],
+  columnCell: (field: Field) => Cell,
+): { table: Table; cells: Cell[] } {
+  if (fields.length === 0) return { table: rows, cells: [] };
+  const joins = new LookupJoins(rows, feed.lookups);
+  const around = overCells(feed, joins, columnCell);
   const parts = fields.map((field, index) => {
     const { formula = '', property, attribute } = field;
     const typed = typedIn(feed, formula);
@@ -63,21 +68,19 @@ export function addFormulaCells(
       ...field,
       applies,
       value,
-      text: unread ? sql`coalesce(${text}, ${unreadName})` : text,
+      text: unread ? sql`coalesce(${unreadName}, ${text})` : text,
       isBad: any([isUnread, unread ? known(unreadName) : FALSE]),
       hasClock: isText ? hasClock(text) : typed.type === 'datetime' ? TRUE : FALSE,
     };
     return {
       cell,
       isDear: isUnread !== FALSE,
-      raw: sql`${onlyIf(applies, result)} AS ${raw}`,
-      result: sql`${mayBePadded ? trimmedIfPadded(raw) : raw} AS ${resultName}`,
-      read: join([
-        sql`${read(resultName)} AS ${value}`,
-        ...(unread
-          ? [sql`${onlyIf(all([applies, unknown(isText ? text : resultName)]), unread)} AS ${unreadName}`]
-          : []),
+      raw: join([
+        sql`${onlyIf(applies, result)} AS ${raw}`,
+        ...(unread ? [sql`${onlyIf(applies, unread)} AS ${unreadName}`] : []),
       ]),
+      result: sql`${onlyIf(unread ? unknown(unreadName) : TRUE, mayBePadded ? trimmedIfPadded(raw) : raw)} AS ${resultName}`,
+      read: sql`${read(resultName)} AS ${value}`,
     };
   });
   const query = (['raw', 'result', 'read'] as const).reduce<Sql>(

@@ -10,20 +10,17 @@ import { DEFAULT_CONVENTIONS, isUnreadable, readValue } from '../sql/read-value'
 import { aliased, FALSE, identifier, join, literal, NOTHING, type Sql, sql } from '../sql/sql';
 import { stored, type Table, view } from '../sql/step';
 import type { Spelling } from './conventions';
-import { surroundingsOf } from './feed-formulas';
 import type { Feed } from './feeds';
-import { type ColumnField, columnFieldsOf, type Field, fieldsOf, operandField } from './fields';
-import { addFormulaCells, appliesTo, type Cell } from './formula-cells';
-import { ATTRIBUTE, applyFilter, fieldText, isLog, roleText, selectedRows } from './select';
+import { type ColumnField, columnFieldsOf, type Field, fieldsOf } from './fields';
+import { addFormulaCells, appliesTo, type Cell, overCells } from './formula-cells';
+import { ATTRIBUTE, applyFilter, type Filtered, fieldText, isLog, roleText, selectedRows } from './select';
 import { familyOf } from './survey';
 
-export interface Records {
+export interface Records extends Omit<Filtered, 'rows'> {
   feed: Feed;
   /** Has `row`, the columns of `TEXT_ROLES` that the mapping has, and those that `cellOf` names. */
   table: Table;
   cellOf(field: Field): Cell;
-  /** A count of the rows that the filter leaves out, if there is one. */
-  filtered?: Sql;
 }
 
 /** The records' columns for the roles that are read as text. */
@@ -121,8 +118,8 @@ export function readRecords(feed: Feed, ontology: Ontology, spellings: readonly 
     const [isBad, clock] = isPlain ? [FALSE, FALSE] : [isUnreadable(text, value, field.property), hasClock(text)];
     return { ...field, text, value, isBad, hasClock: clock, applies: appliesTo(field) };
   };
-  const { rows, filtered } = applyFilter(feed, selectValues(readings, passedOn, selectedRows(feed)), (joins) =>
-    surroundingsOf(feed, joins, (input) => columnCell(operandField(input)).value),
+  const { rows, ...filtering } = applyFilter(feed, selectValues(readings, passedOn, selectedRows(feed)), (joins) =>
+    overCells(feed, joins, columnCell),
   );
   const formulas = new Map(
     fieldsOf(feed, ontology)
@@ -134,7 +131,7 @@ export function readRecords(feed: Feed, ontology: Ontology, spellings: readonly 
   return {
     feed,
     table,
-    filtered,
+    ...filtering,
     cellOf: (field) => (field.column ? columnCell(field) : { ...(computed.get(fieldKey(field)) as Cell), ...field }),
   };
 }

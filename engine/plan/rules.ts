@@ -6,7 +6,7 @@ import { type Entity, mustFind, otherProperties, type Property } from '../model/
 import { type LookupRule, lookingOf, propertiesSetBy, type Rule } from '../model/rules';
 import { trimmed } from '../sql/cell';
 import { earliestKnown, nullOf, originList } from '../sql/dialect';
-import { compileFor } from '../sql/formula';
+import { compileFor, type Surroundings } from '../sql/formula';
 import { identityOf, ruledMark, UNRULED_MARK } from '../sql/graph-tables';
 import { DEFAULT_CONVENTIONS, isUnreadable, readValue } from '../sql/read-value';
 import {
@@ -27,6 +27,7 @@ import {
   unknown,
 } from '../sql/sql';
 import { stored, type Table, table, view } from '../sql/step';
+import { unreadTextIn } from '../sql/unread-text';
 import { asText } from '../sql/write-value';
 import { orForever } from './lives';
 import { LookupJoins, type LookupTable, valueColumn } from './lookup-joins';
@@ -95,7 +96,12 @@ function withoutGaps({ rows, properties }: LookupTable): Table {
   );
 }
 
-function lookUp(rule: LookupRule, rows: Table, sheet: Sheet, flagged: readonly string[], lookup: LookupTable): Table {
+const countMisfits = ({ name }: Rule, rows: Sql, isMisfit: Sql): Ruled['misfits'] =>
+  isMisfit === FALSE
+    ? []
+    : [{ rule: name, count: stored(sql`SELECT count(*) AS count FROM ${rows} WHERE ${isMisfit}`) }];
+
+function lookUp(rule: LookupRule, rows: Table, sheet: Sheet, flagged: readonly string[], lookup: LookupTable): Ruled {
   const { key, set } = lookingOf(rule);
   const taken = Object.entries(set);
   const settings = taken.map(([name], index): Setting => {
@@ -110,15 +116,17 @@ function lookUp(rule: LookupRule, rows: Table, sheet: Sheet, flagged: readonly s
   )},
     valid_from AS since, valid_to AS until FROM ${lookup.isStatic ? lookup.rows : withoutGaps(lookup)})`;
   const hasKey = sql`${asText(sheet.column(key), mustFind(sheet.entity.properties, key).type)} = probe`;
-  if (lookup.isStatic)
-    return view(sql`SELECT ${sheet.select(flagged, settings)} FROM ${rows} LEFT JOIN ${entries} ON ${hasKey}`);
-  const [from, to] = [
-    sql`greatest(valid_from, coalesce(since, valid_from))`,
-    earliestKnown([sql`valid_to`, sql`until`]),
-  ];
-  return view(
-    sql`SELECT ${sheet.select(flagged, settings, [from, to])} FROM ${rows} LEFT JOIN ${entries} ON ${hasKey} AND ${from} < ${orForever(to)}`,
+  const [from, to] = lookup.isStatic
+    ? [sql`valid_from`, sql`valid_to`]
+    : [sql`greatest(valid_from, coalesce(since, valid_from))`, earliestKnown([sql`valid_to`, sql`until`])];
+  const joined = sql`${rows} LEFT JOIN ${entries} ON ${all([hasKey, lookup.isStatic ? TRUE : sql`${from} < ${orForever(to)}`])}`;
+  const isMisfit = settings.map(([name, value], index) =>
+    mustFind(sheet.values, name).type === 'enum' ? all([known(identifier(`found${index}`)), unknown(value)]) : FALSE,
   );
+  return {
+    versions: view(sql`SELECT ${sheet.select(flagged, settings, [from, to])} FROM ${joined}`),
+    misfits: countMisfits(rule, joined, any(isMisfit)),
+  };
 }
 
 const readAs = (property: Property, found: Sql): Sql =>
@@ -134,21 +142,19 @@ function compute(
   const joins = new LookupJoins(rows, lookups);
   const property = mustFind(sheet.values, rule.property);
   const typed = typeFormula(rule.formula, { properties: sheet.entity.properties, lookups });
-  const { result, isText, mayBePadded, read } = compileFor(property, typed, {
-    settings: {},
-    lookUp: joins.lookUp,
-    property: (name) => sheet.column(name),
-  });
+  const around: Surroundings = { settings: {}, lookUp: joins.lookUp, property: (name) => sheet.column(name) };
+  const { result, isText, mayBePadded, read } = compileFor(property, typed, around);
+  const unread = unreadTextIn(typed, around);
   const results = view(
-    sql`SELECT *, ${read(sql`result`)} AS computed FROM (SELECT *, ${mayBePadded ? trimmed(result) : result} AS result FROM ${joins.rows})`,
+    sql`SELECT *, ${read(sql`result`)} AS computed FROM (SELECT *, ${onlyIf(unread ? unknown(unread) : TRUE, mayBePadded ? trimmed(result) : result)} AS result FROM ${joins.rows})`,
   );
-  const isMisfit = isText ? isUnreadable(sql`nullif(result, '')`, sql`computed`, property) : FALSE;
+  const isMisfit = any([
+    isText ? isUnreadable(sql`nullif(result, '')`, sql`computed`, property) : FALSE,
+    unread ? known(unread) : FALSE,
+  ]);
   return {
     versions: view(sql`SELECT ${sheet.select(flagged, [[rule.property, sql`computed`, TRUE]])} FROM ${results}`),
-    misfits:
-      isMisfit === FALSE
-        ? []
-        : [{ rule: rule.name, count: stored(sql`SELECT count(*) AS count FROM ${results} WHERE ${isMisfit}`) }],
+    misfits: countMisfits(rule, results, isMisfit),
   };
 }
 
@@ -170,7 +176,7 @@ export function applyRules(
     const ruled =
       rule.kind === 'compute'
         ? compute(rule, rows, sheet, flagged, lookups)
-        : { versions: lookUp(rule, rows, sheet, flagged, mustFind(lookups, rule.lookup)), misfits: [] };
+        : lookUp(rule, rows, sheet, flagged, mustFind(lookups, rule.lookup));
     rows = ruled.versions;
     misfits.push(...ruled.misfits);
   }

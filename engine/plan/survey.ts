@@ -1,12 +1,12 @@
 // Queries that learn how a file spells its values, before any is read.
-import type { Ontology, PropertyType } from '../model/ontology';
+import type { PropertyType } from '../model/ontology';
 import { isPlainNumber, readNumber } from '../sql/read-number';
 import { isPlainDate, readDate } from '../sql/read-time';
 import { isJsonArray, readBoolean } from '../sql/read-value';
 import { FALSE, join, known, literal, type Sql, sql } from '../sql/sql';
 import { stored, type Table, table } from '../sql/step';
 import type { Feed } from './feeds';
-import { type ColumnField, columnFieldsOf } from './fields';
+import type { ColumnField } from './fields';
 import { fieldText, selectedRows } from './select';
 
 export type Family = 'number' | 'date' | 'boolean' | 'list';
@@ -22,9 +22,9 @@ export function familyOf(type: PropertyType): Family | undefined {
   return type === 'datetime' ? 'date' : type;
 }
 
-export function surveyedColumns(feed: Feed, ontology: Ontology): Surveyed[] {
+export function surveyedColumns(fields: readonly ColumnField[]): Surveyed[] {
   const found = new Map<string, Surveyed>();
-  for (const { column, property, attribute } of columnFieldsOf(feed, ontology)) {
+  for (const { column, property, attribute } of fields) {
     const family = familyOf(property.type);
     if (family) found.set(`${family} ${attribute} ${column.name}`, { column, family, attribute });
   }

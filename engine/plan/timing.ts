@@ -96,6 +96,7 @@ export function timeRecords(records: Records): { parts: TimedRecords[]; checks: 
   const range = end && readEnd(end, at, feed);
   const { isDelete, checks: actionChecks } = readAction(feed);
   const checks = [
+    ...(records.unjudged ? [records.unjudged] : []),
     ...(date ? [losing(date, not(known(date.value)), 'The event date needs a date.')] : []),
     ...(range?.checks ?? []),
     ...(stamp ? [losing(stamp, stamp.isBad, 'The timestamp needs a date and time.')] : []),

@@ -43,6 +43,10 @@ export async function accountForRows(session: Session, { accounts, counts }: Loa
       rejected,
       rejects,
     });
+    if (rows > 0 && filtered === rows)
+      warnings.push(
+        `${feed.file.name}: the filter of ${quoted(feed.mapping.name)} keeps none of its records, so it changes and ends nothing.`,
+      );
     if (snapshot && unreadable)
       result.damagedSnapshots.push({ ...labelOf(feed), ...snapshot, unreadableRows: unreadable });
     const lost = await total(

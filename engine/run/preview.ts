@@ -9,6 +9,7 @@ import { findColumn } from '../model/names';
 import { mustFind, type Property } from '../model/ontology';
 import { PREVIEW_ROWS, type Preview, type PreviewRequest } from '../model/preview';
 import type { Project } from '../model/project';
+import { isRefusal } from '../model/refusal';
 import type { SourceFile } from '../model/source';
 import { fileColumnFor } from '../model/table';
 import { quoted } from '../model/wording';
@@ -16,13 +17,14 @@ import type { Feed } from '../plan/feeds';
 import { fieldsFor } from '../plan/fields';
 import type { Cell } from '../plan/formula-cells';
 import { readRecords } from '../plan/records';
-import { all, any, join, not, onlyIf, type Sql, sql, TRUE } from '../sql/sql';
+import { all, any, FALSE, join, not, onlyIf, type Sql, sql, TRUE } from '../sql/sql';
 import { table } from '../sql/step';
 import { asText } from '../sql/write-value';
 import { type Alone, runningAlone } from './lenders';
 import { onSample, rowsRead } from './sampling';
 import type { Session } from './session';
-import { findSpellings, surveyFeeds } from './survey';
+import { findSpellings } from './spellings';
+import { surveyFeeds } from './survey';
 
 const ENTITY = 'Preview';
 const MOST_BARS = 10;
@@ -32,6 +34,12 @@ interface Output {
   title: string;
   value: Value;
   property: Property;
+}
+
+/** A column whose spelling the cells leave open. */
+interface Doubt {
+  column: string;
+  message: string;
 }
 
 function problemOf(
@@ -56,6 +64,7 @@ function outputsFor(
   project: Project,
   file: SourceFile,
   request: PreviewRequest,
+  doubts: readonly Doubt[],
 ): { outputs: Output[]; hasFilter: boolean; problems: string[] } {
   const values = mappedValues(mapping, project.ontology);
   const chosen = [
@@ -70,7 +79,17 @@ function outputsFor(
     ...values.filter(({ path }) => path === 'filter').map((filter) => ({ ...filter, path: 'kept' })),
   ];
   const lookups = lookupShapes(project.mappings);
-  const judged = chosen.map((one) => ({ ...one, problem: problemOf(one.value, one.type, mapping, file, lookups) }));
+  const doubtAbout = ({ value, type = 'text' }: (typeof chosen)[number]): string | undefined =>
+    doubts.find(({ column }) => {
+      const isRead = columnsIn(value).some(
+        (name) => findColumn(mapping.columns, name) === findColumn(mapping.columns, column),
+      );
+      return isRead && (value.formula !== undefined || type !== 'text');
+    })?.message;
+  const judged = chosen.map((one) => ({
+    ...one,
+    problem: problemOf(one.value, one.type, mapping, file, lookups) ?? doubtAbout(one),
+  }));
   const sound = judged.filter(({ problem }) => problem === undefined);
   return {
     outputs: sound.map(({ value: { column, formula }, target, type = 'text', property }, index) => ({
@@ -107,9 +126,10 @@ async function tabulate(
   session: Session,
   rows: Sql,
   cells: readonly Cell[],
-  kept: Sql,
+  filter: Cell | undefined,
   request: PreviewRequest,
 ): Promise<Pick<Preview, 'rows' | 'matching' | 'distribution'>> {
+  const kept = filter ? sql`coalesce(${filter.value}, FALSE)` : TRUE;
   const shown = cells.map(
     ({ value, text, isBad, property }) =>
       sql`left(coalesce(${asText(value, property.type)}, ${onlyIf(isBad, text)}), ${LONGEST_CELL})`,
@@ -118,7 +138,7 @@ async function tabulate(
     all: TRUE,
     included: kept,
     excluded: not(kept),
-    unreadable: all([kept, any(cells.map(({ isBad }) => isBad))]),
+    unreadable: any([filter?.isBad ?? FALSE, all([kept, any(cells.map(({ isBad }) => isBad))])]),
   }[request.records];
   const listed = table(sql`SELECT "row", ${kept} AS "isKept", CAST([${join(shown)}] AS VARCHAR[]) AS cells,
     CAST([${join(cells.map(({ isBad }) => sql`coalesce(${isBad}, FALSE)`))}] AS BOOLEAN[]) AS unreadable FROM ${rows} WHERE ${isListed}`);
@@ -143,8 +163,9 @@ export async function previewMapping(
   project: Project,
   file: SourceFile,
   request: PreviewRequest,
+  doubts: readonly Doubt[] = [],
 ): Promise<Preview> {
-  const { outputs, hasFilter, problems } = outputsFor(mapping, project, file, request);
+  const { outputs, hasFilter, problems } = outputsFor(mapping, project, file, request, doubts);
   const { name, source, columns } = mapping;
   const isInFile = (reference: string): boolean =>
     columns.some((column) => column === findColumn(columns, reference) && fileColumnFor(file.table.columns, column));
@@ -176,9 +197,9 @@ export async function previewMapping(
 
   const run = async (feeds: readonly Feed[]): Promise<Preview> => {
     const { rows, cells } = await readCells(session, alone, feeds[0] as Feed);
-    const kept = hasFilter ? sql`coalesce(${(cells.pop() as Cell).value}, FALSE)` : TRUE;
+    const filter = hasFilter ? cells.pop() : undefined;
     return {
-      ...(await tabulate(session, rows, cells, kept, request)),
+      ...(await tabulate(session, rows, cells, filter, request)),
       titles: outputs.slice(0, cells.length).map(({ title }) => title),
       melted: alone.own.flatMap(({ melted }) => melted?.name ?? []),
       rowsRead: rowsRead(feeds),
@@ -186,5 +207,11 @@ export async function previewMapping(
       problems,
     };
   };
-  return request.readsAll ? run([feed]) : onSample([feed], Math.max(outputs.length, 1) * 4, run);
+  return (request.readsAll ? run([feed]) : onSample([feed], Math.max(outputs.length, 1) * 4, run)).catch((error) => {
+    const column = isRefusal(error) ? error.question?.column : undefined;
+    // One doubtful column must not hide the others.
+    if (column === undefined || request.path !== undefined || doubts.some((doubt) => doubt.column === column))
+      throw error;
+    return previewMapping(session, mapping, project, file, request, [...doubts, { column, message: error.message }]);
+  });
 }

@@ -22,6 +22,8 @@ export interface Invocation {
 
 type Compile = (args: [Sql, Sql, Sql, ...Sql[]], invocation: Invocation) => Sql;
 
+/** DuckDB would take `epoch` and `infinity` for dates in any format. */
+const WITH_DIGIT = String.raw`(?s).*\d.*`;
 const LONGEST_PADDING = 1_000;
 
 const whole = (number: Sql): Sql => sql`TRY_CAST(trunc(${number}) AS INTEGER)`;
@@ -44,7 +46,10 @@ const inCalendar = (time: Sql, type: FormulaType): Sql =>
 export const PURE_FUNCTIONS: Record<PureFunction, Compile> = {
   date: ([text], { args: [, format], type, read }) =>
     format
-      ? inCalendar(sql`try_strptime(nullif(${trimmed(text)}, 'epoch'), ${literal(formatIn(format).format)})`, type)
+      ? inCalendar(
+          sql`try_strptime(regexp_extract(${trimmed(text)}, ${literal(WITH_DIGIT)}), ${literal(formatIn(format).format)})`,
+          type,
+        )
       : letting('text', trimmed(text), (bound) => read(bound, 'date')),
   dateFormat: ([pattern]) => pattern,
   number: ([text], { read }) => letting('text', trimmed(text), (bound) => read(bound, 'number')),
@@ -89,7 +94,8 @@ export const PURE_FUNCTIONS: Record<PureFunction, Compile> = {
     sql`TRY(json_extract_string(${text}, ${literal(jsonPointerOf(fixed(path), path as Typed))}))`,
 
   // The nudge makes 1.005, which a double holds as a little less, round as it is written.
-  round: ([number, digits = sql`0`]) => sql`round(${number} * CAST('1.0000000000000004' AS DOUBLE), ${whole(digits)})`,
+  round: ([number, digits = sql`0`]) =>
+    sql`round(${letting('x', number, (x) => sql`CASE WHEN abs(${x}) < 1e13 THEN ${x} * CAST('1.0000000000000004' AS DOUBLE) ELSE ${x} END`)}, ${whole(digits)})`,
   floor: ([number]) => sql`floor(${number})`,
   ceil: ([number]) => sql`ceil(${number})`,
   abs: ([number]) => sql`abs(${number})`,

@@ -4,13 +4,13 @@ import { COLUMN_FUNCTIONS, type FormulaType, FUNCTIONS, type FunctionEntry } fro
 import { own } from '../model/collections';
 import type { Property, PropertyType } from '../model/ontology';
 import type { SourceSettings } from '../model/source';
-import { letting, trimmed } from './cell';
+import { letting } from './cell';
 import { nullOf } from './dialect';
 import { type Invocation, PURE_FUNCTIONS, type PureFunction } from './formula-functions';
 import { castNumber } from './read-number';
 import { fromZone, toZone } from './read-time';
-import { isUnreadable, readLoneValue } from './read-value';
-import { join, literal, onlyIf, type Sql, sql } from './sql';
+import { readLoneValue } from './read-value';
+import { literal, type Sql, sql } from './sql';
 import { asText } from './write-value';
 
 /** What a formula reads. The checker has made sure that it asks only for what is there. */
@@ -35,8 +35,8 @@ const COMPARISONS: Record<string, Sql> = {
 };
 const ARITHMETIC: Record<string, Sql> = { '+': sql`+`, '-': sql`-`, '*': sql`*` };
 
-const isNullLiteral = (arg: Typed): boolean => arg.kind === 'literal' && arg.value === null;
-const nameIn = (arg: Typed | undefined): string | undefined =>
+export const isNullLiteral = (arg: Typed): boolean => arg.kind === 'literal' && arg.value === null;
+export const nameIn = (arg: Typed | undefined): string | undefined =>
   arg?.kind === 'literal' ? String(arg.value) : undefined;
 const isTrue = (value: Sql): Sql => sql`coalesce(${value}, FALSE)`;
 
@@ -54,6 +54,20 @@ function operation(name: string, [a, b, c]: [Sql, Sql, Sql], { args, type }: Inv
   return sql`(${isTrue(a)} ${name === 'and' ? sql`AND` : sql`OR`} ${isTrue(b)})`;
 }
 
+/** To these, 1998.9999999999998 is not 1999. */
+const EXACTING = ['floor', 'ceil', 'text', 'concat', 'isOneOf', 'lookup'];
+
+/** Rounds what arithmetic gave to the 15 digits that a double is sure of, as spreadsheets do. */
+function withoutNoise(node: Typed, value: Sql): Sql {
+  if (node.kind === 'literal' || node.type !== 'number' || !/^[-+*/]$/.test(node.name)) return value;
+  return letting(
+    'exact',
+    value,
+    (number) =>
+      sql`CASE WHEN abs(${number}) BETWEEN 1e-7 AND 1e14 THEN round(${number}, 14 - CAST(floor(log10(abs(${number}))) AS INTEGER)) ELSE ${number} END`,
+  );
+}
+
 /** The type that an unknown must have as this argument. */
 function wantedBy({ name, args, type }: Extract<Typed, { kind: 'call' }>, index: number): FormulaType {
   const entry: FunctionEntry | undefined = own(FUNCTIONS, name);
@@ -64,7 +78,7 @@ function wantedBy({ name, args, type }: Extract<Typed, { kind: 'call' }>, index:
   return own(COMPARISONS, name) || entry ? (sibling ?? 'any') : type;
 }
 
-function compile(node: Typed, around: Surroundings, wanted: FormulaType = 'any'): Sql {
+export function compile(node: Typed, around: Surroundings, wanted: FormulaType = 'any'): Sql {
   const { timeZone = 'UTC' } = around.settings;
   // Only what is sure to be unknown has no type.
   if (node.type === 'any') return nullOf(wanted === 'any' || wanted === 'format' ? 'text' : wanted);
@@ -79,7 +93,11 @@ function compile(node: Typed, around: Surroundings, wanted: FormulaType = 'any')
   if (constant) return constant;
   if (name === 'property') return around.property?.(nameIn(args[0]) ?? '') as Sql;
 
-  const compiled = args.map((arg, index) => compile(arg, around, wantedBy(node, index))) as [Sql, Sql, Sql];
+  const isExacting = own(COMPARISONS, name) !== undefined || EXACTING.includes(name);
+  const compiled = args.map((arg, index) => {
+    const value = compile(arg, around, wantedBy(node, index));
+    return isExacting ? withoutNoise(arg, value) : value;
+  }) as [Sql, Sql, Sql];
   if (name === 'lookup') {
     const found = around.lookUp(
       nameIn(args[0]) ?? '',
@@ -96,24 +114,6 @@ function compile(node: Typed, around: Surroundings, wanted: FormulaType = 'any')
   return own(PURE_FUNCTIONS, name)
     ? PURE_FUNCTIONS[name as PureFunction](compiled, invocation)
     : operation(name, compiled, invocation);
-}
-
-/** The first text that a reading or a conversion fails on, along the branches that are taken. Undefined if none can fail. */
-export function unreadTextIn(node: Typed, around: Surroundings): Sql | undefined {
-  if (node.kind === 'literal') return undefined;
-  const { name, args, type } = node;
-  const cellType = own(COLUMN_FUNCTIONS, name);
-  if (cellType) return around.badCell?.(nameIn(args[0]), cellType);
-  const [first] = args as [Typed];
-  const inner = args.map((arg) => unreadTextIn(arg, around));
-  if (name === 'if' && (inner[1] || inner[2]))
-    return sql`CASE WHEN ${compile(first, around, 'boolean')} THEN ${inner[1] ?? nullOf('text')} ELSE ${inner[2] ?? nullOf('text')} END`;
-  const texts = name === 'if' ? [] : inner.filter((text) => text !== undefined);
-  if ((name === 'date' || name === 'number') && first.type !== 'any') {
-    const text = sql`nullif(${trimmed(compile(first, around, 'text'))}, '')`;
-    texts.push(onlyIf(isUnreadable(text, compile(node, around), { name, type: type as PropertyType }), text));
-  }
-  return texts.length ? sql`coalesce(${join(texts)})` : undefined;
 }
 
 export const compileFilter = (formula: Typed, around: Surroundings): Sql => isTrue(compile(formula, around, 'boolean'));
@@ -141,7 +141,7 @@ export function compileFor(property: Property, formula: Typed, around: Surroundi
   if (goesThroughText || type === 'any' || type === 'text' || property.type === 'text' || property.type === 'enum') {
     const blankless = (text: Sql): Sql => sql`nullif(${text}, '')`;
     return {
-      result: asText(result, type),
+      result: asText(goesThroughText ? result : withoutNoise(formula, result), type),
       mayBePadded: mayBePadded(formula),
       isText: true,
       read: (text) => readLoneValue(blankless(text), property, around.settings),

@@ -19,7 +19,7 @@ import { isNameInUse, sourceOfDraft } from './drafts';
 import { followLookupRename } from './follow-renames';
 import { writeRevision, writeUnreviewed } from './mapping-revisions';
 import { visibleTo, withHiddenSamples } from './mapping-rows';
-import { dependentsOf, sharedMappings } from './shared-mappings';
+import { rulesBrokenBy, sharedMappings } from './shared-mappings';
 
 export const mappingSaveSchema = draftSchema.extend({
   /** The cards that were applied to the draft. */
@@ -86,7 +86,7 @@ export async function storeMapping(
   const renames = before ? lookupRenames(before, mapping, shared) : [];
   // Asked under the old names, which the rules and formulas still use.
   const asKnown = renames.length ? { ...mapping, name: before?.name ?? '', targetGroup: before?.targetGroup } : mapping;
-  const broken = previous ? await dependentsOf(tx, previous, asKnown) : [];
+  const broken = previous ? await rulesBrokenBy(tx, previous, asKnown) : [];
   for (const rename of renames) await followLookupRename(tx, actor, rename);
   await audit(tx, actor, 'mapping.save', mapping.name, (await finishCards(tx, actor, cardIds)).at(-1));
   const warnings = broken.length

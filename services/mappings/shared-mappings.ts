@@ -32,9 +32,18 @@ async function neighboursOf(db: Db, { id, workspaceId }: MappingRow): Promise<Ne
   };
 }
 
-/** The rules and mappings, in words, that would stop working without it, or with `replacement` in its place. */
-export const dependentsOf = async (db: Db, row: MappingRow, replacement?: Mapping): Promise<string[]> =>
-  isShared(parsed(row)) ? brokenBy(await neighboursOf(db, row), parsed(row), replacement) : [];
+/** The rules and mappings, in words, that would stop working without it. */
+export const dependentsOf = async (db: Db, row: MappingRow): Promise<string[]> =>
+  isShared(parsed(row)) ? brokenBy(await neighboursOf(db, row), parsed(row)) : [];
+
+/** Refuses a change that another mapping's formula cannot do without. Gives the rules that it would make invalid, in words. */
+export async function rulesBrokenBy(db: Db, row: MappingRow, replacement: Mapping): Promise<string[]> {
+  if (!isShared(parsed(row))) return [];
+  const neighbours = await neighboursOf(db, row);
+  const mappings = brokenBy({ ...neighbours, rules: [] }, parsed(row), replacement);
+  if (mappings.length) throw new Refusal(`This would break a formula of ${listed(mappings)}. Change that first.`);
+  return brokenBy(neighbours, parsed(row), replacement);
+}
 
 export async function requireUnused(db: Db, row: MappingRow): Promise<void> {
   const users = await dependentsOf(db, row);

@@ -1,8 +1,6 @@
 // Validating and reprocessing one file of a batch, in the background.
 import { z } from 'zod';
-import { usedColumns } from '../../engine/model/column-uses';
 import type { Mapping } from '../../engine/model/mapping';
-import { findColumn } from '../../engine/model/names';
 import { preparerChoiceSchema } from '../../engine/model/preparer';
 import { isRefusal, Refusal } from '../../engine/model/refusal';
 import type { Validation } from '../../engine/model/version';
@@ -70,9 +68,6 @@ async function prepare(
   runTask: RunTask,
 ): Promise<Prepared> {
   const isFromFile = request.action === 'reprocess';
-  const mappedFields = (await mappingsOf(db, source.id)).flatMap((mapping) =>
-    usedColumns(mapping).map((name) => [name, ...(findColumn(mapping.columns, name)?.formerNames ?? [])]),
-  );
   return runTask({
     kind: 'prepare',
     table: isFromFile ? file.staged : file.table,
@@ -81,7 +76,7 @@ async function prepare(
     replaces: {
       current: file.table,
       lockedRows: file.lockedRows,
-      mappedFields,
+      mappings: await mappingsOf(db, source.id),
       keepsFailed: !isFromFile,
       validation: isFromFile ? undefined : file.validation,
     },

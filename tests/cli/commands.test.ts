@@ -13,7 +13,7 @@ function mapwright(...args) {
   const scratch = folder();
   const run = spawnSync(process.execPath, ['bin/mapwright.js', ...args], {
     encoding: 'utf8',
-    env: { ...process.env, TMPDIR: scratch, OPENAI_API_KEY: '', OPENAI_BASE_URL: '' },
+    env: { ...process.env, TMPDIR: scratch, TZ: 'Asia/Tokyo', OPENAI_API_KEY: '', OPENAI_BASE_URL: '' },
   });
   expect(readdirSync(scratch), 'nothing is left behind').toEqual([]);
   expect(run.stderr).not.toMatch(/^\s+at /m);
@@ -118,4 +118,16 @@ test.each(['latin1', 'utf16le'])('the built command reads %s', (encoding) => {
   expect(JSON.parse(mapwright('inspect', file, '--json', '--rows').stdout).rows).toEqual([
     ['1', 'Hélène préfère le café à Besançon'],
   ]);
+});
+
+test('a transformer runs in the built command, in UTC whatever the machine’s zone', () => {
+  const code = 'const transform = ({ id }) => ({ id, job: new Date(2024, 0, 5) })';
+  const project = folder(
+    projectFiles({ hr: [{ nodes: [person('job')] }, { 'a.csv': csv('id', 'A') }, { transformer: 't' }] }, undefined, {
+      'transformers/t.js': code,
+    }),
+  );
+  const out = folder();
+  expect(mapwright('build', project, '--out', out, '--format', 'jsonl').status).toBe(0);
+  expect(JSON.parse(readFileSync(join(out, 'nodes.jsonl'), 'utf8')).properties.job).toBe('2024-01-05T00:00:00.000Z');
 });

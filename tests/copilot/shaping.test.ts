@@ -20,6 +20,9 @@ const draft = await draftOf(
 test.each([
   ['Set Person.pay to Salary times 12', 'pay', 'numberColumn("salary") * 12', '120'],
   ['set pay to Salary plus Jan times 2', 'pay', 'numberColumn("salary") + numberColumn("jan") * 2', '12'],
+  ['Set pay to Salary plus Jan, divided by 2', 'pay', '(numberColumn("salary") + numberColumn("jan")) / 2', '5.5'],
+  ['Set pay to 12 * numberColumn("Salary")', 'pay', '12 * numberColumn("Salary")', '120'],
+  ['Set name to First + Last Name', 'name', 'concat(column("first"), " ", column("last_name"))', 'Ana Silva'],
   ['Combine First and Last Name into name', 'name', 'concat(column("first"), " ", column("last_name"))', 'Ana Silva'],
   ['Set name to Last Name in upper case', 'name', 'upper(column("last_name"))', 'SILVA'],
   [
@@ -39,6 +42,17 @@ test.each([
 test.each([
   ['Skip rows where Status is left', 'lower(column("status")) != "left"', 1],
   ['Keep only records where Salary is over 15', 'numberColumn("salary") > 15', 1],
+  ['Keep only rows where job contains L1', 'contains(lower(column("job")), "l1")', 1],
+  [
+    'Keep rows where Status is Left or job is L1',
+    'lower(column("status")) == "left" or lower(column("job")) == "l1"',
+    0,
+  ],
+  ['Keep rows where Status is one of Left, Gone', 'isOneOf(lower(column("status")), "left", "gone")', 1],
+  ['Skip rows where Status is either Left or blank', 'not (isOneOf(lower(column("status")), "left", ""))', 1],
+  ['Keep rows where Salary is 20 or more', 'numberColumn("salary") >= 20', 1],
+  ['Drop only rows where 15 < numberColumn("Salary")', 'not (15 < numberColumn("Salary"))', 1],
+  ['Remove rows where column("Status") == "Left"', 'not (column("Status") == "Left")', 1],
   ['Don’t load rows with no Salary', 'column("salary") != ""', 0],
   ['Filter on column("Status") == "Active"', 'column("Status") == "Active"', 1],
 ])('“%s” gives a filter', async (text, filter, filtered) => {
@@ -52,6 +66,16 @@ test.each([
 ])('“%s” gives a melt', async (text, melt) => {
   const { card, text: reply } = await ask(text, { draft });
   expect(card?.mapping.melt, reply).toEqual(melt);
+});
+
+test.each([
+  'Keep rows where Jan equals Feb',
+  'Keep rows where Status is the same as last month',
+  'Keep rows where Status is Active and numberColumn("Salary") > 5',
+  'Use the levels lookup to fill pay',
+  'Maybe upper(column("job")) would do',
+])('“%s” is not guessed at', async (text) => {
+  expect((await ask(text, { draft })).cards).toEqual([]);
 });
 
 test('a formula that does not check is sent back with its place', async () => {

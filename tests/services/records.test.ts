@@ -150,6 +150,9 @@ test('running a transformer works on the current records, and clears only the re
   expect(await run('transform', { transformerId })).toEqual({ changed: 1, failed: 1, locked: 1 });
   expect(await processed()).toEqual(['A,cook!?,5', 'B,chef!,lots', 'C,CLERK!,7']);
   expect((await records('errors')).rows.map(({ row }) => row)).toEqual([3, 4]);
+  await lock([4], false);
+  const dropping = await savePreparer(scope, transformer('Less', 'r.id === "B" ? r.no.such : { id: r.id }'));
+  expect(await run('transform', { transformerId: dropping })).toContain('would not both have the mapped “job”');
 });
 
 test('a file cannot slip past a source’s importer as a mapping’s attachment', async () => {

@@ -62,6 +62,9 @@ test('what a rule or formula needs cannot be deleted or disabled, and a Save tha
       { isDone: false, message: expect.stringContaining('the rule “Pay” and the mapping “hr”') },
     ]);
   const draft = await draftOf(lookupId);
+  await expect(
+    saveMapping(scope, { ...draft, mapping: { ...draft.mapping, fileType: 'temporal' }, cardIds: [] }),
+  ).rejects.toThrow('break a formula of the mapping “hr”');
   delete draft.mapping.lookup.properties.pay;
   expect((await saveMapping(scope, { ...draft, cardIds: [] })).notes).toEqual([
     expect.stringContaining('Mend the rule “Pay” before'),

@@ -1,7 +1,7 @@
 // Requests about formulas, filters, melting, lookups and rules.
 
 import { FUNCTIONS } from '../../../engine/formula/functions';
-import { callsOf } from '../../../engine/formula/parse';
+import { normaliseName } from '../../../engine/model/names';
 import { ownersOf } from '../../../engine/model/ontology';
 import type { ToolCall } from '../../tools';
 import { propertyOf, termOf } from '../mentions';
@@ -11,26 +11,39 @@ import { conditionIn, formulaIn, namesIn } from './formula-words';
 const groupsOf = (request: Request, ...patterns: RegExp[]): Record<string, string | undefined> =>
   patterns.map((pattern) => pattern.exec(withoutMapping(request))?.groups).find(Boolean) ?? {};
 
-/** A message that ends in a formula is taken whole, since clauses would break at its commas and quotes. */
-export function writtenFormula(message: string): ToolCall[] | undefined {
-  const [, lead = '', rest = ''] =
-    /^(.*?)\s*`?((?:\bif ?\(|\bnot |[-(]|"[^"]*"\s*[=!]=\s*)*\b[a-z]\w*\(.*?)`?\s*$/is.exec(message.trim()) ?? [];
-  const formula = rest.replace(/[.?]$/, '');
-  if (!callsOf(formula).length && !/\b(?:\w*[cC]olumn|property)\(/.test(formula)) return undefined;
-  if (/^(?:explain|what)\b/i.test(lead)) return [{ tool: 'explain_formula', input: { subject: formula } }];
-  if (/\b(?:not|never)\b|n't/i.test(lead)) return undefined;
-  if (/\b(?:filter|keep|only)\b/i.test(lead) && !/\bout\b/i.test(lead))
-    return [{ tool: 'shape_records', input: { filter: formula } }];
-  if (/\b(?:skip|exclude|ignore|drop|out)\b/i.test(lead))
-    return [{ tool: 'shape_records', input: { filter: `not (${formula})` } }];
-  const [, target] =
-    /^(?:please )?(?:(?:set|map|make|compute|calculate|fill|derive) )?(?:the )?(.+?)(?: (?:to|as|from|with|using|is|=))?(?: (?:the )?formula)?:?$/i.exec(
-      lead,
-    ) ?? [];
-  if (!target) return undefined;
-  return /\bproperty\(/.test(formula)
-    ? [{ tool: 'edit_rules', input: { action: 'compute', name: target, formula } }]
-    : [{ tool: 'write_formula', input: { target, formula } }];
+const DROPPING = "skip|exclude|ignore|drop|remove|delete|filter out|leave out|(?:do not|don'?t) (?:load|import)";
+const WHERE = '(?: only)?(?: the| all| any)?(?: rows| records)? (?:where|when|if)';
+const CALL = new RegExp(String.raw`\b(?:\w*[cC]olum\w*|${Object.keys(FUNCTIONS).join('|')})\(`);
+
+const LEADS: [string, (formula: string, target: string) => ToolCall][] = [
+  [
+    '(?:explain|what does|what is)(?: the formula)?',
+    (subject) => ({ tool: 'explain_formula', input: { subject: subject.replace(/ (?:do|mean|give)$/, '') } }),
+  ],
+  [`(?:${DROPPING})${WHERE}`, (test) => ({ tool: 'shape_records', input: { filter: `not (${test})` } })],
+  [
+    `(?:(?:only )?(?:keep|load|import|include)${WHERE}|(?:set the |add (?:a|the) )?filter(?: (?:on|by|with|to|where))?)`,
+    (test) => ({ tool: 'shape_records', input: { filter: test } }),
+  ],
+  [
+    String.raw`(?:(?:set|map|compute|calculate|fill|derive) (?:the )?([^()]+?) (?:to|as|from|with|using|=)(?: the formula)?|([\p{L}\p{N}_.]+) ?=)`,
+    (formula, target) =>
+      /\bproperty\(/.test(formula)
+        ? { tool: 'edit_rules', input: { action: 'compute', name: target, formula } }
+        : { tool: 'write_formula', input: { target, formula } },
+  ],
+];
+
+/** All that follows the lead is the formula, since clauses would break at its commas and quotes. */
+export function writtenFormula(message: string): ToolCall[] | string | undefined {
+  if (!CALL.test(message) || /^what does \w+\(\) do\b/i.test(message)) return undefined;
+  for (const [lead, call] of LEADS) {
+    const [, ...parts] =
+      new RegExp(String.raw`^(?:please )?${lead}:?\s*\x60?(.+?)\x60?[.?]?$`, 'isu').exec(message.trim()) ?? [];
+    const formula = parts.pop();
+    if (formula) return [call(formula, parts.find(Boolean) ?? '')];
+  }
+  return 'Say what the formula is for, as in: set Employee.pay to …; keep rows where …; skip rows where …; explain ….';
 }
 
 const formula: Intent = (request) => {
@@ -41,7 +54,12 @@ const formula: Intent = (request) => {
     /^(?:map|use) (?<words>.+) (?:to|as|for) (?<target>.+)$/i,
     /^(?<target>.+?) (?:should be|equals|=) (?<words>.+)$/i,
   );
-  const written = words && formulaIn(request, words);
+  const spoken = normaliseName(nameIn(request, target));
+  const [meant] = ownersOf(request.view.ontology).flatMap((owner) =>
+    owner.properties.filter(({ name }) => [name, `${owner.name}.${name}`].map(normaliseName).includes(spoken)),
+  );
+  const isText = meant?.type === 'text';
+  const written = words && formulaIn(request, words, isText);
   return target && written
     ? [
         {
@@ -61,13 +79,17 @@ export const filter: Intent = (request) => {
   const { drops, test, lacking } = groupsOf(
     request,
     new RegExp(
-      `^(?:(?<drops>skip|exclude|ignore|drop|remove|filter out|leave out|(?:do not|don't) (?:load|import))|keep|load|import|include|filter(?: to| for)?) (?:only )?${RECORDS} (?<test>.+)$`,
+      `^(?:(?<drops>${DROPPING})|(?:only )?keep|load|import|include|filter(?: to| for)?) (?:only )?${RECORDS} (?<test>.+)$`,
       'i',
     ),
     /^(?<drops>skip|exclude|ignore|drop|remove|filter out|leave out) (?:(?:the|all|any) )?(?:rows|records) without (?<lacking>.+)$/i,
   );
-  const condition = (test || lacking) && conditionIn(request, test ?? `${lacking} is blank`, drops !== undefined);
-  return condition ? [{ tool: 'shape_records', input: { filter: condition, mapping } }] : undefined;
+  if (!test && !lacking) return undefined;
+  const condition = conditionIn(request, test ?? `${lacking} is blank`, drops !== undefined);
+  if (condition) return [{ tool: 'shape_records', input: { filter: condition, mapping } }];
+  return /\b(?:rows|records)\b/i.test(request.text)
+    ? 'I did not follow that condition. Put a value in quotes, or write it as a formula, as in: keep rows where numberColumn("Salary") > 100.'
+    : undefined;
 };
 
 const melt: Intent = (request) => {
@@ -111,6 +133,8 @@ const lookup: Intent = (request) => {
     request,
     /^(?:make|create|use|turn|add|load|map|treat)\b.*\b(?<kind>lookup|static map)\b(?:.*\b(?:keyed (?:by|on)|by|on|with (?:the )?key) (?<key>.+))?/i,
   );
+  if (kind && /\bto fill\b|\blookup for\b/i.test(request.text) && request.view.attachments.length === 0)
+    return 'Say which property is looked up, and where, as in: look up Employee.grade in Levels. For a new lookup, attach its file first.';
   return kind ? [{ tool: 'make_lookup', input: { key: key && nameIn(request, key) } }] : undefined;
 };
 

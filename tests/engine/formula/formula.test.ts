@@ -91,6 +91,16 @@ test('every formula that checks also runs', async () => {
   expect(failures).toEqual([]);
 });
 
+test.each([
+  ['floor(19.99 * 100)', '1999'],
+  ['1.1 * 3', '3.3'],
+  ['1.1 * 3 == 3.3', 'true'],
+  ['round(1200000000000001)', '1200000000000001'],
+  ['date("Infinity", dateFormat("dd/MM/yyyy"))', null],
+])('%s is %s', async (formula, result) => {
+  expect(await evaluate(formula)).toBe(result);
+});
+
 const nasty = fc.string({
   unit: fc.constantFrom("'", '"', '\\', ';', '--', '/*', '//', '$$', '\n', 'x', '😀', '?', ')', '%'),
   minLength: 1,
@@ -156,6 +166,7 @@ test.each([
   ['colum("a")', 'colum', 'Did you mean “column”?'],
   ['column("b1")', '"b1"', 'There is no column'],
   ['column("a") * 2', 'column("a")', 'Use numberColumn(…).'],
+  ['column("a") != null', 'column("a")', 'write != ""'],
   ['1 = 2', '=', 'Write == to compare.'],
   ['matches("a", "(?=a)")', '"(?=a)"', 'no RE2 pattern'],
   ['formatDate(date("x"), "yyyy-mm-dd")', '"yyyy-mm-dd"', 'Write “MM” for the month.'],

@@ -20,6 +20,9 @@ describe('formulas', () => {
     ['born', 'date(column("x"))', '01/02/2024', ['2 bad_value x']],
     ['pay', 'number(column("x"))', 'N/A', []],
     ['pay', 'if (column("x") == "TBD") null else numberColumn("x")', 'TBD', []],
+    ['job', 'if (numberColumn("x") > 5) "high" else "low"', 'lots', ['2 bad_value x']],
+    ['job', 'concat("n", number(column("x")))', 'lots', ['2 bad_value x']],
+    ['pay', 'if (numberColumn("x") == null) null else numberColumn("x")', 'lots', []],
     ['pay', 'numberColumn("x") / 0', '5', []],
   ])('%s as %s over %s is unknown, with the rejects %j', async (property, formula, cell, expected) => {
     const { current, rejects } = await load({
@@ -53,6 +56,41 @@ test('melting gives a record for each column, and the filter sees them one by on
   });
   expect(history('A', 'pay')).toEqual(['2024-01-01..2024-03-01 1', '2024-03-01.. 3']);
   expect(report.files).toMatchObject([{ rows: 3, loaded: 2, filtered: 1 }]);
+});
+
+test('melted columns share a decimal mark, and an action’s formula reads a column as its cells prove', async () => {
+  const { raw } = await load({
+    hr: [
+      {
+        melt: { mode: 'exclude', columns: ['id'] },
+        nodes: [computing({ id: 'meltColumns()', pay: 'numberColumn(meltColumns())' })],
+      },
+      { 'a.csv': csv('id,Jan,Feb', 'A,"1.234,5",2.500') },
+    ],
+    ops: [
+      { action: { formula: 'if (month(dateColumn("x")) == 2) "A" else "D"' }, nodes: [person()] },
+      { 'a.csv': csv('id,x', 'B,01/02/2024', 'C,25/02/2024') },
+    ],
+  });
+  expect(raw.nodes.map(({ key, properties }) => `${key} ${properties.pay}`).sort()).toEqual([
+    'B null',
+    'C null',
+    'Feb 2500',
+    'Jan 1234.5',
+  ]);
+});
+
+test('a row that the filter cannot read is rejected, and a file that it empties is warned of', async () => {
+  const files = { '2024-01-01.csv': csv('id,x', 'A,1', 'B,1 FTE', 'C,TBD'), '2024-02-01.csv': csv('id,x', 'A,0') };
+  const { rejects, report, version } = await load({
+    hr: [{ fileType: 'temporal', filter: 'column("x") != "TBD" and numberColumn("x") > 0', nodes: [person()] }, files],
+  });
+  expect([rejects, report.files[0], version.manifest.damagedSnapshots.length]).toMatchObject([
+    ['3 bad_value x'],
+    { loaded: 1, filtered: 1, rejected: 1 },
+    1,
+  ]);
+  expect(report.warnings).toEqual([expect.stringContaining('2024-02-01.csv: the filter of “hr” keeps none')]);
 });
 
 describe('rules', () => {
@@ -124,6 +162,22 @@ describe('rules', () => {
     expect(current('Person')).toEqual({ A: { id: 'A', pay: 1 }, B: { id: 'B', pay: 2 }, C: { id: 'C' } });
   });
 
+  test('what a rule cannot read, or an enum cannot take, is warned of', async () => {
+    const ontology = structuredClone(PEOPLE);
+    Object.assign(ontology.entities[0].properties[1], { type: 'enum', values: ['Cook'] });
+    const rules = [
+      fillPay({ set: { name: 'title' } }),
+      { name: 'Parse', entity: 'Person', kind: 'compute', property: 'pay', formula: 'number(property("job"))' },
+    ];
+    const { report } = await load({ staff, levels: [levels(), { 'a.csv': LEVELS }] }, ontology, {
+      'rules.json': rules,
+    });
+    expect(report.warnings).toEqual([
+      expect.stringContaining('“Pay” gave 1 result'),
+      expect.stringContaining('“Parse” gave 3 results'),
+    ]);
+  });
+
   test('an invalid rule stops the load by name, unless it is disabled', async () => {
     await expect(withRules({ staff }, fillPay())).rejects.toThrow(/Rule “Pay”.*no enabled lookup/);
     expect((await withRules({ staff }, fillPay({ enabled: false }))).report.nodes.Person).toBe(3);
@@ -188,6 +242,21 @@ describe('preparing', () => {
     }
   });
 
+  test('a number keeps its value among decimal commas, NaN is rejected, and a field that passes through keeps its header', async () => {
+    const { current, rejects } = await load(
+      {
+        hr: [
+          { melt: { mode: 'include', columns: ['Jan 2024'] }, nodes: [computing({ job: 'meltColumns()' }, 'pay')] },
+          { 'a.csv': csv('id;h;Jan 2024', 'A;9;1', 'B;lots;2') },
+          { transformer: 't', decimal: ',' },
+        ],
+      },
+      PEOPLE,
+      { 'transformers/t.js': 'const transform = (record) => ({ ...record, pay: record.h / 8 })' },
+    );
+    expect([current('Person').A, rejects]).toEqual([{ id: 'A', job: 'Jan 2024', pay: 1.125 }, ['3 bad_value pay']]);
+  });
+
   test('empty and malformed rows keep their places, and a file with no record is no fault', async () => {
     const code = 'const transform = (record) => (record.id === "C" ? null : record)';
     expect((await prepared(code, csv('Staff No,job', 'A,Cook', ',', 'B,x,y', 'C,Chef', 'D,Clerk'))).rejects).toEqual([
@@ -220,7 +289,10 @@ describe('preparing', () => {
 });
 
 const read = await project({
-  hr: [{ nodes: [person()] }, { 'a.csv': csv('id,job,pay,bonus', 'A,Cook,5,1', 'B,Cook,lots,2', 'C,Chef,7,3') }],
+  hr: [
+    { nodes: [person()] },
+    { 'a.csv': csv('id,job,pay,bonus,born', 'A,Cook,5,1,01/02/2024', 'B,Cook,lots,2,', 'C,Chef,7,3,') },
+  ],
 });
 
 describe('previews', () => {
@@ -268,6 +340,13 @@ describe('previews', () => {
       nodes: [computing({ pay: 'numberColumn(meltColumns())' })],
     };
     expect(await cellsOf(parts, { melted: 'bonus', columns: ['job'] })).toEqual(['Cook,A,1', 'Cook,B,2', 'Chef,C,3']);
+  });
+
+  test('a column that reads two ways is left out, and the others are shown', async () => {
+    expect(await preview({ nodes: [person('born')] })).toMatchObject({
+      titles: ['Person.id'],
+      problems: [expect.stringContaining('day first or month first')],
+    });
   });
 
   test('a half-finished mapping shows what it can, and says what it cannot', async () => {
