@@ -127,9 +127,10 @@ async function writeTables(
   folder: string,
   format: 'parquet' | 'csv',
 ): Promise<void> {
-  const write = (tableId: string, path: string, asCsv: Sql): Promise<void> =>
+  const copies: [from: string, to: string][] = [];
+  const write = async (tableId: string, path: string, asCsv: Sql): Promise<unknown> =>
     format === 'parquet'
-      ? copyFile(session.store.tablePath(tableId), `${path}.parquet`)
+      ? copies.push([session.store.tablePath(tableId), `${path}.parquet`])
       : session.run(sql`COPY (${asCsv}) TO ${literal(`${path}.csv`)} (${CSV})`);
   const writeAll = async (
     kind: string,
@@ -151,8 +152,11 @@ async function writeTables(
   await writeAll('events', manifest.events, (name) => eventColumns(mustFind(ontology.events, name), ontology), [
     sql`_at`,
   ]);
-  await writeLifeEvents(session, { ontology, manifest }, joinPath(folder, 'events'), format);
   await write(manifest.rejectsTableId, joinPath(folder, 'rejects'), rejectsAsCsv(given(manifest.rejectsTableId)));
+  await Promise.all([
+    writeLifeEvents(session, { ontology, manifest }, joinPath(folder, 'events'), format),
+    ...copies.map((paths) => copyFile(...paths)),
+  ]);
 }
 
 /** Writes a version, with its full history, into an empty folder. */

@@ -17,7 +17,7 @@ import { type PreparedColumn, writePrepared } from './prepared-table';
 import { itemsOf, lineOf, NO_DELIMITER } from './record-lines';
 import { type Chunk, transformChunks } from './transform';
 
-const CHUNK_BYTES = 256 * 1024;
+const CHUNK_BYTES = 512 * 1024;
 const LONGEST_MESSAGE = 300;
 const LONGEST_OVERFLOW = 100_000;
 /** In a result's line, after what is passed on and the shape. */

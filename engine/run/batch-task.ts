@@ -20,6 +20,9 @@ import { runningAlone } from './lenders';
 import type { OnProgress } from './load';
 import type { Session } from './session';
 
+/** Each report is a write to the database. */
+const PROGRESS_STEPS = 40;
+
 export interface PrepareTask {
   kind: 'prepare';
   table: StagedTable;
@@ -60,7 +63,12 @@ export async function runPrepare(
   { table, preparation, settings, replaces }: PrepareTask,
   onProgress: OnProgress,
 ): Promise<Prepared> {
-  const report = (done: number): void => onProgress({ done, total: table.rowCount, step: 'Preparing records' });
+  let nextReport = 0;
+  const report = (done: number): void => {
+    if (done < nextReport) return;
+    nextReport = done + table.rowCount / PROGRESS_STEPS;
+    onProgress({ done, total: table.rowCount, step: 'Preparing records' });
+  };
   report(0);
   const fresh = await prepareTable(session, table, preparation, { settings, onProgress: report });
   if (!replaces) return { table: fresh, changed: fresh.rowCount, failed: fresh.rejectedRows - table.rejectedRows };

@@ -8,7 +8,8 @@ const ISO_DAY = String.raw`\d{4}-\d\d-\d\d`;
 
 export const castDate = (text: Sql): Sql => sql`TRY_CAST(${text} AS DATE)`;
 
-export const isPlainDate = (text: Sql): Sql => sql`(${matches(text, ISO_DAY)} AND ${castDate(text)} IS NOT NULL)`;
+export const isPlainDate = (text: Sql): Sql =>
+  sql`coalesce(strlen(${text}) = 10 AND CAST(${castDate(text)} AS VARCHAR) = ${text}, FALSE)`;
 
 /** Year-last formats. The width picks the format, because `%Y` would read `25` as the year 25. */
 function parseYearLast(words: Sql, starts: readonly string[]): Sql {

@@ -147,7 +147,14 @@ test('an invited reader can look and ask, but not change', async ({ page, contex
   await page.getByLabel('Name').fill('Reader');
   await page.getByLabel('Password', { exact: true }).fill('another long password');
   await button(page, 'Create account').click();
-  await expect(page.getByRole('navigation').getByRole('link')).toHaveText(['Home', 'Sources', 'Ontology', 'Mappings']);
+  await expect(page.getByRole('navigation').getByRole('link')).toHaveText([
+    'Home',
+    'Sources',
+    'Importers',
+    'Ontology',
+    'Mappings',
+    'Rules',
+  ]);
   const copilot = copilotOn(page);
   await copilot.ask('Delete the hr mapping');
   await expect(copilot.log).toContainText('You need write access to data sources');
