@@ -34,6 +34,7 @@ program
   .command('inspect')
   .description('show how a file is read: its layout, columns and samples')
   .argument('<file>')
+  .option('--sheet <name>', 'read this sheet of a workbook')
   .option('--rows', 'include every row')
   .option('--json', 'print JSON')
   .action(async (file, options) => (await import('./commands/inspect')).inspect(file, options));

@@ -11,7 +11,8 @@ import { didYouMean, listed, quoted } from '../engine/model/wording';
 import type { Card, MappingChange } from './cards/card';
 import { type FileView, isReadable, type SavedMapping, type WorkspaceView } from './view';
 
-export const NEEDS_FILE = 'Attach a CSV or TSV file first: drop it here, paste it, or use the paper clip.';
+export const NEEDS_FILE =
+  'Attach a CSV, Excel, JSON or Parquet file first: drop it here, paste it, or use the paper clip.';
 
 const SAME_TABLE_SHARE = 0.8;
 

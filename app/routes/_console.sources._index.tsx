@@ -39,7 +39,7 @@ export default function Sources(): ReactElement {
     >
       {sources.length === 0 ? (
         <EmptyState title="No sources yet" actions={upload}>
-          Upload a CSV or TSV file, or attach one to the copilot.
+          Upload a CSV, Excel, JSON or Parquet file, or attach one to the copilot.
         </EmptyState>
       ) : (
         <DataTable

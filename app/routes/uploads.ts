@@ -1,12 +1,15 @@
 import { describeUpload } from '~/services/sources/browse-sources';
+import { readAsSourceDoes } from '~/services/sources/layouts';
 import { receiveFile } from '~/services/sources/upload';
 import { endpoint } from '../server/handlers.server';
 
 export const action = endpoint(async (scope, { request }) => {
-  const { id } = await receiveFile(scope, {
-    name: new URL(request.url).searchParams.get('name') ?? '',
+  const query = new URL(request.url).searchParams;
+  const upload = await receiveFile(scope, {
+    name: query.get('name') ?? '',
     body: request.body ?? new Blob([]).stream(),
     statedBytes: Number(request.headers.get('content-length')),
   });
+  const { id } = await readAsSourceDoes(scope, upload, query.get('source') ?? '');
   return Response.json(await describeUpload(scope, id));
 });

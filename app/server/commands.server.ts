@@ -61,7 +61,8 @@ import {
 import { loadSampleCompany, uploadSampleFile } from '~/services/sample-company';
 import { describeUpload, detectColumns, includedFiles } from '~/services/sources/browse-sources';
 import { answerQuestion, readingSettingsSchema, saveSettings } from '~/services/sources/change-source';
-import { addFiles, newFilesSchema } from '~/services/sources/import-files';
+import { addFiles, addToSources, newFilesSchema } from '~/services/sources/import-files';
+import { previewUpload, restage, restagingSchema, sheetOf } from '~/services/sources/layouts';
 import { fileMoveSchema, moveFile, setExcluded } from '~/services/sources/place-files';
 
 export interface Command<Schema extends z.ZodType = z.ZodType, Result = unknown> {
@@ -80,6 +81,16 @@ const page = z.int().min(1).max(1_000_000);
 
 export const COMMANDS = {
   addFiles: command(newFilesSchema, addFiles),
+  addToSources: command(z.object({ imports: z.array(newFilesSchema).min(1).max(100) }), (scope, { imports }) =>
+    addToSources(scope, imports),
+  ),
+  restage: command(restagingSchema, async (scope, { id, layout }) =>
+    describeUpload(scope, (await restage(scope, id, layout)).id),
+  ),
+  sheetOf: command(one.extend({ sheet: z.string() }), async (scope, { id, sheet }) =>
+    describeUpload(scope, (await sheetOf(scope, id, sheet)).id),
+  ),
+  previewUpload: command(one, (scope, { id }) => previewUpload(scope, id)),
   setExcluded: command(one.extend({ isExcluded: z.boolean() }), (scope, { id, isExcluded }) =>
     setExcluded(scope, id, isExcluded),
   ),

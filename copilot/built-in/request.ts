@@ -96,7 +96,9 @@ export async function requestsOf(clauses: readonly Clause[], message: string, vi
   const saved = seesMappings ? await view.mappings() : [];
   const general = [...saved.map(({ name }): Term => ({ kind: 'mapping', name })), ...ontologyTerms(view)];
   // A file's name is not a mention of the mapping or entity that it is named after.
-  const texts = clauses.map(({ text, restore }) => restore(text).replace(/\S+\.(?:csv|tsv|txt)\b/gi, 'file'));
+  const texts = clauses.map(({ text, restore }) =>
+    restore(text).replace(/\S+\.(?:csv|tsv|txt|xls[xm]|jsonl?|parquet)(?:\.gz)?\b/gi, 'file'),
+  );
 
   const findGeneral = mentionFinder(general);
   const namesMapping = (mention: Mention): boolean =>

@@ -1,23 +1,40 @@
-import { extname } from 'node:path';
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import type { Layout } from '../model/layout';
 import { Refusal } from '../model/refusal';
+import type { SourceSettings } from '../model/source';
 
-const ADVICE = 'Export the table as CSV or TSV, and use that file.';
+export interface FileToStage {
+  path: string;
+  name: string;
+  /** Equal for equal bytes: their hash or, in a store that lasts for one command, the path. */
+  identity: string;
+  settings: SourceSettings;
+}
 
-const BY_SIGNATURE: [start: string, kind: string][] = [
-  ['%PDF-', 'a PDF'],
-  ['PK\x03\x04', 'a workbook or a zip archive'],
-  ['\x1f\x8b', 'a gzip archive'],
+export const ADVICE = 'Export the table as CSV or as an Excel workbook (.xlsx), and use that file.';
+
+type Kind = Layout['format'] | 'gzip';
+
+const BY_START: [RegExp, Kind | { refused: string }][] = [
+  // biome-ignore-start lint/suspicious/noControlCharactersInRegex: they are the formats' signatures
+  [/^PK\x03\x04/, 'workbook'],
+  [/^\x1f\x8b/, 'gzip'],
+  [/^PAR1[\x00-\x1f]/, 'parquet'],
+  // biome-ignore-end lint/suspicious/noControlCharactersInRegex: as above
+  [/^%PDF-/, { refused: 'a PDF' }],
+  [/^\xd0\xcf.\xe0/, { refused: 'an old Office file (.xls), or a workbook with a password' }],
+  [/^(?:\xef\xbb\xbf)?\s*<(?:\?xml|!doctype|html|table)/i, { refused: 'XML or HTML' }],
+  [/^(?:\xef\xbb\xbf)?\s*(?:\[\s*)?\{\s*"(?:[^"\\]|\\.)*"\s*:/, 'json'],
 ];
-const STRUCTURED_TEXT = new Set(['.json', '.jsonl', '.ndjson', '.xml', '.html', '.htm']);
 
-/** Refuses what is plainly no delimited text, saying what it is. */
-export function refuseOtherKinds(fileName: string, head: Buffer): void {
-  const start = head.toString('latin1', 0, 8);
-  const extension = extname(fileName).toLowerCase();
-  const kind =
-    BY_SIGNATURE.find(([signature]) => start.startsWith(signature))?.[1] ??
-    (STRUCTURED_TEXT.has(extension) ? extension.slice(1).toUpperCase() : undefined);
-  if (kind) throw new Refusal(`It is ${kind}, which Mapwright cannot read. ${ADVICE}`);
+/** By its first bytes, since exports are often named wrongly. */
+export async function kindOf({ path, name }: FileToStage): Promise<Kind> {
+  const start = (await buffer(createReadStream(path, { end: 1_023 }))).toString('latin1');
+  const [, kind = /\.(?:json|jsonl|ndjson)$/i.test(name) ? 'json' : 'text'] =
+    BY_START.find(([sign]) => sign.test(start)) ?? [];
+  if (typeof kind === 'object') throw new Refusal(`It is ${kind.refused}, which Mapwright cannot read. ${ADVICE}`);
+  return kind;
 }
 
 export function refuseBinary(text: string): void {

@@ -1,9 +1,9 @@
 import Papa from 'papaparse';
 import { groupBy } from '../model/collections';
-import { LIMITS } from '../model/limits';
+import { LIMITS, refuseColumns } from '../model/limits';
 import { Refusal } from '../model/refusal';
 import type { SourceSettings } from '../model/source';
-import { counted, formatCount } from '../model/wording';
+import { counted } from '../model/wording';
 import { extent, findHeader } from './find-header';
 
 export interface TextLayout {
@@ -68,17 +68,12 @@ export function detectLayout(text: string, isWhole: boolean, settings: SourceSet
   const headerRow = settings.headerRow ?? findHeader(rows);
   const header = headerRow === 0 ? [] : rows[headerRow - 1];
   if (!header || (headerRow > 0 && extent(header) === 0)) {
-    throw new Refusal(`Row ${headerRow} is empty, so it cannot be the header. Check the headerRow setting.`);
+    throw new Refusal(`Row ${headerRow} is empty, so it cannot be the header. Choose another header row.`);
   }
   const headers = headerRow === 0 ? Array<string>(Math.max(...rows.map((row) => row.length))).fill('') : header;
   // Spreadsheets pad rows with separators; cells under that padding are only kept up to the limit.
   const width = Math.max(extent(headers), Math.min(headers.length, LIMITS.columns));
-  if (width > LIMITS.columns || (headerRow === 0 && headers.length > width)) {
-    throw new Refusal(
-      `It has ${formatCount(headers.length)} columns; the limit is ${formatCount(LIMITS.columns)}.`,
-      'too_large',
-    );
-  }
+  refuseColumns(headerRow === 0 ? headers.length : width);
 
   const above = rows.slice(0, Math.max(headerRow - 1, 0)).filter((row) => extent(row) > 0).length;
   return {

@@ -1,6 +1,7 @@
 import { inChunks } from '../model/collections';
+import { type Layout, type LayoutSettings, shortenedHeaders } from '../model/layout';
 import { columnNames } from '../model/names';
-import type { Layout, StagedColumn, StagedTable } from '../model/table';
+import type { StagedColumn, StagedTable } from '../model/table';
 import { counted } from '../model/wording';
 import type { Session } from '../run/session';
 import { isOneOf, isPadded, SPACES } from '../sql/cell';
@@ -15,15 +16,17 @@ interface FreshTable {
   id: string;
   layout: Layout;
   headers: string[];
-  keepNames?: boolean;
+  settings: LayoutSettings;
+  /** The positions of the columns in which the format had numbers with a fraction. */
+  typedFractions?: ReadonlySet<number>;
   /** False for text that is known to start or end no cell, which saves looking for it. */
-  mayHold(text: string): boolean;
+  mayHold?(text: string): boolean;
 }
 
 async function measureColumns(
   session: Session,
   rows: Sql,
-  { headers, keepNames, mayHold }: FreshTable,
+  { headers, settings, typedFractions, mayHold = () => true }: FreshTable,
 ): Promise<StagedColumn[]> {
   const [spaces, nullWords] = [SPACES.filter(mayHold), NULL_WORDS.filter(mayHold)];
   const facts: { padded: boolean | null; hasNullWords: boolean | null; isUsed: boolean | null }[] = [];
@@ -37,9 +40,12 @@ async function measureColumns(
   }
   // Separators at the end of each line are no columns.
   const kept = headers.slice(0, Math.max(facts.findLastIndex(({ isUsed }) => isUsed) + 1, 1));
-  const names = columnNames(kept, keepNames);
-  return kept.map((header, index) => ({
+  const shortened = shortenedHeaders(kept, settings);
+  const names = columnNames(shortened, settings.keepNames);
+  return shortened.map((header, index) => ({
     header,
+    ...(header !== kept[index] && { fullHeader: kept[index] }),
+    ...(typedFractions?.has(index) && { hasTypedFractions: true }),
     name: names[index] as string,
     padded: facts[index]?.padded === true,
     hasNullWords: facts[index]?.hasNullWords === true,
@@ -58,9 +64,9 @@ async function countRows(session: Session, rows: Sql, columns: readonly StagedCo
     session.row<Totals>(
       sql`SELECT count(*) AS lines, count(*) FILTER (${test}) AS records, count(overflow) AS malformed FROM ${rows}`,
     );
-  const { header, padded } = columns[0] as StagedColumn;
+  const { header, fullHeader = header, padded } = columns[0] as StagedColumn;
   const glance = header.trim()
-    ? await count(all([not(isBlank(cellAt(0), padded)), sql`${cellAt(0)} <> ${literal(header)}`]))
+    ? await count(all([not(isBlank(cellAt(0), padded)), sql`${cellAt(0)} <> ${literal(fullHeader)}`]))
     : undefined;
   return glance && glance.records === glance.lines ? glance : count(isRecord(columns));
 }
@@ -82,6 +88,7 @@ export async function measure(session: Session, staged: FreshTable): Promise<Sta
     warnings: [],
   };
 
+  if (layout.format !== 'text') return whole;
   const notes = findNotes(
     await readRows(session, whole, { offset: Math.max(totals.lines - TAIL_ROWS, 0), limit: TAIL_ROWS }),
   );

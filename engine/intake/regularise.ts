@@ -19,7 +19,7 @@ const tooLong = (row: number): Refusal =>
     'too_large',
   );
 
-const csvCell = (cell: string): string => (/[",\r\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
+export const csvCell = (cell: string): string => (/[",\r\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
 
 /**
  * Rewrites an untidy file as strict UTF-8 CSV with a line for every row under the header, and a last column for the

@@ -1,118 +1,34 @@
 import { rm, stat } from 'node:fs/promises';
-import iconv from 'iconv-lite';
+import { layoutSettingsIn } from '../model/layout';
 import { LIMITS, tooLarge } from '../model/limits';
 import { isRefusal, Refusal } from '../model/refusal';
-import type { SourceSettings } from '../model/source';
 import type { StagedTable } from '../model/table';
-import { readablePath, type Session } from '../run/session';
-import { SPACES } from '../sql/cell';
-import { join, literal, numbered, type Sql, sql } from '../sql/sql';
-import { NULL_WORDS } from '../sql/staged';
-import { contentId } from '../sql/step';
-import { encodingOf, UTF8 } from './encoding';
-import { refuseBinary, refuseOtherKinds } from './file-kind';
-import { detectLayout, type TextLayout } from './layout';
-import { measure } from './measure';
-import { regularise } from './regularise';
-import { scanBytes } from './scan-bytes';
+import type { Session } from '../run/session';
+import { type FileToStage, kindOf } from './file-kind';
+import { gunzip } from './gunzip';
+import { stageJson } from './stage-json';
+import { stageParquet } from './stage-parquet';
+import { stageText } from './stage-text';
 
-export interface FileToStage {
-  path: string;
-  name: string;
-  /** Equal for equal bytes: their hash or, in a store that lasts for one command, the path. */
-  identity: string;
-  settings: SourceSettings;
-}
-
-/** A staged table that lasts for one command is read often and never kept, so compressing it only costs time. */
-const writing = ({ store }: Session, { headers }: TextLayout): { width: number; compresses: boolean } => ({
-  width: headers.length,
-  compresses: store.options.durable,
-});
-
-function readCsv(path: string, delimiter: string, skip: number, columns: readonly Sql[], maxLine: number): Sql {
-  return sql`read_csv(${readablePath(path)}, auto_detect = false, header = false, strict_mode = true,
-    delim = ${literal(delimiter)}, quote = '"', escape = '"', skip = ${skip}, max_line_size = ${maxLine},
-    compression = 'none', hive_partitioning = false, columns = {${join(columns.map((column) => sql`${column}: 'VARCHAR'`))}})`;
-}
-
-/** Has DuckDB read the file as it is. False when it turns out not to be strict CSV. */
-async function stageDirectly(session: Session, id: string, path: string, layout: TextLayout): Promise<boolean> {
-  const cells = readCsv(
-    path,
-    layout.delimiter,
-    layout.headerRow,
-    numbered('c', layout.headers.length),
-    LIMITS.rowBytes,
-  );
+async function stageByKind(session: Session, file: FileToStage, isUnpacked = false): Promise<StagedTable> {
+  const kind = await kindOf(file);
+  if (kind === 'workbook') return (await import('./workbook/stage-workbook')).stageWorkbook(session, file);
+  if (kind !== 'gzip') return { text: stageText, json: stageJson, parquet: stageParquet }[kind](session, file);
+  if (isUnpacked) throw new Refusal('It is packed twice. Unpack it once, and use that file.');
+  const path = session.store.scratchPath();
   try {
-    await session.writeTable(
-      id,
-      sql`SELECT *, CAST(NULL AS VARCHAR) AS overflow FROM ${cells}`,
-      writing(session, layout),
-    );
-    return true;
-  } catch (error) {
-    if (error instanceof Error && /^(?:Invalid Input|Not implemented) Error/.test(error.message)) return false;
-    throw error;
-  }
-}
-
-async function stageUntidy(
-  session: Session,
-  id: string,
-  path: string,
-  encoding: string,
-  layout: TextLayout,
-): Promise<string[]> {
-  const regular = session.store.scratchPath();
-  try {
-    const warnings = await regularise(path, encoding, layout, regular);
-    const columns = [...numbered('c', layout.headers.length), sql`overflow`];
-    await session.writeTable(
-      id,
-      sql`FROM ${readCsv(regular, ',', 0, columns, LIMITS.rowBytes + 2)}`,
-      writing(session, layout),
-    );
-    return warnings;
+    await gunzip(file.path, path);
+    return await stageByKind(session, { ...file, path, name: file.name.replace(/\.gz(?:ip)?$/i, '') }, true);
   } finally {
-    await rm(regular, { force: true });
+    await rm(path, { force: true });
   }
-}
-
-/** Every file has line ends, but a cell can start or end with one only next to a quote. */
-const signsOf = (text: string): string[] => (/[\r\n]/.test(text) ? [`"${text}`, `${text}"`] : [text]);
-
-async function stageText(session: Session, { path, name, identity, settings }: FileToStage): Promise<StagedTable> {
-  const bytes = await scanBytes(path, [...SPACES, ...NULL_WORDS].flatMap(signsOf));
-  refuseOtherKinds(name, bytes.head);
-  const encoding = encodingOf(bytes, settings.encoding);
-  const head = iconv.decode(bytes.head, encoding);
-  refuseBinary(head);
-  const layout = detectLayout(head, bytes.isWhole, settings);
-  const { delimiter, headerRow, headers } = layout;
-
-  const id = contentId('staged', identity, encoding, delimiter, headerRow);
-  const looksStrict = encoding === UTF8 && !bytes.notUtf8 && !bytes.hasOddLines && layout.isHeadPlain;
-  const isDone = looksStrict && (await stageDirectly(session, id, path, layout));
-  const padding = isDone ? [] : await stageUntidy(session, id, path, encoding, layout);
-
-  const mayHold = (text: string): boolean => !isDone || signsOf(text).some((sign) => !bytes.absent.includes(sign));
-  const table = await measure(session, {
-    id,
-    layout: { encoding, delimiter, headerRow },
-    headers,
-    keepNames: settings.keepNames,
-    mayHold,
-  });
-  return { ...table, warnings: [...layout.warnings, ...padding, ...table.warnings] };
 }
 
 /** Parses a file, once, into a stored table of text. Previews, cards and loads all read that table. */
 export async function stageFile(session: Session, file: FileToStage): Promise<StagedTable> {
   if ((await stat(file.path)).size > LIMITS.fileBytes) throw tooLarge(file.name);
   try {
-    return await stageText(session, file);
+    return { ...(await stageByKind(session, file)), stated: layoutSettingsIn(file.settings) };
   } catch (error) {
     throw isRefusal(error) ? new Refusal(`${file.name} cannot be used. ${error.message}`, error.kind) : error;
   }

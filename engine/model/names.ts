@@ -62,7 +62,8 @@ export function findColumn<T extends NamedColumn>(columns: readonly T[], referen
   return columns.find(({ name }) => name === normalised);
 }
 
-export const withoutExtension = (fileName: string): string => fileName.replace(/(?<=.)\.[^.]*$/, '');
+export const withoutExtension = (fileName: string): string =>
+  fileName.replace(/(?<=.)(?:\.\w+(?=\.gz$))?\.[^.]*$/i, '');
 
 /** What each normalised name stands for. A former name yields to a current one, and a name that two share is nobody's. */
 export function byNormalisedName<T extends { name: string; formerNames?: string[] }>(

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { documentObject } from './document';
+import { layoutSettingsSchema } from './layout';
 import type { StagedTable } from './table';
 
 function isTimeZone(timeZone: string): boolean {
@@ -13,15 +14,9 @@ function isTimeZone(timeZone: string): boolean {
 export const timeZoneSchema = z.string().refine(isTimeZone, 'Name a time zone such as Europe/Lisbon');
 
 export const sourceSettingsSchema = documentObject({
+  ...layoutSettingsSchema.shape,
   importer: z.string().optional(),
   transformer: z.string().optional(),
-  keepNames: z.boolean().optional(),
-  encoding: z.string().optional(),
-  delimiter: z
-    .string()
-    .regex(/^[^"\r\n\0]$/u, 'A delimiter is one character, and not a quote or a line end')
-    .optional(),
-  headerRow: z.int().min(0).optional(),
   dateOrder: z.enum(['dmy', 'mdy']).optional(),
   decimal: z.enum(['.', ',']).optional(),
   timeZone: timeZoneSchema.optional(),

@@ -1,3 +1,4 @@
+import type { Layout, LayoutSettings } from './layout';
 import type { Column, ColumnType } from './mapping';
 import { findColumn } from './names';
 import { namesOf, type PropertyType } from './ontology';
@@ -7,14 +8,9 @@ export interface TableColumn {
   name: string;
 }
 
-export interface Layout {
-  encoding: string;
-  delimiter: string;
-  /** As a spreadsheet numbers it; 0 when the file has no header. */
-  headerRow: number;
-}
-
 export interface StagedColumn extends TableColumn {
+  /** The header in the file, if a prefix or path was dropped from it. */
+  fullHeader?: string;
   /** Whether any cell has white space around it. Trimming is dear, so other columns skip it. */
   padded: boolean;
   /** Whether any cell is `NULL` or `\N`. */
@@ -27,6 +23,8 @@ export interface StagedColumn extends TableColumn {
 export interface StagedTable {
   id: string;
   layout: Layout;
+  /** What was said of the layout, rather than detected. */
+  stated?: LayoutSettings;
   columns: StagedColumn[];
   rowCount: number;
   rejectedRows: number;

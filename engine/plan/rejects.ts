@@ -38,7 +38,10 @@ export function fileRejects(feed: Feed): Sql[] {
     code: 'malformed_row',
     column: null,
     value: sql`overflow`,
-    message: 'The row has more cells than the header. A separator in an unquoted cell can cause this.',
+    message:
+      staged.layout.format === 'json'
+        ? 'The value is no object.'
+        : 'The row has more cells than the header. A separator in an unquoted cell can cause this.',
     losesRow: true,
   };
   const failed: Check = {

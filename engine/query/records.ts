@@ -59,7 +59,7 @@ export async function readRecordRows(
   const onPage = sql`file_row_number BETWEEN ${first} AND ${last} AND ${isAmongRows(numbers)}`;
   const rows = await session.rows<Omit<RecordRow, 'errors'>>(sql`
     SELECT * FROM (SELECT "row", ${cellsOf(staged)} AS source FROM ${allRows(staged)} WHERE ${onPage})
-    JOIN (SELECT "row", ${cellsOf(table)} AS processed, CASE WHEN overflow IS NULL THEN failure ELSE 'It has more cells than the header.' END AS failure
+    JOIN (SELECT "row", ${cellsOf(table)} AS processed, CASE WHEN overflow IS NULL THEN failure ELSE 'It is malformed: ' || left(overflow, 200) END AS failure
       FROM ${allRows(table)} WHERE ${onPage}) USING ("row") ORDER BY "row"`);
   const found = rejects
     ? await session.rows<RecordRow['errors'][number]>(sql`

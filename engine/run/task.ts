@@ -1,6 +1,7 @@
 // The long work that a server hands to a child process, which knows the store but no database.
 
-import { type FileToStage, stageFile } from '../intake/stage';
+import type { FileToStage } from '../intake/file-kind';
+import { stageFile } from '../intake/stage';
 import type { Project } from '../model/project';
 import type { Question, RefusalKind } from '../model/refusal';
 import type { StagedTable } from '../model/table';

@@ -24,8 +24,8 @@ export const isBlank = (cell: Sql, padded: boolean): Sql =>
 export function isRecord(columns: readonly StagedColumn[]): Sql {
   const isEmpty = all(columns.map(({ padded }, index) => isBlank(cellAt(index), padded)));
   const isHeader = all(
-    columns.map(({ header }, index) =>
-      header.trim() ? sql`${cellAt(index)} IS NOT DISTINCT FROM ${literal(header)}` : TRUE,
+    columns.map(({ header, fullHeader = header }, index) =>
+      header.trim() ? sql`${cellAt(index)} IS NOT DISTINCT FROM ${literal(fullHeader)}` : TRUE,
     ),
   );
   const named = columns.filter(({ header }) => header.trim());

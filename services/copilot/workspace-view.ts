@@ -13,7 +13,7 @@ import { getOntology } from '../ontology/read-ontology';
 import { impactsIn } from '../ontology/save-ontology';
 import { getRules } from '../rules/browse-rules';
 import { sourcesFitting } from '../sources/browse-sources';
-import { type StoredFile, storedFile } from '../sources/files';
+import { fingerprintOf, type StoredFile, storedFile } from '../sources/files';
 import { readSource, type StoredSource } from '../sources/read-sources';
 import { describeScreen } from './screen';
 
@@ -34,7 +34,7 @@ export async function workspaceView(scope: Scope, state: PageState, conversation
     return {
       id,
       name,
-      fingerprint: hash,
+      fingerprint: fingerprintOf({ hash, table }),
       columns: table.columns.map((column) => ({ header: column.header, name: column.name })),
     };
   };

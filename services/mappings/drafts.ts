@@ -12,7 +12,7 @@ import { quoted } from '../../engine/model/wording';
 import { dryRun } from '../../engine/run/dry-run';
 import { type Actor, requireGrant, type Scope } from '../access/scope';
 import type { Db } from '../runtime/runtime';
-import { ownUpload, type StoredFile } from '../sources/files';
+import { fingerprintOf, ownUpload, type StoredFile } from '../sources/files';
 import { proposedSnapshotTime } from '../sources/place-files';
 import { inLoadOrder, readSource, readSources } from '../sources/read-sources';
 
@@ -40,7 +40,7 @@ export async function sourceOfDraft(db: Db, actor: Actor, { mapping, attachment 
   const name = mapping.source.trim();
   const { settings = {}, files = [] } = (await readSource(db, { workspaceId: actor.workspaceId, name })) ?? {};
   const upload = attachment && (await ownUpload(db, actor, attachment.id));
-  if (!upload || files.some(({ hash }) => hash === upload.hash)) return { name, settings, files };
+  if (!upload || files.map(fingerprintOf).includes(fingerprintOf(upload))) return { name, settings, files };
   if (files.at(-1)?.table.isPrepared)
     throw new Refusal(
       `The files of ${quoted(name)} go through an importer or transformer. Add ${upload.name} on the source’s page, where those are chosen.`,

@@ -72,7 +72,7 @@ async function prepare(
     kind: 'prepare',
     table: isFromFile ? file.staged : file.table,
     preparation: await preparationFor(db, workspaceId, isFromFile ? request : { transformerId: request.transformerId }),
-    settings: source.settings,
+    settings: { ...source.settings, ...file.staged.stated },
     replaces: {
       current: file.table,
       lockedRows: file.lockedRows,

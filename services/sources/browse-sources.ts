@@ -5,7 +5,7 @@ import type { Mapping } from '../../engine/model/mapping';
 import { PAGE_SIZE, windowOfPage } from '../../engine/model/paging';
 import type { SourceSettings } from '../../engine/model/source';
 import type { Status } from '../../engine/model/status';
-import { type ColumnSummary, haveSameColumns, type TableColumn } from '../../engine/model/table';
+import { type ColumnSummary, haveSameColumns, type StagedTable, type TableColumn } from '../../engine/model/table';
 import { describeDrift, findDrift, isLaterFileOf } from '../../engine/suggest/drift';
 import { driftFor } from '../../engine/suggest/repair-drift';
 import { can, orMissing, requireGrant, type Scope } from '../access/scope';
@@ -141,7 +141,7 @@ export async function detectColumns(
   return source && newest ? summarise(scope, newest, source.settings, can(scope, 'data', 'read')) : [];
 }
 
-export interface UploadSummary {
+export interface UploadSummary extends Pick<StagedTable, 'layout' | 'stated'> {
   id: string;
   name: string;
   rowCount: number;
@@ -168,18 +168,22 @@ export async function describeUpload(scope: Scope, fileId: string): Promise<Uplo
     include: { file: true, batch: { include: { source: true } } },
     take: 100,
   });
-  const twins = placed.map(({ file, batch, isExcluded }) => ({
-    source: batch.source.name,
-    name: file.name,
-    snapshotTime: batch.snapshotTime.toISOString(),
-    isExcluded,
-  }));
+  const twins = placed
+    .filter(({ file }) => storedFile(file).table.layout.sheet === table.layout.sheet)
+    .map(({ file, batch, isExcluded }) => ({
+      source: batch.source.name,
+      name: file.name,
+      snapshotTime: batch.snapshotTime.toISOString(),
+      isExcluded,
+    }));
   return {
     id,
     name,
     rowCount: table.rowCount,
     columnCount: table.columns.length,
     warnings: table.warnings,
+    layout: table.layout,
+    stated: table.stated,
     fits,
     twins,
   };

@@ -25,3 +25,7 @@ export async function ownUpload(db: Db, { workspaceId, userId }: Actor, id: stri
     orMissing(await db.file.findFirst({ where: { id, workspaceId, uploaderId: userId } }), 'uploaded file'),
   );
 }
+
+/** Equal for equal bytes, and in a workbook the same sheet. */
+export const fingerprintOf = ({ hash, table }: Pick<StoredFile, 'hash' | 'table'>): string =>
+  `${hash} ${table.layout.sheet ?? ''}`;

@@ -30,42 +30,67 @@ export const prepareJob: JobHandler = async ({ input }, _db, runTask) => {
   return async () => JSON.stringify(table);
 };
 
-/** Adds uploads to a source, which is created if it is new. Gives the source's id. */
-export async function addFiles(scope: Scope, input: z.infer<typeof newFilesSchema>): Promise<string> {
-  requireGrant(scope, 'data', 'write');
+type NewFiles = z.infer<typeof newFilesSchema>;
+type DatedFile = StoredFile & { time: string };
+
+async function prepareFiles(scope: Scope, input: NewFiles, now: string): Promise<DatedFile[]> {
   const { db, actor } = scope;
   const source = await readSource(db, { workspaceId: actor.workspaceId, name: input.source });
   if (!source) requireGrant(scope, 'sources', 'write');
   const preparation = await preparationFor(db, actor.workspaceId, input);
-  const now = thisSecond();
-  const files: (StoredFile & { time: string })[] = [];
+  const files: DatedFile[] = [];
   for (const { id, snapshotTime } of input.files) {
     const file = await ownUpload(db, actor, id);
-    const task: PrepareTask = { kind: 'prepare', table: file.table, preparation, settings: source?.settings ?? {} };
+    const task: PrepareTask = {
+      kind: 'prepare',
+      table: file.table,
+      preparation,
+      settings: { ...source?.settings, ...file.table.stated },
+    };
     const table =
       preparation.importer || preparation.transformer ? JSON.parse(await runJob(scope, 'prepare', task)) : file.table;
     files.push({ ...file, table, time: snapshotTime ?? proposedSnapshotTime(file.name, now) });
   }
+  return files;
+}
 
-  const id = await db.$transaction(async (tx) => {
-    const sourceId = await sourceIdFor(tx, actor, input.source);
-    if (input.restates) {
-      await tx.batchFile.updateMany({ where: { batch: { sourceId } }, data: { isExcluded: true } });
-      await audit(tx, actor, 'source.restate', input.source);
+/** Adds uploads to sources, all or none, and creates the sources that are new. Gives their ids. */
+export async function addToSources(scope: Scope, imports: readonly NewFiles[]): Promise<string[]> {
+  requireGrant(scope, 'data', 'write');
+  const { actor } = scope;
+  const now = thisSecond();
+  const prepared: { input: NewFiles; files: DatedFile[] }[] = [];
+  for (const input of imports) prepared.push({ input, files: await prepareFiles(scope, input, now) });
+
+  const ids = await scope.db.$transaction(async (tx) => {
+    const sourceIds: string[] = [];
+    // Room is made first, so that two sheets for one source do not replace each other.
+    for (const { input, files } of prepared) {
+      const sourceId = await sourceIdFor(tx, actor, input.source);
+      if (input.restates) {
+        await tx.batchFile.updateMany({ where: { batch: { sourceId } }, data: { isExcluded: true } });
+        await audit(tx, actor, 'source.restate', input.source);
+      }
+      await makeRoom(
+        tx,
+        actor,
+        sourceId,
+        files.map(({ time }) => time),
+        input.onSameDate,
+      );
+      sourceIds.push(sourceId);
     }
-    await makeRoom(
-      tx,
-      actor,
-      sourceId,
-      files.map(({ time }) => time),
-      input.onSameDate,
-    );
-    for (const file of files) {
-      const placementId = await placeFile(tx, actor, sourceId, file, file.time, input);
-      if (input.validates) await queueRecordsJob(tx, actor, { action: 'validate', placementId });
+    for (const [index, { input, files }] of prepared.entries()) {
+      for (const file of files) {
+        const placementId = await placeFile(tx, actor, sourceIds[index] as string, file, file.time, input);
+        if (input.validates) await queueRecordsJob(tx, actor, { action: 'validate', placementId });
+      }
     }
-    return sourceId;
+    return sourceIds;
   });
   scope.jobs.wake();
-  return id;
+  return ids;
 }
+
+export const addFiles = async (scope: Scope, input: NewFiles): Promise<string> =>
+  (await addToSources(scope, [input]))[0] as string;

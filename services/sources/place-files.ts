@@ -1,14 +1,15 @@
 // Which files a source has, and under which snapshot times.
 
 import { z } from 'zod';
+import { sameDocument } from '../../engine/model/document';
 import type { PreparerChoice } from '../../engine/model/preparer';
 import { Refusal } from '../../engine/model/refusal';
 import { proposedTimeInName } from '../../engine/model/source';
 import { listed } from '../../engine/model/wording';
-import type { BatchFile } from '../../prisma/generated/client';
+import type { BatchFile, File } from '../../prisma/generated/client';
 import { type Actor, audit, orMissing, requireGrant, type Scope } from '../access/scope';
 import type { Db } from '../runtime/runtime';
-import type { StoredFile } from './files';
+import { fingerprintOf, type StoredFile, storedFile } from './files';
 import { preparedFields } from './read-sources';
 
 /** What to do where the source has files of that date already: exclude them, or become another part of their batch. */
@@ -42,9 +43,11 @@ async function batchIdFor(tx: Db, { workspaceId }: Actor, sourceId: string, time
 async function excludedTwin(
   tx: Db,
   batchId: string,
-  { name, hash }: Pick<StoredFile, 'name' | 'hash'>,
-): Promise<BatchFile | undefined> {
-  const twins = await tx.batchFile.findMany({ where: { batchId, file: { hash } }, include: { file: true } });
+  sought: StoredFile,
+): Promise<(BatchFile & { file: File }) | undefined> {
+  const { name, hash } = sought;
+  const alike = await tx.batchFile.findMany({ where: { batchId, file: { hash } }, include: { file: true } });
+  const twins = alike.filter(({ file }) => fingerprintOf(storedFile(file)) === fingerprintOf(sought));
   const included = twins.find(({ isExcluded }) => !isExcluded);
   if (included) throw new Refusal(`${name} is in this batch already, as ${included.file.name}.`);
   return twins[0];
@@ -62,7 +65,7 @@ export async function placeFile(
   const batchId = await batchIdFor(tx, actor, sourceId, time);
   const twin = await excludedTwin(tx, batchId, file);
   await audit(tx, actor, 'source.add-file', file.name);
-  if (twin && !twin.prepared && !file.table.isPrepared)
+  if (twin && !twin.prepared && sameDocument(storedFile(twin.file).table, file.table))
     return (await tx.batchFile.update({ where: { id: twin.id }, data: { isExcluded: false } })).id;
   const data = {
     workspaceId: actor.workspaceId,
@@ -109,7 +112,7 @@ export async function moveFile(
     const batchId = await batchIdFor(tx, actor, batch.sourceId, snapshotTime);
     if (batchId === batch.id) return;
     if (!isExcluded) await makeRoom(tx, actor, batch.sourceId, [snapshotTime], input.onSameDate);
-    if ((await excludedTwin(tx, batchId, file))?.fileId === file.id)
+    if ((await excludedTwin(tx, batchId, storedFile(file)))?.fileId === file.id)
       throw new Refusal(`${file.name} is in that batch already, excluded. Include it there instead.`);
     await tx.batchFile.update({ where, data: { batchId } });
     await audit(tx, actor, 'source.move-file', `${file.name} to ${snapshotTime}`);
@@ -123,7 +126,7 @@ export async function setExcluded(scope: Scope, placementId: string, isExcluded:
   await scope.db.$transaction(async (tx) => {
     const where = { id: placementId, workspaceId: actor.workspaceId };
     const placement = orMissing(await tx.batchFile.findFirst({ where, include: PLACEMENT }), 'file');
-    if (placement.isExcluded && !isExcluded) await excludedTwin(tx, placement.batchId, placement.file);
+    if (placement.isExcluded && !isExcluded) await excludedTwin(tx, placement.batchId, storedFile(placement.file));
     await tx.batchFile.update({ where, data: { isExcluded } });
     await audit(tx, actor, isExcluded ? 'source.exclude-file' : 'source.include-file', placement.file.name);
   });

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
+import type { LayoutSettings } from '../../engine/model/layout';
 import { LIMITS, tooLarge } from '../../engine/model/limits';
 import { Refusal } from '../../engine/model/refusal';
 import type { Store } from '../../engine/run/store';
@@ -12,8 +13,10 @@ import { ownUpload, type StoredFile } from './files';
 
 const LONGEST_NAME = 255;
 
-interface Received {
-  path: string;
+export interface Received {
+  /** Absent for bytes that the store has already. */
+  path?: string;
+  layout?: LayoutSettings;
   name: string;
   hash: string;
   bytes: number;
@@ -30,9 +33,13 @@ export interface Upload {
 export const stageJob =
   (store: Store): JobHandler =>
   async ({ workspaceId, input }, _db, runTask) => {
-    const { path, ...file }: Received = JSON.parse(input);
-    const table = await runTask({ kind: 'stage', file: { path, name: file.name, identity: file.hash, settings: {} } });
-    await store.keep(path, store.originalPath(file.hash));
+    const { path, layout = {}, ...file }: Received = JSON.parse(input);
+    const original = store.originalPath(file.hash);
+    const table = await runTask({
+      kind: 'stage',
+      file: { path: path ?? original, name: file.name, identity: file.hash, settings: layout },
+    });
+    if (path) await store.keep(path, original);
     return async (tx) => (await tx.file.create({ data: { workspaceId, ...file, table: JSON.stringify(table) } })).id;
   };
 
@@ -50,10 +57,14 @@ async function writeToDisk({ name, body }: Upload, path: string): Promise<Pick<R
   return { hash: hash.digest('hex'), bytes };
 }
 
+/** Whoever may edit mappings may bring a sample; adding it to a source is checked there. */
+export function requireUploading(scope: Scope): void {
+  if (!can(scope, 'sources', 'write')) requireGrant(scope, 'data', 'write');
+}
+
 /** Streams a file to disk and has a worker parse it. A file that cannot be read is refused, and nothing is kept. */
 export async function receiveFile(scope: Scope, upload: Upload): Promise<StoredFile> {
-  // Whoever may edit mappings may bring a sample; adding it to a source is checked there.
-  if (!can(scope, 'sources', 'write')) requireGrant(scope, 'data', 'write');
+  requireUploading(scope);
   const { db, actor, engine } = scope;
   const name = upload.name.replace(/\p{Cc}/gu, '').trim();
   if (!name || name.length > LONGEST_NAME)

@@ -41,6 +41,10 @@ async function scene() {
   const model = { baseUrl: '', apiKey: '', model: 'm' };
   const byId = {
     addFiles: { source: 'hr', files: [file] },
+    addToSources: { imports: [{ source: 'hr', files: [file] }] },
+    restage: { id: file.id, layout: {} },
+    sheetOf: { id: file.id, sheet: 'a' },
+    previewUpload: { id: file.id },
     setExcluded: { id: placement.id, isExcluded: true },
     moveFile: { id: placement.id, snapshotTime: '2024-05-01T00:00:00Z' },
     makeCurrent: { number: 1, from: 1 },

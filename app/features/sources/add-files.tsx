@@ -1,4 +1,4 @@
-import { Autocomplete, Button, Checkbox, Group, Modal, Stack, Text, TextInput } from '@mantine/core';
+import { Autocomplete, Button, Checkbox, Group, Modal, Stack, Text } from '@mantine/core';
 import { Dropzone } from '@mantine/dropzone';
 import { useNavigate } from '@remix-run/react';
 import { IconUpload } from '@tabler/icons-react';
@@ -14,7 +14,8 @@ import { proposedTimeInName } from '~/engine/model/source';
 import { counted, quoted } from '~/engine/model/wording';
 import type { UploadSummary } from '~/services/sources/browse-sources';
 import { choiceAmong, PreparerSelects } from '../records/preparer-selects';
-import { type Grouping, PartsOrPeriods, ReplaceOrAdd, type SameDateChoice } from './upload-questions';
+import { AddSheets } from './add-sheets';
+import { DateInput, type Grouping, PartsOrPeriods, ReplaceOrAdd, type SameDateChoice } from './upload-questions';
 import { UploadRow } from './upload-row';
 
 interface AddFilesProps {
@@ -28,35 +29,15 @@ interface AddFilesProps {
   onClose(): void;
 }
 
-function DateInput({
-  time = '',
-  onChange,
-  ...label
-}: {
-  time?: string;
-  label?: string;
-  'aria-label'?: string;
-  onChange(time: string): void;
-}): ReactElement {
-  return (
-    <TextInput
-      type="date"
-      max="9999-12-31"
-      value={time.slice(0, 10)}
-      onChange={({ target }) => onChange(target.value && `${target.value}T00:00:00.000Z`)}
-      {...label}
-    />
-  );
-}
-
 export function AddFiles({ source, sourceNames = [], upload, restates, onClose }: AddFilesProps): ReactElement {
-  const files = useUploads(upload);
+  const files = useUploads(upload, source);
   const work = useWork({ inline: true });
   const navigate = useNavigate();
   const [typedName, setTypedName] = useState<string>();
   const [times, setTimes] = useState<Record<number | 'parts', string | undefined>>({ parts: undefined });
   const [chosenGrouping, setGrouping] = useState<Grouping>();
   const [onSameDate, setOnSameDate] = useState<SameDateChoice>();
+  const [showsSheets, setShowsSheets] = useState(false);
   const ready = files.uploads.flatMap(({ key, summary }) => (summary ? [{ key, ...summary }] : []));
   const [first] = ready;
   const stem = withoutExtension(first?.name ?? '').replace(/^[\dT-]{10,}[_ ]*|[-_ ]*\d{4}[-_.]?\d\d[-_.]?\d\d$/, '');
@@ -99,9 +80,11 @@ export function AddFiles({ source, sourceNames = [], upload, restates, onClose }
       onClose();
       navigate(`/sources/${id}`);
     });
+  if (first && showsSheets)
+    return <AddSheets workbook={first} sourceNames={source ? [source] : sourceNames} onClose={onClose} />;
   const title = source ? (restates ? `Restate ${quoted(source)}` : `Add files to ${quoted(source)}`) : 'Upload files';
   return (
-    <Modal opened title={title} size="lg" onClose={onClose} closeOnClickOutside={false}>
+    <Modal opened title={title} size={720} onClose={onClose} closeOnClickOutside={false}>
       <Stack gap="sm">
         {restates && (
           <Text>
@@ -112,15 +95,20 @@ export function AddFiles({ source, sourceNames = [], upload, restates, onClose }
         <Dropzone onDrop={files.add} inputProps={{ 'aria-label': 'Files' }}>
           <Stack align="center" gap={2} py="sm">
             <IconUpload size={22} stroke={1.6} />
-            <Text fw={560}>Drop CSV or TSV files here, or click to choose</Text>
+            <Text fw={560}>Drop files here, or click to choose</Text>
             <Text size="xs" c="dimmed">
-              Up to {LIMITS.fileBytes / 1024 ** 3} GB each. A source is one table, so they should all have the same
-              columns.
+              CSV, Excel, JSON or Parquet, gzipped or not, up to {LIMITS.fileBytes / 1024 ** 3} GB each. A source is one
+              table, so they should all have the same columns.
             </Text>
           </Stack>
         </Dropzone>
         {files.uploads.map((one) => (
-          <UploadRow key={one.key} upload={one} onRemove={() => files.remove(one.key)}>
+          <UploadRow
+            key={one.key}
+            upload={one}
+            onRestage={(summary) => files.replace(one.key, summary)}
+            onRemove={() => files.remove(one.key)}
+          >
             {!areParts && (
               <DateInput
                 aria-label={`Date of ${one.name}`}
@@ -130,6 +118,11 @@ export function AddFiles({ source, sourceNames = [], upload, restates, onClose }
             )}
           </UploadRow>
         ))}
+        {ready.length === 1 && !restates && (first?.layout.sheets?.length ?? 0) > 1 && (
+          <Button variant="light" onClick={() => setShowsSheets(true)}>
+            Add several of its {first?.layout.sheets?.length} sheets, each to its own source
+          </Button>
+        )}
         {ready.length > 1 && <PartsOrPeriods value={grouping} onChange={setGrouping} />}
         {first && areParts && (
           <DateInput

@@ -5,9 +5,8 @@ import { QueryPager } from '~/app/ui/list-controls';
 import { Section } from '~/app/ui/page';
 import { useQuery } from '~/app/ui/page-data';
 import type { TableRow } from '~/engine/intake/preview';
+import { describeLayout } from '~/engine/model/layout';
 import type { StagedTable } from '~/engine/model/table';
-
-const DELIMITER_NAMES: Record<string, string> = { ',': 'commas', ';': 'semicolons', '\t': 'tabs', '|': 'bars' };
 
 export interface Preview {
   name: string;
@@ -21,7 +20,7 @@ const reveal = (cell: HTMLElement | null): void => {
 };
 
 export function FilePreview({ name, table, rows }: Preview): ReactElement {
-  const { encoding, delimiter, headerRow } = table.layout;
+  const { headerRow } = table.layout;
   const [query] = useQuery();
   const isSought = (row: number, column: string): boolean =>
     `${row}` === query.get('row') && (query.get('column') ?? '').split(', ').includes(column);
@@ -34,7 +33,7 @@ export function FilePreview({ name, table, rows }: Preview): ReactElement {
     <Section title={`Preview of ${name}`}>
       <Text size="xs" c="dimmed">
         {[
-          `Read as ${encoding.toUpperCase()}, separated by ${DELIMITER_NAMES[delimiter] ?? delimiter}.`,
+          `Read as ${describeLayout(table.layout)}.`,
           ...(table.isPrepared ? ['These are the records as the importer and transformer left them.'] : []),
           ...table.warnings,
         ].join(' ')}

@@ -1,4 +1,4 @@
-import { Group, Radio } from '@mantine/core';
+import { Group, Radio, TextInput } from '@mantine/core';
 import type { ReactElement } from 'react';
 import { formatTime } from '~/app/ui/format';
 import { listed } from '~/engine/model/wording';
@@ -51,5 +51,26 @@ export function ReplaceOrAdd({ present, value, onChange }: ReplaceOrAddProps): R
         <Radio value="add" label="Add" description="Both are read, as parts of one batch." />
       </Group>
     </Radio.Group>
+  );
+}
+
+export function DateInput({
+  time = '',
+  onChange,
+  ...label
+}: {
+  time?: string;
+  label?: string;
+  'aria-label'?: string;
+  onChange(time: string): void;
+}): ReactElement {
+  return (
+    <TextInput
+      type="date"
+      max="9999-12-31"
+      value={time.slice(0, 10)}
+      onChange={({ target }) => onChange(target.value && `${target.value}T00:00:00.000Z`)}
+      {...label}
+    />
   );
 }

@@ -1,0 +1,42 @@
+import { refuseColumns, refuseUnpacked } from '../model/limits';
+import { Refusal } from '../model/refusal';
+import type { StagedTable } from '../model/table';
+import { readablePath, type Session } from '../run/session';
+import { identifier, type Sql, sql } from '../sql/sql';
+import type { FileToStage } from './file-kind';
+import { stageFields } from './stage-fields';
+
+function asCell(value: Sql, type: string): Sql {
+  if (/\]$|^(?:STRUCT|MAP|UNION)/.test(type)) return sql`CAST(to_json(${value}) AS VARCHAR)`;
+  if (type === 'BLOB') return sql`coalesce(TRY(decode(${value})), hex(${value}))`;
+  // Whole numbers are often stored as floats, and NaN is how those say "blank".
+  return /^(?:FLOAT|DOUBLE)$/.test(type)
+    ? sql`CASE WHEN NOT isnan(${value}) THEN regexp_replace(CAST(${value} AS VARCHAR), '\\.0$', '') END`
+    : sql`CAST(${value} AS VARCHAR)`;
+}
+
+export async function stageParquet(session: Session, file: FileToStage): Promise<StagedTable> {
+  const path = readablePath(file.path);
+  const rows = sql`read_parquet(${path}, hive_partitioning = false)`;
+  try {
+    const columns = await session.rows<{ column_name: string; column_type: string }>(sql`DESCRIBE FROM ${rows}`);
+    refuseColumns(columns.length);
+    refuseUnpacked(
+      await session.value<number>(
+        sql`SELECT CAST(coalesce(sum(total_uncompressed_size), 0) AS BIGINT) FROM parquet_metadata(${path})`,
+      ),
+    );
+    const fields = columns.map(({ column_name: header, column_type: type }) => ({
+      header,
+      cell: asCell(identifier(header), type),
+      hasTypedFractions: /^(?:FLOAT|DOUBLE|DECIMAL)/.test(type),
+    }));
+    return await stageFields(session, file, { format: 'parquet', headerRow: 0 }, { fields, rows });
+  } catch (error) {
+    const isDamage =
+      error instanceof Error &&
+      /^(?:Invalid(?: Input)?|Not implemented) Error|Parquet|thrift/i.test(error.message) &&
+      error.name !== 'Refusal';
+    throw isDamage ? new Refusal('It is damaged or cut short, or uses a part of Parquet that cannot be read.') : error;
+  }
+}
