@@ -24,6 +24,7 @@ import { dryRun } from '../engine/run/dry-run';
 import type { Engine } from '../engine/run/engine';
 import { previewMapping } from '../engine/run/preview';
 import { isLaterFileOf } from '../engine/suggest/drift';
+import { NO_EXPERIENCE, precedentsIn } from '../engine/suggest/experience';
 import { stageLocalFile } from './scratch-engine';
 
 const fileView = ({ name, table }: SourceFile): FileView => ({
@@ -92,6 +93,7 @@ export function folderView(
     mapping: async (name) => mappings.filter((mapping) => mapping.name === name).map(saved)[0],
     isNameInUse: async (draft) => named(others(draft), draft.mapping.name.trim()) !== undefined,
     listedEntities: async (draft) => others(draft).map(entityListedBy),
+    experience: async (draft) => ({ ...NO_EXPERIENCE, precedents: precedentsIn(others(draft), ontology) }),
     sharedBeside: async (draft) => others(draft).filter(isShared),
     async rules() {
       const context = ruleContextOf(ontology, mappings);

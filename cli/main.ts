@@ -40,6 +40,16 @@ program
   .action(async (file, options) => (await import('./commands/inspect')).inspect(file, options));
 
 program
+  .command('automap')
+  .description('suggest a property of an ontology for each column of a file')
+  .argument('<file>')
+  .requiredOption('--ontology <file>', 'an ontology document')
+  .option('--entity <name>', 'the entity that each row is (default: the one that fits best)')
+  .option('--sheet <name>', 'read this sheet of a workbook')
+  .option('--json', 'print JSON')
+  .action(async (file, options) => (await import('./commands/automap')).automap(file, options));
+
+program
   .command('check')
   .description('check a project folder’s mappings against its ontology and files')
   .argument('<project>')

@@ -1,14 +1,13 @@
 import { existsSync } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import iconv from 'iconv-lite';
 import type { z } from 'zod';
 import { prepareTable } from '../engine/intake/prepare';
 import { compareText, distinct, groupBy } from '../engine/model/collections';
 import { usedColumns } from '../engine/model/column-uses';
-import { parseDocument, refuseIssues } from '../engine/model/document';
+import { refuseIssues } from '../engine/model/document';
 import type { Preparation } from '../engine/model/importer';
-import { errorAt, type Issue } from '../engine/model/issue';
 import { LIMITS } from '../engine/model/limits';
 import { type Column, type Mapping, mappingSchema } from '../engine/model/mapping';
 import { findColumn, normaliseName, withoutExtension } from '../engine/model/names';
@@ -21,6 +20,7 @@ import { type Source, type SourceFile, snapshotTimeInName, sourceSettingsSchema 
 import { didYouMean, quoted } from '../engine/model/wording';
 import type { ProjectIssue } from '../engine/plan/check-project';
 import type { Engine } from '../engine/run/engine';
+import { readDocument } from './read-document';
 import { stageLocalFile } from './scratch-engine';
 
 const SETTINGS_FILE = 'source.json';
@@ -31,24 +31,6 @@ const LITTER = /^\.|^~\$|^(?:thumbs\.db|desktop\.ini)$/i;
 async function entriesOf(folder: string): Promise<string[]> {
   const names = existsSync(folder) ? await readdir(folder) : [];
   return names.filter((name) => !LITTER.test(name)).sort(compareText);
-}
-
-async function readDocument<T>(
-  root: string,
-  path: string,
-  schema: z.ZodType<T>,
-): Promise<{ value?: T; issues: Issue[] }> {
-  const inFile = (issue: Issue): Issue => ({ ...issue, message: `${relative(root, path)}: ${issue.message}` });
-  const problem = (message: string): { issues: Issue[] } => ({ issues: [inFile(errorAt('', 'malformed', message))] });
-  if ((await stat(path)).size > LIMITS.documentBytes)
-    return problem(`A document is at most ${LIMITS.documentBytes / 1e6} MB.`);
-  try {
-    const { value, issues = [] } = parseDocument(schema, JSON.parse(iconv.decode(await readFile(path), 'utf-8')));
-    return { value, issues: issues.map(inFile) };
-  } catch (error) {
-    if (error instanceof SyntaxError) return problem(`This is not valid JSON. ${error.message}`);
-    throw error;
-  }
 }
 
 function snapshotTimes(source: string, fileNames: readonly string[]): string[] {

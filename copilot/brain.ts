@@ -1,6 +1,4 @@
 import type { LanguageModel } from 'ai';
-import { builtInModel } from './built-in/model';
-import type { WorkspaceView } from './view';
 
 export interface ModelSettings {
   model: string;
@@ -22,9 +20,7 @@ export function modelFromEnvironment(env: Record<string, string | undefined>): M
 export const hostOf = ({ baseUrl = OPENAI_URL }: ModelSettings): string =>
   URL.canParse(baseUrl) ? new URL(baseUrl).host : 'an invalid address';
 
-export async function brainFor(settings: ModelSettings | undefined, view: WorkspaceView): Promise<LanguageModel> {
-  if (!settings) return builtInModel(view);
-  const { model, apiKey, baseUrl } = settings;
+export async function languageModel({ model, apiKey, baseUrl }: ModelSettings): Promise<LanguageModel> {
   if (!baseUrl) {
     const { createOpenAI } = await import('@ai-sdk/openai');
     return createOpenAI({ apiKey, baseURL: OPENAI_URL }).chat(model);

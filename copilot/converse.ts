@@ -1,5 +1,6 @@
 import { type ModelMessage, stepCountIs, streamText } from 'ai';
-import { brainFor, type ModelSettings } from './brain';
+import { languageModel, type ModelSettings } from './brain';
+import { builtInModel } from './built-in/model';
 import type { Card } from './cards/card';
 import type { ToolResult } from './for-model';
 import { describeFailure } from './model-failure';
@@ -68,22 +69,23 @@ export async function converse({
   onText,
   onTool,
 }: TurnRequest): Promise<Reply> {
-  const turn = new Turn(view);
   const deadline = AbortSignal.timeout(timeoutMs ?? DEFAULT_TIMEOUT_MS);
+  const abortSignal = AbortSignal.any([deadline, ...(signal ? [signal] : [])]);
+  const turn = new Turn(view, { model, sampleCount: view.sampleCount, signal: abortSignal });
   const reply: Reply = { text: '', cards: [] };
   const say = (delta: string): void => {
     reply.text += delta;
     onText?.(delta);
   };
   const { fullStream } = streamText({
-    model: await brainFor(model, view),
+    model: model ? await languageModel(model) : builtInModel(view),
     system: await systemPrompt(view, outcomes),
     messages: recentMessages(model ? history : history.slice(-1)),
     tools: toolsFor(turn),
     stopWhen: [stepCountIs(MOST_STEPS), () => turn.blocked >= MOST_BLOCKED_CARDS || turn.isGoingInCircles],
     maxRetries: MOST_RETRIES,
     maxOutputTokens: MOST_OUTPUT_TOKENS,
-    abortSignal: AbortSignal.any([deadline, ...(signal ? [signal] : [])]),
+    abortSignal,
     // The default logs the whole request, samples and all.
     onError: () => {},
   });

@@ -9,6 +9,7 @@ import { Refusal } from '../engine/model/refusal';
 import { fileColumnFor, haveSameColumns } from '../engine/model/table';
 import { didYouMean, listed, quoted } from '../engine/model/wording';
 import type { Card, MappingChange } from './cards/card';
+import type { Adviser } from './rerank';
 import { type FileView, isReadable, type SavedMapping, type WorkspaceView } from './view';
 
 export const NEEDS_FILE =
@@ -38,7 +39,10 @@ export class Turn {
   blocked = 0;
   isGoingInCircles = false;
 
-  constructor(readonly view: WorkspaceView) {}
+  constructor(
+    readonly view: WorkspaceView,
+    readonly adviser: Adviser,
+  ) {}
 
   get cards(): Card[] {
     return [...this.proposed.values()];

@@ -11,6 +11,7 @@ import { type Rule, rulesSchema } from '../engine/model/rules';
 import type { Impact, Status, Verdict } from '../engine/model/status';
 import type { KeyFacts, TableColumn, TableProfile } from '../engine/model/table';
 import type { Evidence } from '../engine/model/version';
+import type { Experience } from '../engine/suggest/experience';
 
 export const PAGES = [
   'home',
@@ -114,6 +115,7 @@ export interface WorkspaceView {
   isNameInUse(draft: Draft): Promise<boolean>;
   /** The entities that mappings other than the draft's own have as their subject, and create. */
   listedEntities(draft: Draft): Promise<string[]>;
+  experience(draft: Draft): Promise<Experience>;
   /** The other mappings that are lookups or have intermediate properties. */
   sharedBeside(draft: Draft): Promise<Mapping[]>;
   rules(): Promise<SavedRules>;

@@ -31,7 +31,7 @@ export const loader = pageLoader(async (scope, { params: { id = '' }, query }): 
   }
   const source = query.get('source') ?? '';
   const columns = source ? (await detectColumns(scope, { source })).map(asMappingColumn) : [];
-  return { ...context, mapping: { ...emptyMapping(source), columns } };
+  return { ...context, mapping: { ...emptyMapping(source), columns }, startsWithAutomap: query.has('automap') };
 });
 
 export default function MappingPage(): ReactElement {

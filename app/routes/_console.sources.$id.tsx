@@ -1,7 +1,7 @@
 import { Alert, Anchor, Button, Group, Stack, Text } from '@mantine/core';
 import type { MetaFunction } from '@remix-run/node';
 import { Link } from '@remix-run/react';
-import { IconSparkles, IconUpload } from '@tabler/icons-react';
+import { IconSparkles, IconUpload, IconWand } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
 import { useState } from 'react';
 import { listed, quoted } from '~/engine/model/wording';
@@ -85,6 +85,7 @@ export default function Source(): ReactElement {
   const session = useSession();
   const [, setQuery] = useQuery();
   const [dialog, setDialog] = useState<'add' | 'restate'>();
+  const newMapping = `/mappings/new?${new URLSearchParams({ source: source.name })}`;
   const closeDialog = (): void => (upload ? setQuery({ add: undefined }, true) : setDialog(undefined));
   return (
     <Page
@@ -120,13 +121,19 @@ export default function Source(): ReactElement {
           title="Mappings"
           actions={
             session.can('sources', 'write') && (
-              <Button
-                component={Link}
-                to={`/mappings/new?${new URLSearchParams({ source: source.name })}`}
-                variant="default"
-              >
-                New mapping
-              </Button>
+              <>
+                <Button
+                  component={Link}
+                  to={`${newMapping}&automap`}
+                  variant="default"
+                  leftSection={<IconWand size={14} />}
+                >
+                  New, with automap
+                </Button>
+                <Button component={Link} to={newMapping} variant="default">
+                  New mapping
+                </Button>
+              </>
             )
           }
         >

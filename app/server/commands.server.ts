@@ -31,6 +31,12 @@ import { discardVersion, makeCurrent, versionMoveSchema } from '~/services/loads
 import { deleteSchedule, saveSchedule } from '~/services/loads/schedules';
 import { listCategories, loadRequestSchema, startLoad } from '~/services/loads/start-load';
 import { setTenantCode } from '~/services/loads/tenant';
+import {
+  automapChoicesSchema,
+  automapDraft,
+  automapRequestSchema,
+  suggestForDraft,
+} from '~/services/mappings/automap-draft';
 import { getMappingRevision, mappingHistory } from '~/services/mappings/browse-mappings';
 import { actOnMappings, deletionFacts, mappingActionSchema } from '~/services/mappings/mapping-actions';
 import { draftPreviewSchema, previewDraft } from '~/services/mappings/preview-draft';
@@ -120,6 +126,8 @@ export const COMMANDS = {
   ),
 
   saveMapping: command(mappingSaveSchema, saveMapping),
+  suggestForDraft: command(automapRequestSchema, suggestForDraft),
+  automapDraft: command(automapChoicesSchema, automapDraft),
   tryDraft: command(draftSchema, tryDraft),
   previewDraft: command(draftPreviewSchema, previewDraft),
   actOnMappings: command(mappingActionSchema, actOnMappings),

@@ -11,7 +11,7 @@ interface ConfirmProps {
   isDestructive?: boolean;
   /** Something must be chosen first. */
   isBlocked?: boolean;
-  size?: 'md' | 'lg';
+  size?: 'md' | 'lg' | number;
   work?: Work;
   onConfirm(): void;
   onCancel(): void;

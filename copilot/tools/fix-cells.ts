@@ -8,7 +8,8 @@ import { applyOntologyEdits, type OntologyEdit } from '../../engine/model/ontolo
 import { withIds } from '../../engine/model/ontology-ids';
 import { isRefusal, Refusal } from '../../engine/model/refusal';
 import { counted, quoted } from '../../engine/model/wording';
-import { type DateOrder, formulaForCells, formulaForOrder, valueMeantBy } from '../../engine/suggest/fix-cells';
+import { type DateOrder, formulaForCells, formulaForOrder } from '../../engine/suggest/fix-cells';
+import { valueMeantBy } from '../../engine/suggest/match/enum-values';
 import type { Card, MappingChange } from '../cards/card';
 import { mappingCard } from '../cards/mapping-card';
 import { ontologyCard, ontologyOnScreen } from '../cards/ontology-card';

@@ -1,20 +1,23 @@
 import { z } from 'zod';
 import { usedColumns } from '../../engine/model/column-uses';
-import { sameDocument } from '../../engine/model/document';
 import { allows } from '../../engine/model/grants';
 import { fileTypeOf } from '../../engine/model/mapping';
 import { withoutExtension } from '../../engine/model/names';
 import { named } from '../../engine/model/ontology';
 import { Refusal } from '../../engine/model/refusal';
 import { CHOICE_NAMES } from '../../engine/model/settings';
-import { counted, listed, quoted } from '../../engine/model/wording';
+import { counted, listed, percent, quoted } from '../../engine/model/wording';
 import { automap, isWellCovered } from '../../engine/suggest/automap';
+import { SURE } from '../../engine/suggest/match/assign';
+import { targetName } from '../../engine/suggest/match/candidate';
 import { mergeAutomap } from '../../engine/suggest/merge-automap';
-import { outlineTable } from '../../engine/suggest/outline';
+import { type Suggested, suggest } from '../../engine/suggest/suggest';
+import { translateValues } from '../../engine/suggest/translate-values';
 import type { MappingChange } from '../cards/card';
 import { mappingCard } from '../cards/mapping-card';
 import { ontologyCard, ontologyOnScreen } from '../cards/ontology-card';
 import { profileFor } from '../profile';
+import { rerank } from '../rerank';
 import type { Turn } from '../turn';
 import type { WorkspaceView } from '../view';
 import { EVERYONE_QUESTION, recommendationFor } from './configure';
@@ -43,22 +46,42 @@ async function fileTypeNotes(view: WorkspaceView, change: MappingChange): Promis
       ];
 }
 
+const MOST_DOUBTS = 5;
+
+/** The newly mapped columns that deserve a second look, least likely first. */
+function doubtsIn({ suggestions }: Suggested, used: Set<string>, usedBefore: Set<string>): string[] {
+  const doubts = suggestions
+    .flatMap(({ column: { name, header }, target }) =>
+      target && target.score < SURE && used.has(name) && !usedBefore.has(name)
+        ? { header: header || name, target }
+        : [],
+    )
+    .sort((a, b) => a.target.score - b.target.score)
+    .map(
+      ({ header, target }) =>
+        `Check ${quoted(header)} → ${targetName(target)} (${percent(target.score)}). ${target.reason}`,
+    );
+  const more = doubts.length - MOST_DOUBTS;
+  return more > 1 ? [...doubts.slice(0, MOST_DOUBTS), `I am not sure of ${more} more columns either.`] : doubts;
+}
+
 async function mapOrDraft(request: z.infer<typeof input>, turn: Turn, wantsOntology: boolean): Promise<ToolOutcome> {
   const { view } = turn;
   const { file, change } = await turn.fileWork(request, { mayStartNew: true });
   const table = { name: withoutExtension(file.name), ...(await profileFor(view, file)) };
   const listedEntities = await view.listedEntities(change);
   const title = `Map ${file.name}`;
-  const outline = await outlineTable(table, view.ontology);
-  const found = automap(outline, view.ontology, { extend: false, listedEntities });
+  const experience = await view.experience(change);
+  const suggested = await rerank(await suggest(table, view.ontology, { experience }), view.ontology, turn.adviser);
+  const found = automap(suggested, view.ontology, { extend: false, listedEntities });
 
   const mayExtend = allows(view.grants, 'ontology', 'write') || found.nodes.length === 0;
-  if (found.unmapped.length > 0 && (wantsOntology || (mayExtend && !isWellCovered(outline, found)))) {
+  if (found.unmapped.length > 0 && (wantsOntology || (mayExtend && !isWellCovered(suggested, found)))) {
     const base = ontologyOnScreen(view);
-    const baseOutline = sameDocument(base, view.ontology) ? outline : await outlineTable(table, base);
-    const drafted = automap(baseOutline, base, { extend: true, listedEntities });
+    const strictly = await suggest(table, base, { experience, isStrict: true });
+    const drafted = automap(strictly, base, { extend: true, listedEntities });
     if (drafted.nodes.length === 0) {
-      const { name, key = [] } = baseOutline.subject.entity ?? { name: 'an entity' };
+      const { name, key = [] } = strictly.outline.subject.entity ?? { name: 'an entity' };
       throw new Refusal(
         `${file.name} seems to be about ${name}, but I found no column for its key, ${listed(key)}. Tell me which column to map to it.`,
       );
@@ -76,7 +99,10 @@ async function mapOrDraft(request: z.infer<typeof input>, turn: Turn, wantsOntol
     };
   }
 
-  const mapping = mergeAutomap(change.mapping, found, table.profile.columns);
+  const merged = mergeAutomap(change.mapping, found, table.profile.columns);
+  const mapping = allows(view.grants, 'data', 'read')
+    ? translateValues(change.mapping, merged, view.ontology, suggested)
+    : merged;
   const used = new Set(usedColumns(mapping));
   const left = found.unmapped.filter(({ name }) => !used.has(name)).map(({ header, name }) => quoted(header || name));
   const notes = left.length
@@ -84,12 +110,14 @@ async function mapOrDraft(request: z.infer<typeof input>, turn: Turn, wantsOntol
     : [];
   const card = await mappingCard(view, title, { ...change, mapping }, [
     ...notes,
+    ...doubtsIn(suggested, used, new Set(usedColumns(change.mapping))),
+    ...(suggested.failure ? [suggested.failure] : []),
     ...(await fileTypeNotes(view, { ...change, mapping })),
   ]);
   const total = table.profile.columns.length;
   return {
     summary: `${wantsOntology ? 'The ontology already has a place for every column. ' : ''}I mapped ${total - left.length} of the ${counted(total, 'column')} in ${file.name}. Apply puts this in the editor; nothing is stored until you save.`,
-    cards: [await offerFittingSource(view, card, file)],
+    cards: [await offerFittingSource(view, { ...card, ...(mapping !== merged && { quotesCells: true }) }, file)],
   };
 }
 

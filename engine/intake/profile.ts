@@ -17,6 +17,8 @@ import { table } from '../sql/step';
 const SAMPLED_ROWS = 1_000;
 const SAMPLED_CELLS = 50_000;
 const TYPED_VALUES = 100;
+const COMMON_VALUES = 50;
+const LONGEST_VALUE = 200;
 /** A column keeps its type despite this share of cells that do not read as it. */
 const STRAY_SHARE = 0.1;
 const LEAST_ROWS_FOR_FLAG = 8;
@@ -58,12 +60,8 @@ interface ColumnCounts {
   samples: string[];
 }
 
-/** Describes each column from the table's first rows. */
-export async function profileTable(
-  session: Session,
-  staged: StagedTable,
-  settings: SourceSettings,
-): Promise<TableProfile> {
+/** The filled cells of the first rows, one a row. */
+function sampleOf(staged: StagedTable, settings: SourceSettings): { sampledRows: number; values: Sql } {
   const cells = staged.columns.map((column) => cellText(staged, column, settings));
   const sampledRows = Math.min(
     staged.rowCount,
@@ -74,6 +72,16 @@ export async function profileTable(
       SELECT "row", unnest(range(${cells.length})) AS position, unnest([${join(cells)}]) AS cell
       FROM (FROM ${stagedRecords(staged)} LIMIT ${sampledRows}))
     WHERE cell IS NOT NULL`);
+  return { sampledRows, values };
+}
+
+/** Describes each column from the table's first rows. */
+export async function profileTable(
+  session: Session,
+  staged: StagedTable,
+  settings: SourceSettings,
+): Promise<TableProfile> {
+  const { sampledRows, values } = sampleOf(staged, settings);
   const counts = await session.rows<ColumnCounts>(sql`
     SELECT position, count(*) AS filled, count(DISTINCT cell) AS "distinct",
       arg_min(left(cell, ${LIMITS.sampleLength}), "row", ${LIMITS.samples}) AS samples
@@ -109,6 +117,16 @@ function keyFacts(engine: Engine, staged: StagedTable, settings: SourceSettings)
     overlap: (column, within) =>
       share(sql`SELECT avg(CAST(coalesce(cell IN (SELECT ${text(within)} FROM ${records}), FALSE) AS INTEGER))
         FROM (SELECT ${text(column)} AS cell FROM ${records} WHERE ${known(text(column))} LIMIT ${SAMPLED_ROWS})`),
+    async commonValues() {
+      const rows = await engine.read((session) =>
+        session.rows<{ position: number; cells: string[] }>(sql`
+          SELECT position, list(cell ORDER BY times DESC, first)[:${COMMON_VALUES}] AS cells FROM (
+            SELECT position, left(cell, ${LONGEST_VALUE}) AS cell, count(*) AS times, min("row") AS first
+            FROM ${sampleOf(staged, settings).values} GROUP BY ALL)
+          GROUP BY position`),
+      );
+      return new Map(rows.map(({ position, cells }) => [staged.columns[position]?.name ?? '', cells]));
+    },
     foundIn: (columns, other, theirs) =>
       share(
         sql`SELECT avg(CAST(hash IN (${(hashesOf.get(other) as typeof hashes)(theirs)}) AS INTEGER)) FROM (${hashes(columns)})`,

@@ -27,3 +27,8 @@ export const compareText = (a: string, b: string): number => Number(a > b) - Num
 
 export const inChunks = <T>(items: readonly T[], size: number): T[][] =>
   Array.from({ length: Math.ceil(items.length / size) }, (_, index) => items.slice(index * size, (index + 1) * size));
+
+export function memoised<K, V>(compute: (key: K) => V): (key: K) => V {
+  const known = new Map<K, V>();
+  return (key) => known.get(key) ?? (known.set(key, compute(key)).get(key) as V);
+}

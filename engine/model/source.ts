@@ -23,6 +23,9 @@ export const sourceSettingsSchema = documentObject({
   nullValues: z.array(z.string()).optional(),
 });
 
+/** In any case, these mean unknown in a column that is not text. */
+export const UNKNOWN_WORDS = ['null', 'na', 'n/a', '#n/a', '-'];
+
 export type SourceSettings = z.infer<typeof sourceSettingsSchema>;
 
 export interface SourceFile {

@@ -62,6 +62,8 @@ export interface KeyFacts {
   uniqueness(columns: string[]): Promise<number>;
   /** The share of a column's values that another column also holds. */
   overlap(column: string, within: string): Promise<number>;
+  /** Each column's commonest cells among the sampled rows, by the column's name. */
+  commonValues(): Promise<Map<string, string[]>>;
   /** The share of the records whose `columns` another file has in its `theirs`. */
   foundIn(columns: string[], other: KeyFacts, theirs: string[]): Promise<number>;
 }

@@ -35,3 +35,5 @@ export function didYouMean(name: string, known: readonly string[]): string {
 }
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const percent = (share: number): string => `${Math.round(share * 100)}%`;

@@ -1,6 +1,7 @@
 import { groupBy } from '../model/collections';
 import type { Property } from '../model/ontology';
 import type { SourceSettings } from '../model/source';
+import { UNKNOWN_WORDS } from '../model/source';
 import { isOneOf, letting, matches, trimmed } from './cell';
 import { type DecimalMark, readNumber } from './read-number';
 import { type DateOrder, readDate, readDateTime } from './read-time';
@@ -16,7 +17,6 @@ export interface Conventions {
 
 const TRUE_WORDS = ['true', 'yes', 'y', 't', '1'];
 const FALSE_WORDS = ['false', 'no', 'n', 'f', '0'];
-const UNKNOWN_WORDS = ['null', 'na', 'n/a', '#n/a', '-'];
 
 export const readBoolean = (text: Sql): Sql =>
   sql`CASE WHEN ${isOneOf(sql`lower(${text})`, TRUE_WORDS)} THEN TRUE WHEN ${isOneOf(sql`lower(${text})`, FALSE_WORDS)} THEN FALSE END`;

@@ -1,14 +1,14 @@
-// Turns a table's outline into a mapping, against the ontology as it is or one extended to hold the rest.
-import { sum } from '../model/collections';
+// Turns suggestions into a mapping, against the ontology as it is or one extended to hold the rest.
+import { groupBy, sum } from '../model/collections';
 import type { MappedNode, Mapping, Relation, Values } from '../model/mapping';
 import { freeName } from '../model/names';
-import type { Owner } from '../model/ontology';
-import { type Entity, named, type Ontology, type Property } from '../model/ontology';
+import { type Entity, named, type Ontology, type Owner, type Property } from '../model/ontology';
 import type { ColumnProfile } from '../model/table';
 import { asIdentifier, isLabel } from './identifiers';
-import { matchProperties } from './match-properties';
-import type { Outline, Reference, Thing } from './outline';
+import type { Candidate } from './match/candidate';
+import type { Reference, Thing } from './outline';
 import { findRelationship, type Link, newRelationship } from './relationships';
+import type { Suggested } from './suggest';
 import { meaningOf, pascalCase, snakeCase, splitWords } from './words';
 
 export interface AutomapOptions {
@@ -16,6 +16,8 @@ export interface AutomapOptions {
   extend: boolean;
   /** Entities that another mapping lists as its subject: a reference to one of them matches, and does not create. */
   listedEntities: readonly string[];
+  /** Keeps a node that lacks its key or its relationship, for a person to finish. */
+  keepsUnfinished?: boolean;
 }
 
 export interface Automapped extends Pick<Mapping, 'nodes' | 'relations'> {
@@ -38,36 +40,47 @@ function addProperty(owner: Owner, column: ColumnProfile, ownerWords: readonly s
   return property;
 }
 
-/** Words rather than codes: `Sales`, not `D1` or `ALFKI`. */
-const holdsNames = ({ samples }: ColumnProfile): boolean =>
-  samples.length > 0 && samples.every((sample) => /^\D*\p{Ll}\D*$/u.test(sample));
+const hasKey = ({ key = [] }: Owner, values: Values): boolean => key.every((part) => Object.hasOwn(values, part));
 
 class Automapper {
   private readonly nodes: MappedNode[] = [];
   private readonly relations: Relation[] = [];
+  private readonly targets: Map<ColumnProfile, Candidate | undefined>;
   readonly ontology: Ontology;
 
   constructor(
+    private readonly suggested: Suggested,
     ontology: Ontology,
     private readonly options: AutomapOptions,
   ) {
     this.ontology = structuredClone(ontology);
+    this.targets = new Map(suggested.suggestions.map(({ column, target }) => [column, target]));
   }
 
-  map({ subject, references, isLinkTable }: Outline): Pick<Mapping, 'nodes' | 'relations'> {
+  map(): Pick<Mapping, 'nodes' | 'relations'> {
+    const { subject, references, isLinkTable } = this.suggested.outline;
     const [first, second] = references;
     if (isLinkTable && first && second) {
       const [from, to] = [this.addReference(first), this.addReference(second)];
       if (from && to) this.link(from, to, second.words, 'many', subject.attributes);
-      return this.relations.length ? { nodes: this.nodes, relations: this.relations } : { nodes: [], relations: [] };
+      if (!this.relations.length && !this.options.keepsUnfinished) return { nodes: [], relations: [] };
+    } else {
+      const main = this.addSubject(subject);
+      if (!main && !this.options.keepsUnfinished) return { nodes: [], relations: [] };
+      for (const reference of references) {
+        const node = this.addReference(reference, main?.entity);
+        const isLinked = main && node && this.link(main, node, this.roleOf(reference, main), 'one');
+        if (node && !isLinked && !this.options.keepsUnfinished) this.nodes.pop();
+      }
     }
-    const main = this.addSubject(subject);
-    for (const reference of main ? references : []) {
-      const node = this.addReference(reference, main?.entity);
-      const isLinked = main && node && this.link(main, node, reference.words, 'one');
-      if (node && !isLinked) this.nodes.pop();
-    }
+    if (!this.options.extend) this.addCompanions();
     return { nodes: this.nodes, relations: this.relations };
+  }
+
+  get unmapped(): ColumnProfile[] {
+    const parts = [...this.nodes, ...this.relations];
+    const used = new Set(parts.flatMap(({ properties }) => Object.values(properties).map(({ column }) => column)));
+    return [...this.targets.keys()].filter(({ name }) => !used.has(name));
   }
 
   private entityFor({ entity, words, key }: Thing): Entity | undefined {
@@ -80,19 +93,22 @@ class Automapper {
     return added;
   }
 
-  private valuesFor(
-    owner: Owner,
-    columns: readonly ColumnProfile[],
-    words: readonly string[],
-    taken: Values = {},
-  ): Values {
-    const open = owner.properties.filter(({ name }) => !Object.hasOwn(taken, name));
-    const matches = matchProperties(columns, open, [...words, ...meaningOf(owner.name)]);
-    const found = columns.flatMap((column) => {
-      const property = matches.get(column) ?? (this.options.extend ? addProperty(owner, column, words) : undefined);
-      return property ? [[property.name, { column: column.name }] as const] : [];
-    });
-    return { ...taken, ...Object.fromEntries(found) };
+  /** Those of the columns that are suggested for the owner's properties. */
+  private placed(owner: Owner, columns: readonly ColumnProfile[], taken: Values = {}): Values {
+    const values = new Map(Object.entries(taken));
+    for (const column of columns) {
+      const target = this.targets.get(column);
+      if (target?.owner === owner.name && !values.has(target.property))
+        values.set(target.property, { column: column.name });
+    }
+    return Object.fromEntries(values);
+  }
+
+  private valuesFor(owner: Owner, columns: readonly ColumnProfile[], words: readonly string[], taken?: Values): Values {
+    const added = columns
+      .filter((column) => this.options.extend && !this.targets.get(column))
+      .map((column) => [addProperty(owner, column, words).name, { column: column.name }]);
+    return { ...this.placed(owner, columns, taken), ...Object.fromEntries(added) };
   }
 
   private addNode(words: readonly string[], node: Omit<MappedNode, 'id'>): MappedNode {
@@ -101,47 +117,67 @@ class Automapper {
     return added;
   }
 
+  private addOwnNode(entity: Entity, properties: Values): MappedNode | undefined {
+    const isFinished = hasKey(entity, properties) && Object.keys(properties).length > 0;
+    if (!isFinished && !this.options.keepsUnfinished) return undefined;
+    return this.addNode(meaningOf(entity.name), {
+      entity: entity.name,
+      ...(entity.key?.length ? {} : { action: 'create' }),
+      properties,
+    });
+  }
+
   private addSubject(subject: Thing): MappedNode | undefined {
     const entity = this.entityFor(subject);
     if (!entity) return undefined;
     const { key, attributes, words } = subject;
-    const [soleKey, ...moreKey] = entity.key ?? [];
-    const all = key ? [key, ...attributes] : attributes;
-    const byName = matchProperties(all, entity.properties, [...words, ...meaningOf(entity.name)]);
-    // The column that tells rows apart is the key, unless the names say that another is.
-    const isKey =
-      key &&
-      soleKey &&
-      moreKey.length === 0 &&
-      ![...byName.values()].some(({ name }) => name === soleKey) &&
-      !byName.has(key);
-    const properties = isKey
-      ? this.valuesFor(entity, attributes, words, { [soleKey]: { column: key.name } })
-      : this.valuesFor(entity, all, words);
-    if (entity.key?.some((part) => !Object.hasOwn(properties, part))) return undefined;
-    return this.addNode(meaningOf(entity.name), {
-      entity: entity.name,
-      ...(soleKey ? {} : { action: 'create' }),
-      properties,
-    });
+    const [newKey] = subject.entity ? [] : (entity.key ?? []);
+    if (key && newKey)
+      return this.addOwnNode(entity, this.valuesFor(entity, attributes, words, { [newKey]: { column: key.name } }));
+    // A reference to something that the ontology lacks may have taken columns that the subject has a place for.
+    const loose = this.suggested.outline.references.flatMap((other) =>
+      other.entity || this.options.extend ? [] : [other.key, ...other.attributes],
+    );
+    return this.addOwnNode(entity, this.valuesFor(entity, [...(key ? [key] : []), ...attributes, ...loose], words));
   }
 
   private addReference(reference: Reference, subjectEntity = ''): MappedNode | undefined {
     const { words, key, attributes, isSameKind } = reference;
     const entity = isSameKind ? named(this.ontology.entities, subjectEntity) : this.entityFor(reference);
     const [keyName, ...moreKey] = entity?.key ?? [];
-    if (!entity || !keyName || moreKey.length) return undefined;
+    const target = this.targets.get(key);
+    const isWanted = reference.entity ? target?.owner === entity?.name : this.options.extend;
+    if (!entity || !keyName || moreKey.length || !isWanted) return undefined;
+    const by = reference.entity && target ? target.property : keyName;
     const isListed = isSameKind || this.options.listedEntities.includes(entity.name);
-    const byName =
-      !isSameKind && !asIdentifier(key) && holdsNames(key) && keyName !== 'name' && named(entity.properties, 'name');
-    const properties = this.valuesFor(entity, attributes, words, { [byName ? 'name' : keyName]: { column: key.name } });
-    const matches = byName || (isListed && attributes.length === 0);
     return this.addNode(words, {
       entity: entity.name,
-      ...(matches && { action: 'match' }),
-      ...(byName && { match: { property: 'name', rule: 'ignore-case' } }),
-      properties,
+      ...((by !== keyName || (isListed && attributes.length === 0)) && { action: 'match' }),
+      ...(by !== keyName && { match: { property: by, rule: 'ignore-case' } }),
+      properties: this.valuesFor(entity, attributes, words, { [by]: { column: key.name } }),
     });
+  }
+
+  /** Columns that describe something besides the subject, with no column that refers to it. */
+  private addCompanions(): void {
+    const [main] = this.nodes;
+    const keys = new Set<ColumnProfile>(this.suggested.outline.references.map(({ key }) => key));
+    const left = this.unmapped.filter((column) => this.options.keepsUnfinished || !keys.has(column));
+    for (const [owner, columns] of groupBy(left, (column) => this.targets.get(column)?.owner ?? '')) {
+      const entity = named(this.ontology.entities, owner);
+      const present = this.nodes.find((node) => node.entity === owner);
+      if (entity && present) present.properties = this.placed(entity, columns, present.properties);
+      const node = entity && !present && this.addOwnNode(entity, this.placed(entity, columns));
+      if (main && node) this.link(main, node, meaningOf(owner), 'one');
+    }
+  }
+
+  /** Where only one relationship joins the two entities, a header that names none means that one. */
+  private roleOf({ words, entity, isUnnamed }: Reference, near: MappedNode): string[] {
+    const ends = [near.entity, entity?.name].sort().join();
+    const between = this.ontology.relationships.filter(({ from, to }) => [from, to].sort().join() === ends);
+    const alike = this.suggested.outline.references.filter((other) => other.entity === entity);
+    return entity && isUnnamed && between.length === 1 && alike.length === 1 ? meaningOf(entity.name) : words;
   }
 
   private link(
@@ -159,29 +195,25 @@ class Automapper {
       this.ontology.relationships.push(relationship);
     }
     if (!relationship) return false;
-    const properties = this.valuesFor(relationship, columns, []);
-    if (relationship.key?.some((part) => !Object.hasOwn(properties, part))) return false;
+    const properties = this.valuesFor(relationship, columns, [], this.placed(relationship, this.unmapped));
+    if (!hasKey(relationship, properties)) return false;
     const [from, to] = relationship.from === near.entity ? [near, far] : [far, near];
     this.relations.push({ relationship: relationship.name, from: from.id, to: to.id, properties });
     return true;
   }
 }
 
-export function automap(outline: Outline, ontology: Ontology, options: AutomapOptions): Automapped {
-  const mapper = new Automapper(ontology, options);
-  const { nodes, relations } = mapper.map(outline);
-  const used = new Set(
-    [...nodes, ...relations].flatMap(({ properties }) => Object.values(properties).map(({ column }) => column)),
-  );
-  const columns = [outline.subject, ...outline.references].flatMap(({ key, attributes }) =>
-    key ? [key, ...attributes] : attributes,
-  );
-  return { ontology: mapper.ontology, nodes, relations, unmapped: columns.filter(({ name }) => !used.has(name)) };
+export function automap(suggested: Suggested, ontology: Ontology, options: AutomapOptions): Automapped {
+  const mapper = new Automapper(suggested, ontology, options);
+  const { nodes, relations } = mapper.map();
+  const unmapped = nodes.length ? mapper.unmapped : suggested.suggestions.map(({ column }) => column);
+  return { ontology: mapper.ontology, nodes, relations, unmapped };
 }
 
 /** Whether the ontology already has a place for the table: all that it links, and most of what it says. */
-export function isWellCovered({ subject, references }: Outline, { nodes, unmapped }: Automapped): boolean {
+export function isWellCovered({ outline, isGuess }: Suggested, { nodes, unmapped }: Automapped): boolean {
+  const { subject, references } = outline;
   const attributes = sum([subject, ...references].map((thing) => thing.attributes.length));
   const lacksLink = references.some(({ key }) => unmapped.includes(key));
-  return nodes.length > 0 && !lacksLink && unmapped.length * 2 <= attributes;
+  return nodes.length > 0 && !isGuess && !lacksLink && unmapped.length * 2 <= attributes;
 }

@@ -3,7 +3,6 @@ import { readerFor } from '../formula/functions';
 import { textLiteral } from '../formula/tokens';
 import { distinct } from '../model/collections';
 import type { Property } from '../model/ontology';
-import { nearest } from '../model/wording';
 
 const YES = /^(?:x|on|active|enabled|ok|ja|j|oui|s[ií]|sim|wahr|vrai|[✓✔])$/i;
 const NO = /^(?:off|inactive|disabled|nein|non|n[aã]o|falsch|faux|[✗✘])$/i;
@@ -11,26 +10,6 @@ const PLACEHOLDER =
   /^(?:[-–—?.]+|tb[acd]|unknown|unk|none|nil|missing|pending|n\.a\.?|not (?:known|available|applicable))$/i;
 /** These change the number, so dropping them would be wrong. */
 const MULTIPLIER = /^(?:[kmb]|bn|mn|mio|mil(?:lions?)?|thousands?|billions?)\.?$/i;
-const TYPO = 0.25;
-
-const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-
-/** The one value that a spelling can only be short for, or a slip of. */
-export function valueMeantBy(spelling: string, values: readonly string[]): string | undefined {
-  const letters = wordsOf(spelling).join('');
-  const tests = [
-    (words: string[]): boolean => words.join('') === letters,
-    (words: string[]): boolean => words.map(([initial]) => initial).join('') === letters,
-    (words: string[]): boolean => letters.length > 2 && !/\d/.test(letters) && words.join('').startsWith(letters),
-    // A prefix may turn the meaning round, as in "inactive", and another digit is another grade.
-    (words: string[]): boolean =>
-      words[0]?.[0] === letters[0] && !/\d/.test(letters) && nearest(letters, [words.join('')], TYPO) !== undefined,
-  ];
-  const found = tests
-    .map((test) => values.filter((value) => letters && test(wordsOf(value))))
-    .find(({ length }) => length);
-  return found?.length === 1 ? found[0] : undefined;
-}
 
 export type DateOrder = 'dmy' | 'mdy';
 

@@ -1,8 +1,7 @@
 // Reads headers for signs that a column identifies something.
 import type { Entity, Ontology } from '../model/ontology';
 import type { ColumnProfile } from '../model/table';
-import { columnMeaning } from './match-properties';
-import { canonical, likeness, meaningOf, SAME } from './words';
+import { canonical, columnMeaning, likeness, meaningOf, SAME } from './words';
 
 const STRONG_SUFFIXES = new Set(['id', 'key', 'uuid', 'guid']);
 const WEAK_SUFFIXES = new Set(['code', 'number', 'ref', 'reference', 'sku']);
@@ -86,6 +85,8 @@ const FILE_NOISE = new Set([
   'sheet',
   'csv',
   'extract',
+  'source',
+  'input',
 ]);
 
 export const fileMeaning = (baseName: string): string[] =>

@@ -1,6 +1,7 @@
 // What a table is about: the thing that each row stands for, and the other things that it refers to.
 import { type Entity, namesOf, type Ontology } from '../model/ontology';
 import type { ColumnProfile, KeyFacts, TableProfile } from '../model/table';
+import type { Clues } from './clues';
 import {
   asIdentifier,
   entityCalled,
@@ -9,8 +10,7 @@ import {
   type Identifier,
   isSameKindRole,
 } from './identifiers';
-import { columnMeaning, matchProperties } from './match-properties';
-import { canonical, likeness, meaningOf, SAME, without } from './words';
+import { canonical, columnMeaning, likeness, meaningOf, SAME, without } from './words';
 
 const NEARLY_ALL = 0.95;
 const PERSONAL = new Set([
@@ -42,6 +42,8 @@ export interface Reference extends Thing {
   key: ColumnProfile;
   /** It refers to another row's subject, as a manager does. */
   isSameKind: boolean;
+  /** Its cells or a precedent gave its entity away, and its header says nothing of the link. */
+  isUnnamed?: boolean;
 }
 
 export interface Outline {
@@ -99,23 +101,12 @@ async function findKey(table: TableToMap, identifiers: Identifier[], topic: stri
   return undefined;
 }
 
-/** An entity that most of the columns fit, for a table whose name and key say nothing. */
-function entityByProperties({ entities }: Ontology, columns: ColumnProfile[]): Entity | undefined {
-  const scored = entities.map((entity) => ({
-    entity,
-    count: matchProperties(columns, entity.properties, meaningOf(entity.name)).size,
-  }));
-  const [best, next] = scored.sort((a, b) => b.count - a.count);
-  return best && best.count >= 3 && best.count > (next?.count ?? 0) && best.count > columns.length * 0.6
-    ? best.entity
-    : undefined;
-}
-
 async function asReference(
   column: ColumnProfile,
   subject: Thing,
   { profile, facts }: TableToMap,
   ontology: Ontology,
+  clues: Clues,
 ): Promise<Reference | undefined> {
   const identifier = asIdentifier(column);
   const role = subject.key ? without(columnMeaning(column), columnMeaning(subject.key)) : [];
@@ -127,11 +118,12 @@ async function asReference(
   const linked = ontology.relationships.find(
     ({ name, from }) => from === subject.entity?.name && likeness(words, meaningOf(name)) >= SAME,
   );
-  const entity = linked
+  const called = linked
     ? ontology.entities.find(({ name }) => name === linked.to)
     : (identifier ? entityEndingIn : entityCalled)(ontology, words);
+  const entity = called ?? clues.keyedBy(column);
   if (entity && entity !== subject.entity)
-    return entity.key?.length === 1 ? { ...reference, entity, isSameKind: false } : undefined;
+    return entity.key?.length === 1 ? { ...reference, entity, isSameKind: false, isUnnamed: !called } : undefined;
 
   const namesOwnKind =
     entity !== undefined || isSameKindRole(words) || canonical(words).at(-1) === canonical(subject.words).at(-1);
@@ -148,7 +140,7 @@ async function asReference(
   return identifier.isStrong || hasCompanions || isWhole ? { ...reference, isSameKind: false } : undefined;
 }
 
-export async function outlineTable(table: TableToMap, ontology: Ontology): Promise<Outline> {
+export async function outlineTable(table: TableToMap, ontology: Ontology, clues: Clues): Promise<Outline> {
   const { columns } = table.profile;
   const topic = fileMeaning(table.name);
   const key = await findKey(
@@ -160,7 +152,7 @@ export async function outlineTable(table: TableToMap, ontology: Ontology): Promi
   const isDetail = !key && columns.some((column) => likeness(asIdentifier(column)?.stem ?? [], topic) >= SAME);
   const words = key?.stem.length ? key.stem : isDetail || topic.length === 0 ? [...topic, 'record'] : topic;
   const entity =
-    entityCalled(ontology, words) ?? (key?.stem.length || isDetail ? undefined : entityByProperties(ontology, columns));
+    clues.chosen ?? entityCalled(ontology, words) ?? clues.fitting(Boolean(key?.stem.length) || isDetail, key?.column);
   const subject: Thing = { words, entity, key: key?.column, attributes: [] };
   const ownNames = new Set(entity?.properties.map(({ name }) => name));
 
@@ -171,7 +163,7 @@ export async function outlineTable(table: TableToMap, ontology: Ontology): Promi
       (other) => likeness(asIdentifier(column)?.stem ?? columnMeaning(column), other.words) >= SAME,
     );
     if (column === key?.column || isTaken || (ownNames.has(column.name) && !asIdentifier(column))) continue;
-    const reference = await asReference(column, subject, table, ontology);
+    const reference = await asReference(column, subject, table, ontology, clues);
     if (reference) references.push(reference);
   }
   for (const column of columns) {

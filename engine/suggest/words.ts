@@ -1,49 +1,8 @@
 import { distance } from 'fastest-levenshtein';
 import pluralize from 'pluralize';
+import type { TableColumn } from '../model/table';
+import { ABBREVIATIONS, SYNONYMS } from './vocabulary';
 
-const ABBREVIATIONS = new Map(
-  Object.entries({
-    acct: 'account',
-    addr: 'address',
-    amt: 'amount',
-    cat: 'category',
-    cd: 'code',
-    cust: 'customer',
-    dept: 'department',
-    desc: 'description',
-    dob: 'birth date',
-    dt: 'date',
-    emp: 'employee',
-    identifier: 'id',
-    loc: 'location',
-    mgr: 'manager',
-    nbr: 'number',
-    no: 'number',
-    nr: 'number',
-    num: 'number',
-    org: 'organisation',
-    organization: 'organisation',
-    prod: 'product',
-    qty: 'quantity',
-    tel: 'phone',
-    telephone: 'phone',
-  }),
-);
-
-/** Words that mean the same in a header. The first of each stands for the rest. */
-const SYNONYMS = [
-  ['employee', 'staff', 'worker', 'personnel'],
-  ['customer', 'client'],
-  ['supplier', 'vendor'],
-  ['manager', 'supervisor', 'boss'],
-  ['job', 'role', 'position', 'occupation'],
-  ['salary', 'wage', 'pay'],
-  ['site', 'location', 'office'],
-  ['phone', 'mobile'],
-  ['email', 'mail'],
-  ['gender', 'sex'],
-  ['city', 'town'],
-];
 const CANONICAL = new Map(SYNONYMS.flatMap(([first = '', ...rest]) => rest.map((word) => [word, first] as const)));
 const FILLERS = new Set(['of', 'the', 'a']);
 
@@ -64,11 +23,15 @@ export function splitWords(text: string): string[] {
 /** The words with abbreviations spelled out, in the singular. */
 export function meaningOf(text: string): string[] {
   return splitWords(text.replace(/#\s*$/, ' number'))
-    .flatMap((word) =>
-      (ABBREVIATIONS.get(word) ?? (word.length > 3 && word !== 'data' ? pluralize.singular(word) : word)).split(' '),
+    .flatMap(
+      (word) => ABBREVIATIONS.get(word) ?? (word.length > 3 && word !== 'data' ? pluralize.singular(word) : word),
     )
     .filter((word) => !FILLERS.has(word));
 }
+
+export const columnMeaning = ({ header, name }: TableColumn): string[] => meaningOf(header.trim() || name);
+
+export const lettersOf = (text: string): string => splitWords(text).join('');
 
 export const canonical = (words: readonly string[]): string[] => words.map((word) => CANONICAL.get(word) ?? word);
 

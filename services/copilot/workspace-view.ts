@@ -5,6 +5,7 @@ import type { SourceSettings } from '../../engine/model/source';
 import type { Status } from '../../engine/model/status';
 import { requireGrant, type Scope } from '../access/scope';
 import { dryRunDraft, entitiesListedByOthers, isNameInUse, sourceOfDraft } from '../mappings/drafts';
+import { experienceFor } from '../mappings/experience';
 import { deletionFacts } from '../mappings/mapping-actions';
 import { savedMapping } from '../mappings/mapping-rows';
 import { previewDraft } from '../mappings/preview-draft';
@@ -83,6 +84,7 @@ export async function workspaceView(scope: Scope, state: PageState, conversation
     }),
     isNameInUse: guarded((draft) => isNameInUse(db, actor, draft)),
     listedEntities: guarded((draft) => entitiesListedByOthers(db, actor, draft)),
+    experience: guarded((draft) => experienceFor(scope, draft, saved.ontology)),
     sharedBeside: guarded((draft) => sharedMappings(db, workspaceId, draft.saved?.id)),
     rules: () => getRules(scope),
     deletionFacts: (id) => deletionFacts(scope, id),

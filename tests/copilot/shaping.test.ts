@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { forModel } from '~/copilot/for-model';
-import { formatOf, valueMeantBy } from '~/engine/suggest/fix-cells';
+import { formatOf } from '~/engine/suggest/fix-cells';
+import { valueMeantBy } from '~/engine/suggest/match/enum-values';
 import { setCardState } from '~/services/copilot/cards';
 import { connectLookup } from '~/services/rules/save-rules';
 import { computing, csv, fillPay, LEVELS, levels, PEOPLE, person } from '../support/documents';

@@ -67,6 +67,8 @@ async function scene() {
     connectLookup: { rule, lookup: draft },
     saveMapping: draft,
     tryDraft: { ...draft, attachment: file },
+    suggestForDraft: { draft: { ...draft, attachment: file } },
+    automapDraft: { draft: { ...draft, attachment: file }, choices: [] },
     duplicateMapping: { id },
     deletionFacts: { ids: [id] },
     mappingHistory: { id, page: 1 },

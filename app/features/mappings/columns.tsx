@@ -24,6 +24,8 @@ interface ColumnsProps extends StepProps {
   isSourceKnown: boolean;
   attachment: Draft['attachment'];
   onAttach(attachment: Draft['attachment']): void;
+  /** Given while the mapping is being created. */
+  onAutomap?(): void;
 }
 
 function AddByHand({ mapping, edit }: StepProps): ReactElement {
@@ -81,7 +83,8 @@ function RenameDialog({
 }
 
 export function Columns(props: ColumnsProps): ReactElement {
-  const { mapping, edit, attachment, onAttach, isSourceKnown } = props;
+  const { mapping, edit, attachment, onAttach, onAutomap, isSourceKnown } = props;
+  const [runsAutomap, setRunsAutomap] = useState(true);
   const work = useWork({ inline: true, reloads: false });
   const resetPicker = useRef<() => void>(null);
   const [page, setPage] = useState(1);
@@ -94,6 +97,7 @@ export function Columns(props: ColumnsProps): ReactElement {
     const odd = skipped
       .filter(({ reason }) => reason.includes('by hand'))
       .map(({ header, reason }) => `Skipped ${quoted(header)}: ${reason}.`);
+    if (found.length && runsAutomap) onAutomap?.();
     notify(
       found.length
         ? [`Added ${counted(columns.length, 'column')}.`, ...odd.slice(0, 3)].join(' ')
@@ -119,6 +123,9 @@ export function Columns(props: ColumnsProps): ReactElement {
       title="Columns"
       actions={
         <>
+          {onAutomap && (
+            <Checkbox label="Run automap" checked={runsAutomap} onChange={() => setRunsAutomap(!runsAutomap)} />
+          )}
           {isSourceKnown && (
             <Button
               variant="default"

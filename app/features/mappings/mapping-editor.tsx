@@ -1,5 +1,6 @@
 import { Alert, Badge, Button, Fieldset, Group, Paper, Stack, Tabs } from '@mantine/core';
 import { useNavigate } from '@remix-run/react';
+import { IconWand } from '@tabler/icons-react';
 import { type ReactElement, useEffect, useMemo, useState } from 'react';
 import { notify, send, useWork } from '~/app/ui/commands';
 import { Sentences } from '~/app/ui/messages';
@@ -21,6 +22,7 @@ import { UnsavedGuard } from '../editing/unsaved-guard';
 import { useEditable } from '../editing/use-editable';
 import { LoadButton } from '../loads/load-button';
 import { useSession } from '../shell/session';
+import { AutomapDialog } from './automap-dialog';
 import { CheckStep } from './check-step';
 import { Columns } from './columns';
 import { Compatibility } from './compatibility';
@@ -44,6 +46,7 @@ export interface EditorData {
   saved?: SavedMapping;
   /** Deleted mappings of its source, whose place it could take. */
   leftovers?: Leftover[];
+  startsWithAutomap?: boolean;
 }
 
 export function MappingEditor({
@@ -53,6 +56,7 @@ export function MappingEditor({
   mapping: opened,
   saved,
   leftovers = [],
+  startsWithAutomap = false,
 }: EditorData): ReactElement {
   const copilot = useCopilot();
   const navigate = useNavigate();
@@ -64,6 +68,8 @@ export function MappingEditor({
   const { mapping } = draft;
   const [chosenStep, setStep] = useState<Step>(opened.lookup ? 'Lookup' : opened.nodes.length ? 'Nodes' : 'Columns');
   const steps = stepsFor(mapping, ontology);
+  const canAutomap = canEdit && ontology.entities.length > 0 && steps.includes('Nodes');
+  const [isAutomapping, setAutomapping] = useState(startsWithAutomap);
   const step = steps.includes(chosenStep) ? chosenStep : 'Configure';
   const misfits = useMemo(() => messagesOf(errorsOf(checkFit(mapping, ontology))), [mapping, ontology]);
   const isBehind = saved !== undefined && saved.revision > (draft.saved?.revision ?? 0);
@@ -137,6 +143,11 @@ export function MappingEditor({
               hasUnsavedEdits={isDirty}
             />
           )}
+          {canAutomap && (
+            <Button variant="default" leftSection={<IconWand size={14} />} onClick={() => setAutomapping(true)}>
+              Automap
+            </Button>
+          )}
           {canEdit && (
             <Button disabled={!isDirty} loading={work.isPending} onClick={() => save()}>
               {saved ? 'Update' : 'Save'}
@@ -192,6 +203,7 @@ export function MappingEditor({
                   {...props}
                   isSourceKnown={sourceNames.includes(mapping.source.trim())}
                   attachment={draft.attachment}
+                  onAutomap={canAutomap && !saved && !mapping.nodes.length ? () => setAutomapping(true) : undefined}
                   onAttach={(attachment) => editable.edit((current) => ({ ...current, attachment }))}
                 />
               </Stack>
@@ -221,6 +233,17 @@ export function MappingEditor({
             Next: {next}
           </Button>
         </Group>
+      )}
+      {canAutomap && isAutomapping && (
+        <AutomapDialog
+          draft={draft}
+          ontology={ontology}
+          onMapped={(mapped) => {
+            editable.edit((current) => ({ ...current, mapping: mapped }));
+            setStep('Nodes');
+          }}
+          onClose={() => setAutomapping(false)}
+        />
       )}
       <UnsavedGuard isDirty={isDirty} />
     </Page>

@@ -7,7 +7,7 @@ import { EMPTY_ONTOLOGY } from '~/engine/model/ontology';
 import { automap } from '~/engine/suggest/automap';
 import { findDrift } from '~/engine/suggest/drift';
 import { mergeAutomap } from '~/engine/suggest/merge-automap';
-import { outlineTable } from '~/engine/suggest/outline';
+import { suggest } from '~/engine/suggest/suggest';
 import { csv, PEOPLE, reading } from '../../support/documents';
 import { testEngine } from '../../support/engine';
 
@@ -15,7 +15,7 @@ const { engine, stage } = await testEngine();
 
 async function draft(name, content, { ontology = EMPTY_ONTOLOGY, extend = true, listedEntities = [] } = {}) {
   const table = { name, ...(await studyTable(engine, await stage(content))) };
-  const found = automap(await outlineTable(table, ontology), ontology, { extend, listedEntities });
+  const found = automap(await suggest(table, ontology, { isStrict: extend }), ontology, { extend, listedEntities });
   expect(checkOntology(found.ontology)).toEqual([]);
   expect(checkMapping(mergeAutomap(emptyMapping(name), found, table.profile.columns), found.ontology)).toEqual([]);
   return {
