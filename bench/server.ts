@@ -25,6 +25,7 @@ export async function startServer(options: { dataFolder?: string } = {}): Promis
     ...process.env,
     OPENAI_API_KEY: '',
     OPENAI_BASE_URL: '',
+    MAPWRIGHT_ALLOW_ADDRESSES: '127.0.0.1',
     NODE_ENV: 'production' as const,
   };
   const child = spawn(process.execPath, ['bin/mapwright.js', 'serve', '--port', '0', '--data', dataFolder], { env });

@@ -139,10 +139,9 @@ export class Turn {
       return newest !== undefined && !haveSameColumns(newest.columns, file.columns);
     });
 
-    const isStored = (await view.source(mapping.source))?.files.some(
-      ({ fingerprint }) => fingerprint === file.fingerprint,
-    );
-    const holds = holdsFile && attached && !isStored && canRead(mapping, file);
+    const source = await view.source(mapping.source);
+    const isStored = source?.files.some(({ fingerprint }) => fingerprint === file.fingerprint);
+    const holds = holdsFile && attached && !isStored && !source?.isConnected && canRead(mapping, file);
     return {
       file,
       change: { ...change, mapping, attachment: holds ? { id: file.id, name: file.name } : change.attachment },

@@ -56,6 +56,8 @@ export type Attachment = FileView | { name: string; problem: string };
 export interface SourceView {
   id: string;
   name: string;
+  /** It is pulled from an API or a database. */
+  isConnected?: boolean;
   /** Oldest first. */
   files: FileView[];
 }

@@ -1,6 +1,7 @@
 import type { MetaFunction } from '@remix-run/node';
 import type { ReactElement } from 'react';
 import { emptyMapping } from '~/engine/model/mapping';
+import { namesOf } from '~/engine/model/ontology';
 import { asMappingColumn } from '~/engine/model/table';
 import { listLeftovers } from '~/services/loads/leftovers';
 import { getMapping, ontologyForMappings } from '~/services/mappings/browse-mappings';
@@ -19,10 +20,12 @@ export const handle: PageHandle = { page: 'editor' };
 export const meta: MetaFunction = () => pageTitle('Mapping');
 
 export const loader = pageLoader(async (scope, { params: { id = '' }, query }): Promise<EditorData> => {
+  const sources = await sourceNames(scope);
   const context = {
     ontology: await ontologyForMappings(scope),
     rules: await getRules(scope),
-    sourceNames: (await sourceNames(scope)).map(({ name }) => name),
+    sourceNames: namesOf(sources),
+    connectedSources: namesOf(sources.filter(({ isConnected }) => isConnected)),
   };
   if (id !== 'new') {
     const saved = await getMapping(scope, id);

@@ -8,6 +8,7 @@ import { listed, quoted } from '~/engine/model/wording';
 import { can } from '~/services/access/scope';
 import { recordsJobStates } from '~/services/records/records';
 import { describeUpload, getSource, previewFile, type SourceDrift } from '~/services/sources/browse-sources';
+import { getConnection } from '~/services/sources/connections';
 import { inLoadOrder } from '~/services/sources/read-sources';
 import { useCopilot } from '../features/copilot/context';
 import type { PageHandle } from '../features/copilot/page-state';
@@ -16,6 +17,7 @@ import { StatusBadge } from '../features/mappings/status-badge';
 import { useSession } from '../features/shell/session';
 import { AddFiles } from '../features/sources/add-files';
 import { Batches } from '../features/sources/batches';
+import { ConnectionPanel } from '../features/sources/connection-panel';
 import { FilePreview } from '../features/sources/file-preview';
 import { ReadingSettings } from '../features/sources/reading-settings';
 import { pageLoader } from '../server/handlers.server';
@@ -32,12 +34,14 @@ export const meta: MetaFunction = () => pageTitle('Source');
 
 export const loader = pageLoader(async (scope, { params, query, pageNumber }) => {
   const jobs = await recordsJobStates(scope);
+  const connection = await getConnection(scope, params.id ?? '');
   const { files, excluded, ...source } = await getSource(scope, params.id ?? '');
   const newestFirst = inLoadOrder([...files, ...excluded]).toReversed();
   const shown = newestFirst.find(({ placementId }) => placementId === query.get('file')) ?? files.at(-1);
   const uploadId = query.get('add');
   return {
     source,
+    connection,
     files: newestFirst.map(
       ({ placementId, name, snapshotTime, isExcluded, validation, table: { rowCount, rejectedRows } }) => ({
         placementId,
@@ -81,7 +85,7 @@ function Drift({ file, changes, behind }: SourceDrift): ReactElement {
 }
 
 export default function Source(): ReactElement {
-  const { source, files, preview, upload } = usePageData<typeof loader>();
+  const { source, connection, files, preview, upload } = usePageData<typeof loader>();
   const session = useSession();
   const [, setQuery] = useQuery();
   const [dialog, setDialog] = useState<'add' | 'restate'>();
@@ -103,6 +107,7 @@ export default function Source(): ReactElement {
       }
     >
       {source.drift && <Drift {...source.drift} />}
+      {connection && <ConnectionPanel id={source.id} name={source.name} {...connection} />}
       <Section
         title="Batches"
         actions={

@@ -67,6 +67,7 @@ import {
 import { loadSampleCompany, uploadSampleFile } from '~/services/sample-company';
 import { describeUpload, detectColumns, includedFiles } from '~/services/sources/browse-sources';
 import { answerQuestion, readingSettingsSchema, saveSettings } from '~/services/sources/change-source';
+import { connectionSaveSchema, disconnect, saveConnection, startPull } from '~/services/sources/connections';
 import { addFiles, addToSources, newFilesSchema } from '~/services/sources/import-files';
 import { previewUpload, restage, restagingSchema, sheetOf } from '~/services/sources/layouts';
 import { fileMoveSchema, moveFile, setExcluded } from '~/services/sources/place-files';
@@ -110,6 +111,9 @@ export const COMMANDS = {
     z.object({ source: z.string(), answer: readingSettingsSchema }),
     (scope, { source, answer }) => answerQuestion(scope, source, answer),
   ),
+  saveConnection: command(connectionSaveSchema, saveConnection),
+  disconnect: command(one, (scope, { id }) => disconnect(scope, id)),
+  startPull: command(one, (scope, { id }) => startPull(scope, id)),
   detectColumns: command(z.object({ fileId: z.string().optional(), source: z.string().optional() }), detectColumns),
 
   preparers: command(offerRequestSchema, offerPreparers),

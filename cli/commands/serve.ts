@@ -7,6 +7,7 @@ import envPaths from 'env-paths';
 import { pino } from 'pino';
 import { modelFromEnvironment } from '../../copilot/brain';
 import { Refusal } from '../../engine/model/refusal';
+import { ALLOW_SETTING, parseAllowed } from '../../engine/pull/addresses';
 import { openRuntime } from '../../services/runtime/open-runtime';
 import { webServer } from '../web-server';
 
@@ -30,11 +31,13 @@ async function listen(port: number, host: string): Promise<{ server: Server; ori
 
 export async function serve(options: { port: number; host: string; data?: string }): Promise<void> {
   const dataFolder = resolve(options.data ?? envPaths('mapwright', { suffix: '' }).data);
+  const allowedAddresses = parseAllowed(process.env[ALLOW_SETTING]);
   const { server, origin } = await listen(options.port, options.host);
   const log = pino({ base: undefined }, process.stderr);
   const runtime = await openRuntime({
     dataFolder,
     origin,
+    allowedAddresses,
     log,
     packageRoot: PACKAGE_ROOT,
     defaultModel: modelFromEnvironment(process.env),

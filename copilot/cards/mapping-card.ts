@@ -86,8 +86,9 @@ async function previewFormula(view: WorkspaceView, { base, ...draft }: MappingCh
 
 async function describeBatch(view: WorkspaceView, { mapping, attachment }: Draft): Promise<string[]> {
   const name = quoted(mapping.source.trim());
-  if (await view.source(mapping.source.trim()))
-    return attachment ? [`${attachment.name} is added to the source ${name} as a batch.`] : [];
+  const source = await view.source(mapping.source.trim());
+  if (source)
+    return attachment && !source.isConnected ? [`${attachment.name} is added to the source ${name} as a batch.`] : [];
   return [`The source ${name} is created${attachment ? `, with ${attachment.name} as its first batch` : ''}.`];
 }
 

@@ -9,7 +9,7 @@ import { withIds } from '../../engine/model/ontology-ids';
 import { isRefusal, Refusal } from '../../engine/model/refusal';
 import { counted, quoted } from '../../engine/model/wording';
 import { type DateOrder, formulaForCells, formulaForOrder } from '../../engine/suggest/fix-cells';
-import { valueMeantBy } from '../../engine/suggest/match/enum-values';
+import { valueFinder } from '../../engine/suggest/match/enum-values';
 import type { Card, MappingChange } from '../cards/card';
 import { mappingCard } from '../cards/mapping-card';
 import { ontologyCard, ontologyOnScreen } from '../cards/ontology-card';
@@ -79,8 +79,9 @@ async function fixFor(
     number
       ? `I found no safe way to read ${counted(number, 'spelling')} in ${quoted(column)}. The preview of ${target} lists ${number === 1 ? 'it' : 'them'}.`
       : undefined;
+  const valueMeantBy = valueFinder(property.values ?? []);
   const synonyms = spellings.flatMap((synonym): OntologyEdit[] => {
-    const value = valueMeantBy(synonym, property.values ?? []);
+    const value = valueMeantBy(synonym);
     return value
       ? [
           {

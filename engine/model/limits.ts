@@ -9,9 +9,12 @@ export const LIMITS = {
   unpackedRatio: 250,
   /** A workbook's distinct texts, which are held in memory. */
   workbookTextBytes: 300_000_000,
-  /** JSON whose records are in an object, which is parsed whole. */
+  /** JSON whose records are in an object, which is parsed whole: a file, or one page of an API. */
   wrappedJsonBytes: 32_000_000,
   nesting: 100,
+  pagesPerPull: 100_000,
+  /** The longest that a pull waits when an API says Retry-After. */
+  retryAfterSeconds: 300,
   rowBytes: 2_000_000,
   columns: 2_000,
   nameLength: 500,

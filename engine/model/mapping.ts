@@ -146,6 +146,13 @@ export const overrideOf = (mapping: Mapping): Override =>
 
 export const isErasureList = (mapping: Mapping): boolean => correctionOf(mapping) === 'delete-subjects';
 
+/** Whether what a batch lacks has an effect: a leaver is ended, or an earlier record dropped. */
+export const takesBatchesAsWhole = (mapping: Mapping): boolean =>
+  (fileTypeOf(mapping) === 'temporal' && !mapping.eventDate) ||
+  ['event-date', 'record-period'].includes(overrideOf(mapping)) ||
+  isErasureList(mapping) ||
+  correctionOf(mapping) === 'restatement';
+
 /** Whether it has anything for a load to read. */
 export const loadsSomething = (mapping: Mapping): boolean =>
   mapping.nodes.length > 0 || isErasureList(mapping) || mapping.type === 'lookup';

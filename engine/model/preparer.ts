@@ -32,7 +32,8 @@ export function importerFits(
   fieldsOfFiles: readonly string[][],
   entities: readonly string[],
 ): boolean {
-  const { renames } = parseImporter(text);
+  // An API's fields keep their names as sent.
+  const renames = [false, true].flatMap((keepNames) => parseImporter(text, keepNames).renames);
   return (
     (entities.length === 0 || entities.includes(entity)) &&
     fieldsOfFiles.every((fields) => renames.some(({ source }) => fields.includes(source)))

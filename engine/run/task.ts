@@ -6,6 +6,7 @@ import type { Project } from '../model/project';
 import type { Question, RefusalKind } from '../model/refusal';
 import type { StagedTable } from '../model/table';
 import type { Manifest, Progress, Validation } from '../model/version';
+import type { Pulled, PullTask } from '../pull/pull';
 import { findHolds } from '../query/holds';
 import type { GraphVersion } from '../query/version';
 import { type Prepared, type PrepareTask, runPrepare, runValidate, type ValidateTask } from './batch-task';
@@ -16,12 +17,14 @@ import { Store, type StoreOptions } from './store';
 export type Task =
   | PrepareTask
   | ValidateTask
+  | PullTask
   | { kind: 'stage'; file: FileToStage }
   | { kind: 'load'; project: Project; current?: GraphVersion };
 
 export interface TaskResults {
   stage: StagedTable;
   prepare: Prepared;
+  pull: Pulled | undefined;
   validate: Validation;
   /** `holds` are the reasons not to replace `current` without approval. */
   load: { manifest: Manifest; holds: string[] };
@@ -42,6 +45,7 @@ export async function runTask({ store, task }: TaskOrder, onProgress: OnProgress
   const engine = await Engine.open(new Store(store));
   return engine.write<TaskResults[Task['kind']]>(async (session) => {
     if (task.kind === 'stage') return stageFile(session, task.file);
+    if (task.kind === 'pull') return (await import('../pull/pull')).pull(session, task, onProgress);
     if (task.kind === 'prepare') return runPrepare(session, task, onProgress);
     if (task.kind === 'validate') return runValidate(session, task, onProgress);
     const { project, current } = task;

@@ -106,6 +106,8 @@ CREATE TABLE "Source" (
     "name" TEXT NOT NULL,
     "settings" TEXT NOT NULL DEFAULT '{}',
     "revision" INTEGER NOT NULL DEFAULT 1,
+    "connection" TEXT,
+    "secret" TEXT,
     CONSTRAINT "Source_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
@@ -149,6 +151,15 @@ CREATE TABLE "BatchFile" (
     CONSTRAINT "BatchFile_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace" ("id") ON DELETE CASCADE ON UPDATE CASCADE,
     CONSTRAINT "BatchFile_batchId_fkey" FOREIGN KEY ("batchId") REFERENCES "Batch" ("id") ON DELETE RESTRICT ON UPDATE CASCADE,
     CONSTRAINT "BatchFile_fileId_fkey" FOREIGN KEY ("fileId") REFERENCES "File" ("id") ON DELETE RESTRICT ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Watermark" (
+    "placementId" TEXT NOT NULL PRIMARY KEY,
+    "basis" TEXT NOT NULL,
+    "isPartial" BOOLEAN NOT NULL,
+    "document" TEXT NOT NULL,
+    CONSTRAINT "Watermark_placementId_fkey" FOREIGN KEY ("placementId") REFERENCES "BatchFile" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
 -- CreateTable

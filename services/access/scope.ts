@@ -11,6 +11,9 @@ export interface Actor {
   grants: Grants;
 }
 
+/** Whom stored work is put down to: a person, or a schedule. */
+export type Author = Pick<Actor, 'workspaceId' | 'userId' | 'name'>;
+
 /** A runtime and the person who acts in it. Every service takes one, and stays inside that person's workspace. */
 export interface Scope extends Runtime {
   actor: Actor;
@@ -32,7 +35,7 @@ export function orMissing<T>(found: T | null | undefined, what: string): T {
   return found;
 }
 
-export async function audit(tx: Db, actor: Actor, action: string, subject: string, cardId?: string): Promise<void> {
+export async function audit(tx: Db, actor: Author, action: string, subject: string, cardId?: string): Promise<void> {
   const { workspaceId, userId, name: author } = actor;
   await tx.auditEntry.create({ data: { workspaceId, userId, author, action, subject, cardId } });
 }

@@ -39,9 +39,10 @@ export async function workspaceView(scope: Scope, state: PageState, conversation
       columns: table.columns.map((column) => ({ header: column.header, name: column.name })),
     };
   };
-  const showSource = ({ id, name, files, settings }: StoredSource): SourceView => ({
+  const showSource = ({ id, name, files, settings, isConnected }: StoredSource): SourceView => ({
     id,
     name,
+    isConnected,
     files: files.map((file) => show(file, settings)),
   });
   const guarded =

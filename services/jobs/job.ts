@@ -3,7 +3,7 @@ import type { Task, TaskResults } from '../../engine/run/task';
 import type { Job, PrismaClient } from '../../prisma/generated/client';
 import type { Db } from '../runtime/runtime';
 
-export type JobKind = 'stage' | 'prepare' | 'records' | 'load' | 'clean-up';
+export type JobKind = 'stage' | 'prepare' | 'records' | 'pull' | 'load' | 'clean-up';
 
 export type JobState = 'queued' | 'running' | 'done' | 'failed' | 'cancelled';
 
@@ -19,3 +19,6 @@ export type RunTask = <T extends Task>(task: T) => Promise<TaskResults[T['kind']
 
 /** Does a job's work, and gives the writes that finish it. Those commit with the job's own state, or not at all. */
 export type JobHandler = (job: Job, db: PrismaClient, runTask: RunTask) => Promise<(tx: Db) => Promise<string>>;
+
+/** Reads a job's progress, output or failure. */
+export const parsed = <T>(json: string | null): T | undefined => (json ? JSON.parse(json) : undefined);

@@ -8,11 +8,12 @@ import { type JobFailure, type JobHandler, type JobKind, UNFINISHED } from './jo
 import type { Workers } from './workers';
 
 const LEASE_MS = 30_000;
-/** A clean-up must not take tables from under a load, and a load should see what was reprocessed before it. */
+/** A clean-up must not take tables from under a load, and a load should see what was pulled or reprocessed before it. */
 const LANES: Record<JobKind, keyof typeof AT_ONCE> = {
   stage: 'files',
   prepare: 'files',
   records: 'versions',
+  pull: 'versions',
   load: 'versions',
   'clean-up': 'versions',
 };

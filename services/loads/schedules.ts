@@ -6,6 +6,7 @@ import { quoted } from '../../engine/model/wording';
 import type { PrismaClient } from '../../prisma/generated/client';
 import { audit, orMissing, requireGrant, type Scope } from '../access/scope';
 import type { JobControl } from '../runtime/runtime';
+import { queuePull } from '../sources/pull-job';
 import { queueLoad } from './start-load';
 
 export interface ScheduleRow extends ScheduleSettings {
@@ -82,7 +83,7 @@ export async function deleteSchedule(scope: Scope, id: string): Promise<void> {
   });
 }
 
-/** Queues a load for each schedule that is due. However many times were missed, that is one load. */
+/** Queues a load for each schedule that is due, after a pull of each connected source that it reads. However many times were missed, that is one load. */
 export async function startDueLoads(db: PrismaClient, jobs: JobControl, now = new Date()): Promise<void> {
   for (const schedule of await db.schedule.findMany({ where: { nextAt: { lte: now } } })) {
     const { id, workspaceId, category, nextAt } = schedule;
@@ -92,7 +93,13 @@ export async function startDueLoads(db: PrismaClient, jobs: JobControl, now = ne
         data: { nextAt: nextRun(schedule, now) },
       });
       if (count === 0) return;
+      const read = { some: { isEnabled: true, category: category ?? undefined } };
+      const connected = await tx.source.findMany({ where: { workspaceId, connection: { not: null }, mappings: read } });
+      for (const source of connected) await queuePull(tx, { workspaceId, userId: '', name: 'Schedule' }, source);
       const lastJobId = await queueLoad(tx, workspaceId, 'Schedule', { category: category ?? undefined });
+      // Jobs run oldest first, and the load may be one that was waiting already.
+      if (connected.length)
+        await tx.job.update({ where: { id: lastJobId }, data: { createdAt: new Date(Date.now() + 1) } });
       await tx.schedule.update({ where: { id }, data: { lastJobId } });
     });
     jobs.wake();

@@ -3,7 +3,7 @@ import { checkAmong, checkFit } from '../../engine/model/check-mapping';
 import { canonicalJson } from '../../engine/model/document';
 import { errorsOf } from '../../engine/model/issue';
 import { lookupRenames } from '../../engine/model/lookups';
-import { loadsSomething, type Mapping } from '../../engine/model/mapping';
+import { loadsSomething, type Mapping, takesBatchesAsWhole } from '../../engine/model/mapping';
 import { freeName } from '../../engine/model/names';
 import { named } from '../../engine/model/ontology';
 import type { Project } from '../../engine/model/project';
@@ -12,7 +12,7 @@ import { Refusal } from '../../engine/model/refusal';
 import { listed, quoted } from '../../engine/model/wording';
 import { feedsOfMapping } from '../../engine/plan/feeds';
 import { contentId } from '../../engine/sql/step';
-import type { MappingRun, Version } from '../../prisma/generated/client';
+import type { Mapping as MappingRow, MappingRun, Version } from '../../prisma/generated/client';
 import { currentOntology, ontologyAt } from '../ontology/read-ontology';
 import { currentRules, rulesIn } from '../rules/stored-rules';
 import type { Db } from '../runtime/runtime';
@@ -89,6 +89,27 @@ function inputsOf(project: Project): string {
   return contentId(project.ontology, project.tenantCode, project.rules, read.sort());
 }
 
+/** A batch of only what was new would end, or override, all that it lacks. */
+async function refusePartsAsWholes(tx: Db, workspaceId: string, rows: readonly MappingRow[]): Promise<void> {
+  const partial = await tx.source.findMany({
+    where: {
+      workspaceId,
+      batches: { some: { files: { some: { isExcluded: false, watermark: { isPartial: true } } } } },
+    },
+    select: { id: true, name: true },
+  });
+  for (const { id, name } of partial) {
+    const mappings = rows
+      .filter(({ sourceId }) => sourceId === id)
+      .map(({ document }): Mapping => JSON.parse(document));
+    const found = mappings.find(takesBatchesAsWhole);
+    if (found)
+      throw new Refusal(
+        `${quoted(found.name)} takes each batch as complete, but ${quoted(name)} has pulled only what was new. Change the mapping’s file type or override; or clear the connection’s timestamp, and exclude those batches.`,
+      );
+  }
+}
+
 /** The workspace as the engine takes it. Call it in a transaction, so that it is one moment's state. */
 export async function pinProject(tx: Db, workspaceId: string, category?: string): Promise<PinnedProject> {
   const { ontology, revision: ontologyRevision } = await currentOntology(tx, workspaceId);
@@ -106,6 +127,7 @@ export async function pinProject(tx: Db, workspaceId: string, category?: string)
   if (category !== undefined && (await tx.mapping.count({ where: { workspaceId, category } })) === 0)
     throw new Refusal(`No mapping has the category ${quoted(category)}.`);
 
+  await refusePartsAsWholes(tx, workspaceId, rows);
   const sources = await readSources(tx, { workspaceId });
   const { tenantCode } = await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
   const mappings = rows.map(({ document }): Mapping => JSON.parse(document));

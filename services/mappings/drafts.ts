@@ -38,8 +38,13 @@ export async function entitiesListedByOthers(db: Db, actor: Actor, draft: Draft)
 
 export async function sourceOfDraft(db: Db, actor: Actor, { mapping, attachment }: Draft): Promise<DraftSource> {
   const name = mapping.source.trim();
-  const { settings = {}, files = [] } = (await readSource(db, { workspaceId: actor.workspaceId, name })) ?? {};
-  const upload = attachment && (await ownUpload(db, actor, attachment.id));
+  const {
+    settings = {},
+    files = [],
+    isConnected,
+  } = (await readSource(db, { workspaceId: actor.workspaceId, name })) ?? {};
+  // For a source that is pulled, an attachment is only a sample.
+  const upload = attachment && !isConnected && (await ownUpload(db, actor, attachment.id));
   if (!upload || files.map(fingerprintOf).includes(fingerprintOf(upload))) return { name, settings, files };
   if (files.at(-1)?.table.isPrepared)
     throw new Refusal(

@@ -8,7 +8,7 @@ import type { Progress } from '../../engine/model/version';
 import { formatCount, listed } from '../../engine/model/wording';
 import { type RecordRow, readRecordRows } from '../../engine/query/records';
 import { audit, requireGrant, type Scope } from '../access/scope';
-import type { JobFailure, JobState } from '../jobs/job';
+import { type JobFailure, type JobState, parsed } from '../jobs/job';
 import { type PlacedFile, readPlacement } from '../sources/read-sources';
 import { preparationFor } from './preparers';
 import type { RecordsOutcome, RecordsRequest } from './records-job';
@@ -56,7 +56,6 @@ export async function getRecords(
   const job = await scope.db.job.findFirst({ where: { workspaceId, kind: 'records', subjectId: placementId } });
   const { source, file } = await readPlacement(scope.db, workspaceId, placementId);
   const { importer, transformer } = await preparationFor(scope.db, workspaceId, file.preparedWith);
-  const parsed = <T>(json: string | null): T | undefined => (json ? JSON.parse(json) : undefined);
   return {
     ...(await scope.engine.read((session) => readRecordRows(session, file, filter, windowOfPage(page)))),
     source: { id: source.id, name: source.name },

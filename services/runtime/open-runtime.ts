@@ -12,6 +12,7 @@ import { loadJob } from '../loads/load-job';
 import { runSchedules } from '../loads/schedules';
 import { recordsJob } from '../records/records-job';
 import { prepareJob } from '../sources/import-files';
+import { pullJob } from '../sources/pull-job';
 import { sweepUnusedFiles } from '../sources/sweep';
 import { stageJob } from '../sources/upload';
 import { createAuth } from './auth';
@@ -25,11 +26,14 @@ export interface RuntimeOptions {
   origin: string;
   log: Logger;
   defaultModel?: ModelSettings;
+  /** The private ranges that sources may be pulled from. */
+  allowedAddresses?: string[];
 }
 
 export async function openRuntime({
   dataFolder,
   origin,
+  allowedAddresses = [],
   ...options
 }: RuntimeOptions): Promise<Runtime & { close(): Promise<void> }> {
   const { secret, release } = await claimDataFolder(dataFolder);
@@ -44,7 +48,14 @@ export async function openRuntime({
   const jobs = new JobRunner(
     db,
     workers,
-    { stage: stageJob(store), prepare: prepareJob, records: recordsJob, load: loadJob, 'clean-up': cleanUpJob(store) },
+    {
+      stage: stageJob(store),
+      prepare: prepareJob,
+      records: recordsJob,
+      pull: pullJob(secret, allowedAddresses),
+      load: loadJob,
+      'clean-up': cleanUpJob(store),
+    },
     options.log,
   );
   await jobs.start();

@@ -20,6 +20,8 @@ export interface SourceRow {
   newest?: string;
   mappings: number;
   hasDrift: boolean;
+  isConnected: boolean;
+  hasFailedPull: boolean;
 }
 
 export interface SourceDrift {
@@ -72,9 +74,10 @@ export async function listSources(scope: Scope): Promise<SourceRow[]> {
   const { workspaceId } = scope.actor;
   const counts = await scope.db.mapping.groupBy({ by: ['sourceId'], where: { workspaceId }, _count: true });
   const mappingCount = new Map(counts.map(({ sourceId, _count }) => [sourceId, _count]));
+  const failed = await scope.db.job.findMany({ where: { workspaceId, kind: 'pull', state: 'failed' } });
   const rows: SourceRow[] = [];
   for (const source of await readSources(scope.db, { workspaceId })) {
-    const { id, name, files } = source;
+    const { id, name, files, isConnected } = source;
     const varies = files.some(({ table }) => !haveSameColumns(table.columns, files[0]?.table.columns ?? []));
     const hasDrift = varies && (await withMappings(scope, source)).drift !== undefined;
     const records = sum(files.map(({ table }) => table.rowCount));
@@ -86,18 +89,21 @@ export async function listSources(scope: Scope): Promise<SourceRow[]> {
       newest: files.at(-1)?.snapshotTime,
       mappings: mappingCount.get(id) ?? 0,
       hasDrift,
+      isConnected,
+      hasFailedPull: isConnected && failed.some(({ subjectId }) => subjectId === id),
     });
   }
   return rows;
 }
 
-export async function sourceNames(scope: Scope): Promise<{ id: string; name: string }[]> {
+export async function sourceNames(scope: Scope): Promise<{ id: string; name: string; isConnected: boolean }[]> {
   requireSourceAccess(scope);
-  return scope.db.source.findMany({
+  const sources = await scope.db.source.findMany({
     where: { workspaceId: scope.actor.workspaceId },
-    select: { id: true, name: true },
+    select: { id: true, name: true, connection: true },
     orderBy: { name: 'asc' },
   });
+  return sources.map(({ id, name, connection }) => ({ id, name, isConnected: connection !== null }));
 }
 
 export async function getSource(scope: Scope, id: string): Promise<SourceDetail> {
@@ -154,7 +160,7 @@ export interface UploadSummary extends Pick<StagedTable, 'layout' | 'stated'> {
 }
 
 export async function sourcesFitting({ db, actor }: Scope, columns: readonly TableColumn[]): Promise<StoredSource[]> {
-  const sources = await readSources(db, { workspaceId: actor.workspaceId });
+  const sources = await readSources(db, { workspaceId: actor.workspaceId, connection: null });
   const newest = ({ files }: StoredSource): TableColumn[] => files.at(-1)?.staged.columns ?? [];
   const same = sources.filter((source) => haveSameColumns(newest(source), columns));
   return same.length ? same : sources.filter((source) => isLaterFileOf(newest(source), columns));

@@ -7,7 +7,7 @@ import { Refusal } from '../../engine/model/refusal';
 import { proposedTimeInName } from '../../engine/model/source';
 import { listed } from '../../engine/model/wording';
 import type { BatchFile, File } from '../../prisma/generated/client';
-import { type Actor, audit, orMissing, requireGrant, type Scope } from '../access/scope';
+import { type Actor, type Author, audit, orMissing, requireGrant, type Scope } from '../access/scope';
 import type { Db } from '../runtime/runtime';
 import { fingerprintOf, type StoredFile, storedFile } from './files';
 import { preparedFields } from './read-sources';
@@ -33,7 +33,7 @@ export async function sourceIdFor(tx: Db, { workspaceId }: Actor, name: string):
   ).id;
 }
 
-async function batchIdFor(tx: Db, { workspaceId }: Actor, sourceId: string, time: string): Promise<string> {
+async function batchIdFor(tx: Db, { workspaceId }: Author, sourceId: string, time: string): Promise<string> {
   const key = { sourceId, snapshotTime: new Date(time) };
   return (await tx.batch.upsert({ where: { sourceId_snapshotTime: key }, create: { workspaceId, ...key }, update: {} }))
     .id;
@@ -56,7 +56,7 @@ async function excludedTwin(
 /** `file.table` is what loads will read. Gives the placement's id. */
 export async function placeFile(
   tx: Db,
-  actor: Actor,
+  actor: Author,
   sourceId: string,
   file: StoredFile,
   time: string,

@@ -22,6 +22,7 @@ export interface PlacedFile extends StoredFile, SourceFile {
 export interface StoredSource extends Source {
   id: string;
   revision: number;
+  isConnected: boolean;
   /** Those that loads read, oldest first. */
   files: PlacedFile[];
   excluded: PlacedFile[];
@@ -64,7 +65,7 @@ export async function readSources(
     include: { batches: { include: { files: { include: { file: true }, orderBy: { id: 'asc' } } } } },
     orderBy: { name: 'asc' },
   });
-  return sources.map(({ id, name, revision, settings, batches }) => {
+  return sources.map(({ id, name, revision, settings, connection, batches }) => {
     const all = inLoadOrder(
       batches.flatMap(({ snapshotTime, files }) => files.map((placement) => placedFile(placement, snapshotTime))),
     );
@@ -72,6 +73,7 @@ export async function readSources(
       id,
       name,
       revision,
+      isConnected: connection !== null,
       settings: JSON.parse(settings),
       files: all.filter((file) => !file.isExcluded),
       excluded: all.filter((file) => file.isExcluded),

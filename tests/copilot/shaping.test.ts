@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { forModel } from '~/copilot/for-model';
 import { formatOf } from '~/engine/suggest/fix-cells';
-import { valueMeantBy } from '~/engine/suggest/match/enum-values';
+import { valueFinder } from '~/engine/suggest/match/enum-values';
 import { setCardState } from '~/services/copilot/cards';
 import { connectLookup } from '~/services/rules/save-rules';
 import { computing, csv, fillPay, LEVELS, levels, PEOPLE, person } from '../support/documents';
@@ -168,7 +168,7 @@ test.each([
 });
 
 test('a spelling is taken for a value, or for a format, only where it can mean nothing else', () => {
-  const meant = ['Inactive', 'Actve', 'Grade 3', 'A'].map((text) => valueMeantBy(text, ['Active', 'Away', 'Grade 1']));
+  const meant = ['Inactive', 'Actve', 'Grade 3', 'A'].map((text) => valueFinder(['Active', 'Away', 'Grade 1'])(text));
   expect(meant).toEqual([undefined, 'Active', undefined, undefined]);
   expect(['Mar 24', '1 2 2024', '2024', '2024年3月1日', '13/2/24 9:05 pm'].map((text) => formatOf(text))).toEqual([
     undefined,

@@ -39,6 +39,7 @@ async function scene() {
   const rule = { name: 'Shout', entity: 'Person', kind: 'compute', property: 'job', formula: '"x"' };
   await connectLookup(scope, { rule });
   const model = { baseUrl: '', apiKey: '', model: 'm' };
+  const connection = { kind: 'api', url: 'http://127.0.0.1/' };
   const byId = {
     addFiles: { source: 'hr', files: [file] },
     addToSources: { imports: [{ source: 'hr', files: [file] }] },
@@ -56,6 +57,9 @@ async function scene() {
     deleteSchedule: { id: schedule.id },
     saveSettings: { id: source.id, revision: 1, settings: {} },
     answerQuestion: { source: 'hr', answer: {} },
+    saveConnection: { name: 'hr', connection, saved: { id: source.id, connection } },
+    disconnect: { id: source.id },
+    startPull: { id: source.id },
     detectColumns: { fileId: file.id },
     preparers: { source: 'hr', fileIds: [file.id] },
     savePreparer: { ...transformer, saved: { id: transformerId, revision: 1 } },

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { pino } from 'pino';
 import { afterAll, afterEach, expect } from 'vitest';
+import { readRows } from '~/engine/intake/preview';
 import { ALL_GRANTS } from '~/engine/model/grants';
 import { applyOntologyEdits } from '~/engine/model/ontology-edit';
 import { chatRequestSchema, startTurn } from '~/services/copilot/chat';
@@ -14,7 +15,10 @@ import { actOnMappings } from '~/services/mappings/mapping-actions';
 import { saveMapping } from '~/services/mappings/save-mapping';
 import { getOntology } from '~/services/ontology/read-ontology';
 import { openRuntime } from '~/services/runtime/open-runtime';
+import { getSource } from '~/services/sources/browse-sources';
+import { connectionSaveSchema, getConnection, saveConnection, startPull } from '~/services/sources/connections';
 import { addFiles } from '~/services/sources/import-files';
+import { readSource } from '~/services/sources/read-sources';
 import { receiveFile } from '~/services/sources/upload';
 import { mappingOf, PEOPLE } from './documents';
 import { testFolders } from './engine';
@@ -48,6 +52,24 @@ function helpersFor(scope) {
       const { mapping, revision } = await getMapping(scope, id);
       return { mapping, saved: { id, revision } };
     },
+    /** Connects a new source, or with `connection` left out pulls it again. Gives how that ended, and all its records. */
+    async pull(name, connection?, more = {}) {
+      const id = connection
+        ? await saveConnection(scope, connectionSaveSchema.parse({ name, connection, ...more }))
+        : (await readSource(scope.db, { workspaceId: scope.actor.workspaceId, name })).id;
+      if (!connection) await startPull(scope, id);
+      await scope.jobs.settled((await getConnection(scope, id)).lastPull.id);
+      const { lastPull, ...view } = await getConnection(scope, id);
+      const { files } = await getSource(scope, id);
+      const batches = await Promise.all(
+        files.map(async ({ table }) =>
+          (await scope.engine.read((session) => readRows(session, table))).map(({ cells }) =>
+            Object.fromEntries(table.columns.map((column, index) => [column.name, cells[index]])),
+          ),
+        ),
+      );
+      return { ...view, id, files, batches, records: lastPull.outcome?.records, failure: lastPull.failure?.message };
+    },
     statusOf: async (id) => (await getMapping(scope, id)).status,
     async act(action, ...ids) {
       const targets = await Promise.all(ids.map((id) => getMapping(scope, id)));
@@ -71,7 +93,7 @@ function helpersFor(scope) {
 }
 
 /** A real server's runtime for one test file. Each test takes a workspace of its own in it. */
-export async function testWorkspaces() {
+export async function testWorkspaces(options = {}) {
   const logged = [];
   const log = pino({ level: 'warn' }, { write: (line) => logged.push(line) });
   const runtime = await openRuntime({
@@ -79,6 +101,7 @@ export async function testWorkspaces() {
     packageRoot: process.cwd(),
     origin: 'http://127.0.0.1',
     log,
+    ...options,
   });
   afterAll(() => runtime.close());
   afterEach(() => expect(logged.splice(0)).toEqual([]));

@@ -41,6 +41,8 @@ export interface EditorData {
   ontology: SavedOntology;
   rules: SavedRules;
   sourceNames: string[];
+  /** Those that are pulled, and take no attachment as a batch. */
+  connectedSources: string[];
   /** What the editor starts from. */
   mapping: Mapping;
   saved?: SavedMapping;
@@ -53,6 +55,7 @@ export function MappingEditor({
   ontology: { ontology, revision: ontologyRevision },
   rules,
   sourceNames,
+  connectedSources,
   mapping: opened,
   saved,
   leftovers = [],
@@ -202,7 +205,7 @@ export function MappingEditor({
                 <Columns
                   {...props}
                   isSourceKnown={sourceNames.includes(mapping.source.trim())}
-                  attachment={draft.attachment}
+                  attachment={connectedSources.includes(mapping.source.trim()) ? undefined : draft.attachment}
                   onAutomap={canAutomap && !saved && !mapping.nodes.length ? () => setAutomapping(true) : undefined}
                   onAttach={(attachment) => editable.edit((current) => ({ ...current, attachment }))}
                 />

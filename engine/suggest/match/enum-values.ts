@@ -12,30 +12,57 @@ const COMMONPLACE = /^(?:yes|no|true|false|unknown|other|none|notreported|notapp
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
-/** The one value that a spelling can only be short for, or a slip of. */
-export function valueMeantBy(spelling: string, values: readonly string[]): string | undefined {
-  const letters = wordsOf(spelling).join('');
-  // A sign tells A+ from A-, and C# from C.
-  const signsOf = (text: string): string => text.match(/[+#<>≤≥]|-(?!\s*[\p{L}\p{N}])|^-/gu)?.join('') ?? '';
-  const alike = values.filter((value) => signsOf(value) === signsOf(spelling));
-  const digitsOf = (words: string[]): string => words.join(' ').match(/\d+/g)?.join() ?? '';
-  const tests = [
-    (words: string[]): boolean => words.join('') === letters && digitsOf(words) === digitsOf(wordsOf(spelling)),
-    (words: string[]): boolean => !/\d/.test(letters) && words.map(([initial]) => initial).join('') === letters,
-    (words: string[]): boolean => letters.length > 2 && !/\d/.test(letters) && words.join('').startsWith(letters),
-    // A prefix may turn the meaning round, as in "inactive", and another digit or numeral is another grade.
-    (words: string[]): boolean =>
-      words[0]?.[0] === letters[0] &&
-      !/\d/.test(letters) &&
-      !digitsOf(words) &&
-      words.every((word) => word.length > 3 || wordsOf(spelling).includes(word)) &&
-      wordsOf(spelling).every((word) => word.length > 3 || words.includes(word)) &&
-      nearest(letters, [words.join('')], TYPO) !== undefined,
-  ];
-  const found = tests
-    .map((test) => alike.filter((value) => letters && test(wordsOf(value))))
-    .find(({ length }) => length);
-  return found?.length === 1 ? found[0] : undefined;
+interface Spelled {
+  text: string;
+  words: string[];
+  letters: string;
+  /** Signs and numbers, which must agree: A+ is not A-, and 1.5 is not 15. */
+  marks: string;
+}
+
+function spelled(text: string): Spelled {
+  const words = wordsOf(text);
+  return {
+    text,
+    words,
+    letters: words.join(''),
+    marks: text.match(/[+#<>≤≥]|-(?!\s*[\p{L}\p{N}])|^-|\d+/gu)?.join() ?? '',
+  };
+}
+
+const hasShortWordsOf = (one: Spelled, other: Spelled): boolean =>
+  other.words.every((word) => word.length > 3 || one.words.includes(word));
+
+/** In order of trust. */
+const WAYS_TO_MEAN: ((cell: Spelled, value: Spelled) => boolean)[] = [
+  (cell, value) => value.letters === cell.letters,
+  (cell, value) =>
+    !cell.marks &&
+    value.words.length === cell.letters.length &&
+    value.words.every(([initial], index) => initial === cell.letters[index]),
+  (cell, value) =>
+    !cell.marks &&
+    cell.letters.length > 2 &&
+    value.letters.startsWith(cell.letters) &&
+    !/^[ivx]+$/.test(cell.words.at(-1) ?? ''),
+  // A prefix may turn the meaning round, as in "inactive", and another short word is another grade.
+  (cell, value) =>
+    !cell.marks &&
+    value.letters[0] === cell.letters[0] &&
+    hasShortWordsOf(cell, value) &&
+    hasShortWordsOf(value, cell) &&
+    nearest(cell.letters, [value.letters], TYPO) !== undefined,
+];
+
+/** Gives a function that finds the one value that a cell can only be short for, or a slip of. */
+export function valueFinder(values: readonly string[]): (cell: string) => string | undefined {
+  const byStart = groupBy(values.map(spelled), ({ letters, marks }) => letters[0] + marks);
+  return (text) => {
+    const cell = spelled(text);
+    const alike = (cell.letters && byStart.get(cell.letters[0] + cell.marks)) || [];
+    const found = WAYS_TO_MEAN.map((means) => alike.filter((value) => means(cell, value))).find(({ length }) => length);
+    return found?.length === 1 ? found[0]?.text : undefined;
+  };
 }
 
 const spellingsOf = ({ values = [], synonyms = {} }: Property): string[] => [
@@ -52,9 +79,10 @@ export interface ValueMatch {
 /** For each cell that a load would not read as it is. */
 export function matchValues(cells: readonly string[], property: Property): ValueMatch[] {
   const readable = new Set([...UNKNOWN_WORDS, ...spellingsOf(property)].map((spelling) => spelling.toLowerCase()));
+  const valueMeantBy = valueFinder(property.values ?? []);
   return cells
     .filter((cell) => readable.size < readable.add(cell.toLowerCase()).size)
-    .map((cell) => ({ cell, value: valueMeantBy(cell, property.values ?? []) ?? null }));
+    .map((cell) => ({ cell, value: valueMeantBy(cell) ?? null }));
 }
 
 /** Reads the matched cells as their values, and the rest as they are. */

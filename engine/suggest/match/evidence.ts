@@ -4,7 +4,7 @@ import { quoted } from '../../model/wording';
 import { SLIGHT } from '../vocabulary';
 import { canonical } from '../words';
 import type { Candidate } from './candidate';
-import { type EnumFit, valueMeantBy } from './enum-values';
+import type { EnumFit } from './enum-values';
 import { fitName, type NameFit, shareNaming } from './names';
 import { type Reading, typeFit } from './reading';
 import type { Role, Target } from './targets';
@@ -78,7 +78,10 @@ function signsFor({ reading, target, owner, listed, ...pair }: Pair, name: BestN
 function listsNone({ reading, target: { property }, listed }: Pair): boolean {
   const [cells, values] = [reading.column.values ?? [], property.values ?? []];
   if (property.type !== 'enum' || cells.length === 0 || listed.share > 0.15) return false;
-  return Math.max(cells.length, values.length) > SMALL_ENUM || !cells.some((cell) => valueMeantBy(cell, values));
+  // Short cells, such as M and F, may be a small enum's initials.
+  const mayBeShortForOne = (cell: string): boolean =>
+    cell.length <= 4 && values.some((value) => value[0]?.toLowerCase() === cell[0]?.toLowerCase());
+  return Math.max(cells.length, values.length) > SMALL_ENUM || reading.hasDigits || !cells.some(mayBeShortForOne);
 }
 
 /** Each with what it leaves of the score. */

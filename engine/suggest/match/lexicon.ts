@@ -40,8 +40,10 @@ const EVERYDAY = new Set([SYNONYMS, RELATED, KINDS, OPPOSITES, [...VAGUE], [...A
 
 export const weightOf = (word: string): number => (SLIGHT.has(word) ? 0.15 : VAGUE.has(word) ? 0.55 : 1);
 
+const isNumeral = (word: string): boolean => word.charAt(0) <= '9';
+
 export const areOpposed = (a: string, b: string): boolean =>
-  OPPOSED.get(a)?.includes(b) === true || (a !== b && /^\d+$/.test(a) && /^\d+$/.test(b));
+  OPPOSED.get(a)?.includes(b) === true || (a !== b && isNumeral(a) && isNumeral(b));
 
 /** `popul` for population, or `brthdt` without its vowels. */
 function isShortFor(short: string, word: string): boolean {

@@ -64,14 +64,13 @@ export class Matcher {
   /** The properties that the column may be, best first. */
   candidates(column: Matchable, { context = [], role }: Hints = {}): Candidate[] {
     const reading = this.read(column);
-    const { terms, implied } = reading.header;
-    const said = terms.map(({ word }) => word);
+    const { terms, said, joined, implied } = reading.header;
     const enumFits = this.enums.fitsOf(column.values ?? []);
     const sought = [
       ...terms.flatMap(({ near }) => [...near.keys()]),
       ...implied.keys(),
       ...said,
-      said.join(''),
+      joined,
       reading.letters,
       initialsOf(said),
       `<${role}>`,

@@ -16,6 +16,9 @@ export interface Term {
 
 export interface Header {
   terms: Term[];
+  /** The terms' words, apart and as one. */
+  said: string[];
+  joined: string;
   /** Of all its terms. */
   weight: number;
   /** The word that says what the cells are: `date` in both `Birth Date` and `Date of Birth`. */
@@ -41,8 +44,11 @@ export function readHeader(text: string, cellWords: readonly string[], lexicon: 
   const implied = new Map<string, number>();
   for (const [word, closeness] of cellWords.flatMap((cellWord) => [...lexicon.wordsNear(cellWord)]))
     implied.set(word, Math.max(implied.get(word) ?? 0, closeness));
+  const said = terms.map(({ word }) => word);
   return {
     terms,
+    said,
+    joined: said.join(''),
     weight: sum(terms.map(({ weight }) => weight)) || 1,
     head: terms.find(({ word }) => word === headWord),
     implied,
@@ -58,10 +64,13 @@ export const shareNaming = ({ terms, weight }: Header, words: readonly string[])
 
 /** Where one side has a word that is the initials of a run of the other's: the word, and that run. */
 function initialism(shorts: readonly string[], words: readonly string[]): string[] {
-  if (words.length < 3) return [];
-  const initials = words.map(([initial]) => initial).join('');
-  const short = shorts.find((word) => word.length > 2 && initials.includes(word));
-  return short ? [short, ...words.slice(initials.indexOf(short), initials.indexOf(short) + short.length)] : [];
+  for (const short of shorts) {
+    for (let start = 0; short.length > 2 && start + short.length <= words.length; start += 1) {
+      const run = words.slice(start, start + short.length);
+      if (run.every((word, index) => word[0] === short[index])) return [short, ...run];
+    }
+  }
+  return [];
 }
 
 export interface NameFit {
@@ -73,13 +82,13 @@ export interface NameFit {
 
 /** `owner` are words that only repeat whose property it is, and so may be on either side or on neither. */
 export function fitName(
-  { terms, head, implied }: Header,
+  { terms, said, joined, head, implied }: Header,
   name: readonly string[],
   owner: readonly string[],
   rarity: (word: string) => number,
 ): NameFit {
-  const said = terms.map(({ word }) => word);
-  if (said.length && said.join('') === name.join('')) return { score: 0.98, unexplained: [], isOpposed: false };
+  if (name[0] && joined.startsWith(name[0]) && joined === name.join(''))
+    return { score: 0.98, unexplained: [], isOpposed: false };
   const spelled = [...initialism(said, name), ...initialism(name, said)];
   const byInitials = (word: string): number => (spelled.includes(word) ? INITIALS : 0);
 

@@ -137,6 +137,7 @@ test.each([
   ['A -', 'A-'],
   ['AB+', null],
   ['Grade III', null],
+  ['Grade I', null],
   ['1.5', null],
 ])('the cell %s is the value %s', (cell, value) => {
   const values = ['Full time', 'Contractor', 'Active', 'A+', 'A-', 'AB-', 'Grade II', '15', 'North America'];

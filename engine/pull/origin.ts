@@ -1,0 +1,14 @@
+export interface PulledRecord {
+  json: string;
+  /** Null where it is blank, and undefined where the record has no such field. */
+  timestamp?: string | null;
+}
+
+export interface Access {
+  secret: string;
+  /** The private ranges that the operator allows. */
+  allowed: string[];
+}
+
+/** Gives a source's records in chunks: all, or at least those from `since` on. */
+export type Origin<C> = (connection: C, access: Access, since?: string) => AsyncGenerator<PulledRecord[]>;

@@ -1,0 +1,236 @@
+import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { afterEach, describe, expect, test } from 'vitest';
+import { connectionSchema } from '~/engine/model/connection';
+import { isAllowed, parseAllowed } from '~/engine/pull/addresses';
+import { readApi } from '~/engine/pull/api';
+import { News } from '~/engine/pull/news';
+import { startApi } from '../../support/api-server';
+
+const servers = [];
+afterEach(() => servers.splice(0).map((server) => server.close()));
+
+async function serve(answer) {
+  servers.push(await startApi(answer));
+  return servers.at(-1);
+}
+
+async function read({ url }, settings = {}, { secret = '', allowed = ['127.0.0.1/32'], since } = {}) {
+  const all = [];
+  for await (const chunk of readApi(
+    connectionSchema.parse({ kind: 'api', url, ...settings }),
+    { secret, allowed },
+    since,
+  ))
+    all.push(...chunk.map(({ json }) => json));
+  return all;
+}
+
+const idsOf = (records) => records.map((json) => JSON.parse(json).id);
+const PAGES = [[{ id: 1 }, { id: 2 }], [{ id: 3 }], [{ id: 4 }]];
+const status = (response, code, headers = {}) => void response.writeHead(code, headers).end();
+
+describe('the address check', () => {
+  test.each([
+    '127.0.0.1',
+    '0.0.0.0',
+    '10.2.3.4',
+    '172.16.0.1',
+    '192.168.1.1',
+    '169.254.1.1',
+    '100.64.0.1',
+    '224.0.0.1',
+    '255.255.255.255',
+    '::1',
+    '::',
+    'fe80::1',
+    'fd00::1',
+    '::ffff:10.0.0.1',
+    '::7f00:1',
+    '64:ff9b::a00:1',
+    '2002:a00:1::',
+    'fec0::1',
+  ])('refuses %s', (address) => expect(isAllowed(address, [])).toBe(false));
+
+  test('takes public addresses, and what the operator allows', () => {
+    const allowed = parseAllowed('10.1.0.0/16, ::1');
+    const verdicts = ['11.0.0.1', '2600::1', '10.1.9.9', '::ffff:10.1.0.1', '::1', '10.2.0.1'].map((one) =>
+      isAllowed(one, allowed),
+    );
+    expect(verdicts).toEqual([true, true, true, true, true, false]);
+    for (const entry of ['intranet', '10/8', '10.0.0.0/33']) expect(() => parseAllowed(entry)).toThrow(entry);
+  });
+
+  test.each(['127.0.0.1', 'localhost', '2130706433', '0x7f.1', '[::ffff:127.0.0.1]'])(
+    'a server at %s is never called',
+    async (host) => {
+      const api = await serve(() => []);
+      await expect(read({ url: api.url.replace('127.0.0.1', host) }, {}, { allowed: [] })).rejects.toThrow(
+        'private or local',
+      );
+      expect(api.requests).toEqual([]);
+    },
+  );
+
+  test('a name is followed where its address is allowed', async () => {
+    const api = await serve(() => PAGES[1]);
+    expect(idsOf(await read({ url: api.url.replace('127.0.0.1', 'localhost') }))).toEqual([3]);
+  });
+
+  // Only Linux has more than one loopback address.
+  test.runIf(process.platform === 'linux').each(['redirect', 'next link'])('a %s is checked too', async (how) => {
+    const inner = await startApi(() => [], '127.0.0.2');
+    servers.push(inner);
+    const api = await serve((_, { response }) =>
+      how === 'redirect' ? status(response, 302, { location: inner.url }) : { results: PAGES[0], next: inner.url },
+    );
+    await expect(read(api)).rejects.toThrow('127.0.0.2 is a private or local');
+    expect(inner.requests).toEqual([]);
+  });
+});
+
+describe('credentials', () => {
+  const KINDS = [
+    [{ credentials: 'bearer' }, 'authorization', 'Bearer s3:cret'],
+    [{ credentials: 'header', credentialName: 'X-API-Key' }, 'x-api-key', 's3:cret'],
+    [{ credentials: 'basic', credentialName: 'me' }, 'authorization', `Basic ${btoa('me:s3:cret')}`],
+  ];
+  test.each(KINDS)('%j go to the source’s own origin, and to no other', async (settings, header, value) => {
+    const other = await serve((_, { path }) => (path === '/moved' ? { results: PAGES[0], next: '/more' } : PAGES[1]));
+    const api = await serve((_, { response, path }) =>
+      status(response, 307, { location: path === '/' ? '/v2' : `${other.url}moved` }),
+    );
+    expect(idsOf(await read(api, settings, { secret: 's3:cret' }))).toEqual([1, 2, 3]);
+    expect([...api.requests, ...other.requests].map(({ headers }) => headers[header])).toEqual([
+      value,
+      value,
+      undefined,
+      undefined,
+    ]);
+  });
+});
+
+describe('paging', () => {
+  const cursor = { paging: 'cursor', pagingParameter: 'p', pagingPath: 'meta.after' };
+  const numbered = { paging: 'page', pagingParameter: 'p', firstPage: 0 };
+  const linkAfter = (p) => (p < 2 ? `?p=${Number(p) + 1}` : null);
+  test.each([
+    ['a next link', {}, (p) => ({ count: 4, next: linkAfter(p), results: PAGES[p] })],
+    ['a nested link', {}, (p) => ({ data: PAGES[p], included: [{ id: 9 }], links: { next: linkAfter(p) } })],
+    ['OData', {}, (p) => ({ value: PAGES[p], '@odata.nextLink': linkAfter(p) })],
+    [
+      'a named link',
+      { pagingPath: 'a.b', recordsPath: 'x.y' },
+      (p) => ({ x: { y: PAGES[p] }, data: [], a: { b: linkAfter(p) } }),
+    ],
+    [
+      'a Link header',
+      {},
+      (p, response) =>
+        response.setHeader('link', `<?p=0>; rel="first"${linkAfter(p) ? `, <${linkAfter(p)}>; rel="next"` : ''}`) &&
+        PAGES[p],
+    ],
+    ['a cursor', cursor, (p) => ({ people: PAGES[p], meta: { after: p < 2 ? Number(p) + 1 : '' } })],
+    ['a cursor and has_more', cursor, (p) => ({ people: PAGES[p], has_more: p < 2, meta: { after: Number(p) + 1 } })],
+    ['numbers up to an empty page', numbered, (p) => ({ people: PAGES[p] ?? [], errors: [] })],
+    ['numbers up to a 404', numbered, (p, response) => PAGES[p] ?? status(response, 404)],
+    ['numbers that stick at the last page', numbered, (p) => PAGES[Math.min(p, 2)]],
+  ])('by %s', async (_, settings, answer) => {
+    const api = await serve(({ p = 0 }, { response }) => answer(p, response));
+    expect(idsOf(await read(api, settings))).toEqual([1, 2, 3, 4]);
+  });
+
+  test.each([
+    [{}, { results: PAGES[0], total: 40 }, '“total” says that there is more'],
+    [{}, { results: PAGES[0], meta: { next_cursor: 'abc' } }, '“meta.next_cursor” says that there is more'],
+    [cursor, { results: PAGES[0], hasMore: true }, 'no cursor at “meta.after”'],
+    [{}, { results: PAGES[0], next: '/' }, 'leads back to an earlier page'],
+    [{}, { results: PAGES[0], next: '/2' }, 'Page 2 is the same as page 1'],
+    [numbered, PAGES[0], 'seems to ignore “p”'],
+    [{ pagingPath: 'next' }, { results: PAGES[0], next: 'file:///x' }, 'no http or https address'],
+    [{}, { staff: PAGES[0], teams: PAGES[1] }, 'several lists, “staff” and “teams”'],
+    [{ recordsPath: 'rows' }, { error: 'token s3cret expired' }, 'no list of objects at “rows”.'],
+    [{}, '<html>', 'not valid JSON'],
+    [{}, '['.repeat(100_000), 'nested more than'],
+  ])('%j over an odd answer is refused (%#)', async (settings, body, message) => {
+    await expect(read(await serve(() => body), settings)).rejects.toThrow(message);
+  });
+});
+
+test('keys and digits stay as sent', async () => {
+  const record = '{"_id":12345678901234567890,"grp/Size":1.50,"Nested":{"a":[1e3]}}';
+  const api = await serve(
+    (_, { response }) =>
+      void response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync(`\ufeff[${record}]`)),
+  );
+  expect(await read(api)).toEqual([record]);
+});
+
+test('the timestamp is put into the query as text', async () => {
+  const api = await serve(() => []);
+  const settings = { timestampField: 't', sinceQuery: 'query={"t":{"$gte":"{since}"}}&sort=t' };
+  await read({ url: `${api.url}?format=json` }, settings, { since: '2024-01-01T10:00:00+01:00' });
+  expect(api.requests[0].query).toEqual({
+    format: 'json',
+    query: '{"t":{"$gte":"2024-01-01T10:00:00+01:00"}}',
+    sort: 't',
+  });
+});
+
+test('a retry waits as long as Retry-After says, unless that is too long; a refusal is not retried', async () => {
+  const busy = await serve((_, { response, count }) =>
+    count === 1 ? status(response, 429, { 'retry-after': '2' }) : PAGES[1],
+  );
+  expect(idsOf(await read(busy))).toEqual([3]);
+  expect(busy.requests[1].at - busy.requests[0].at).toBeGreaterThanOrEqual(1_900);
+  for (const [code, headers, message] of [
+    [429, { 'retry-after': '86400' }, 'more waiting'],
+    [401, {}, 'refused the credentials'],
+  ]) {
+    const api = await serve((_, { response }) => status(response, code, headers));
+    await expect(read(api)).rejects.toThrow(message);
+    expect(api.requests).toHaveLength(1);
+  }
+});
+
+test('a page that is too long is refused, packed or not', async () => {
+  const long = `[${' '.repeat(33_000_000)}]`;
+  const packed = await serve(
+    (_, { response }) => void response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync(long)),
+  );
+  for (const api of [packed, await serve(() => long)])
+    await expect(read(api)).rejects.toThrow('longer than the limit of 32 MB');
+});
+
+test('however writes and pulls interleave, each version of a record is new exactly once', () => {
+  const write = fc.record({
+    id: fc.nat(5),
+    wait: fc.nat(1),
+    stamp: fc.constantFrom('utc', 'utc', 'offset', 'none', 'future'),
+  });
+  fc.assert(
+    fc.property(fc.array(fc.array(write, { maxLength: 5 })), (rounds) => {
+      const [table, kept, offered] = [new Map(), [], new Set()];
+      let [minute, version, watermark] = [10, 0, undefined];
+      for (const writes of rounds) {
+        for (const { id, wait, stamp } of writes) {
+          minute = Math.min(minute + wait, 59);
+          version += 1;
+          const spellings = {
+            utc: `2024-01-01T10:${minute}:00Z`,
+            offset: `2024-01-01 12:${minute}:00+02`,
+            none: null,
+            future: '9999-12-31',
+          };
+          table.set(id, { json: `${version}`, timestamp: spellings[stamp] });
+        }
+        const news = new News('t', watermark);
+        const fresh = [...table.values()].filter((record) => news.isNew(record));
+        kept.push(...fresh.map(({ json }) => json));
+        for (const { json } of table.values()) offered.add(json);
+        if (fresh.length) watermark = news.watermark;
+      }
+      expect(kept.sort()).toEqual([...offered].sort());
+    }),
+  );
+});
