@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { timeAutomap } from './automap';
 import { timeConsole } from './console-speed';
+import { timeFormats } from './formats';
 import { timeHistory } from './history';
 import { raceLoads } from './load-race';
 import { WORK_FOLDER } from './measure';
@@ -12,12 +13,13 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { rows: { type: 'string', default: '1000000' }, people: { type: 'string', default: '200000' } },
 });
-const parts = positionals.length ? positionals : ['load', 'history', 'shaping', 'automap', 'console'];
+const parts = positionals.length ? positionals : ['load', 'history', 'shaping', 'formats', 'automap', 'console'];
 
 mkdirSync(WORK_FOLDER, { recursive: true });
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
 if (parts.includes('load')) await raceLoads(Number(values.rows));
 if (parts.includes('history')) await timeHistory(Number(values.people));
 if (parts.includes('shaping')) await timeShaping(Number(values.rows));
+if (parts.includes('formats')) await timeFormats(Number(values.people));
 if (parts.includes('automap')) await timeAutomap();
 if (parts.includes('console')) await timeConsole();

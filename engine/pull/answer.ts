@@ -1,5 +1,4 @@
 // Finds things in an API's answer.
-import { isLosslessNumber } from 'lossless-json';
 import { Refusal } from '../model/refusal';
 import { listed, quoted } from '../model/wording';
 
@@ -8,7 +7,7 @@ export type JsonObject = Record<string, unknown>;
 const USUAL_LISTS = /(?:^|\.)(?:results|data|items|records|value|rows)$/i;
 
 export const isObject = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value) && !isLosslessNumber(value);
+  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Follows a path such as `meta.next`. A key may itself have dots, as `@odata.nextLink` has. */
 export function valueAt(value: unknown, path: string): unknown {
@@ -17,9 +16,6 @@ export function valueAt(value: unknown, path: string): unknown {
   const key = Object.keys(value).find((one) => path.startsWith(`${one}.`));
   return key === undefined ? undefined : valueAt(value[key], path.slice(key.length + 1));
 }
-
-export const textOf = (value: unknown): string | undefined =>
-  typeof value === 'string' || isLosslessNumber(value) ? String(value) || undefined : undefined;
 
 /** What an answer says around its records, by path. */
 export const fieldsOf = (value: unknown, depth = 3): [path: string, value: unknown][] =>

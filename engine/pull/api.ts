@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
-import { stringify } from 'lossless-json';
 import { type ApiConnection, SINCE } from '../model/connection';
 import { LIMITS } from '../model/limits';
 import { isRefusal, Refusal } from '../model/refusal';
 import { formatCount, quoted } from '../model/wording';
-import { findRecords, type JsonObject, recordsAt, textOf, valueAt } from './answer';
+import { findRecords, type JsonObject, recordsAt, valueAt } from './answer';
+import { textOf, writeExactly } from './exact-json';
 import { fetchPage } from './http';
 import type { Origin, PulledRecord } from './origin';
 import { nextPage, withParameter } from './paging';
@@ -23,10 +23,19 @@ function firstUrl({ url, sinceQuery, paging, pagingParameter, firstPage }: ApiCo
   return paging === 'page' ? withParameter(filtered, pagingParameter, `${firstPage}`) : filtered;
 }
 
+function jsonOf(record: JsonObject): string {
+  try {
+    return writeExactly(record);
+  } catch {
+    // Only the stack can fail it. Staging refuses what is less deep than that.
+    throw new Refusal(`A record is nested more than ${LIMITS.nesting} levels deep.`, 'too_large');
+  }
+}
+
 function pulled(record: JsonObject, timestampField: string): PulledRecord {
   const timestamp = timestampField ? valueAt(record, timestampField) : undefined;
   return {
-    json: stringify(record) as string,
+    json: jsonOf(record),
     timestamp: timestamp === undefined ? undefined : (textOf(timestamp) ?? null),
   };
 }

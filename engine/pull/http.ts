@@ -11,11 +11,11 @@ import got, {
   TimeoutError,
 } from 'got';
 import iconv from 'iconv-lite';
-import { parse } from 'lossless-json';
 import type { ApiConnection } from '../model/connection';
 import { LIMITS } from '../model/limits';
 import { isRefusal, Refusal } from '../model/refusal';
 import { checkLiteral, guardedLookup } from './addresses';
+import { parseExactly } from './exact-json';
 import type { Access } from './origin';
 
 const RETRIES = 3;
@@ -71,13 +71,11 @@ function bodyOf({ rawBody, headers, statusCode }: Response): unknown {
   if (statusCode === 204) return [];
   try {
     const isPacked = headers['content-encoding']?.toLowerCase() === 'gzip';
-    return parse(
+    return parseExactly(
       iconv.decode(isPacked ? gunzipSync(rawBody, { maxOutputLength: LIMITS.wrappedJsonBytes }) : rawBody, 'utf-8'),
     );
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw tooLong();
-    if (error instanceof RangeError)
-      throw new Refusal(`The answer is nested more than ${LIMITS.nesting} levels deep.`, 'too_large');
     throw new Refusal(
       `The answer is not valid JSON${/html/.test(headers['content-type'] ?? '') ? ' but a web page, perhaps one for signing in' : ''}.`,
     );

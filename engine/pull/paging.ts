@@ -3,7 +3,8 @@ import { parseLinkHeader } from 'got';
 import type { ApiConnection } from '../model/connection';
 import { Refusal } from '../model/refusal';
 import { quoted } from '../model/wording';
-import { fieldsOf, textOf, valueAt } from './answer';
+import { fieldsOf, valueAt } from './answer';
+import { textOf } from './exact-json';
 import type { Page } from './http';
 
 const NEXT_LINK = /(?:^|\.)next(?:_?(?:page)?_?(?:link|url|uri)?|\.(?:href|link|url|uri))$/i;

@@ -18,6 +18,7 @@ test('the whole job by hand, with an ambiguous date asked about and a reject sho
 
   await goTo(page, 'Mappings');
   await page.getByRole('link', { name: 'New mapping' }).click();
+  await page.getByLabel('Run automap').uncheck();
   await pickFile(
     page,
     button(page, 'Detect from a file'),

@@ -14,6 +14,7 @@ import { samplesOf } from './column-select';
 import type { StepProps } from './step';
 
 const VALUES_SHOWN = 4;
+const WORTH_NAMING = 0.2;
 
 function Why({ candidate }: { candidate: ReportedCandidate }): ReactElement {
   const { score, reason, values = [] } = candidate;
@@ -149,7 +150,7 @@ export function AutomapDialog({
                   if (chosen) return <Why candidate={chosen} />;
                   return (
                     <Text size="xs" c="dimmed">
-                      {best
+                      {best && best.score >= WORTH_NAMING
                         ? `The nearest is ${best.target} (${percent(best.score)}).`
                         : 'The ontology has nothing like it.'}
                     </Text>

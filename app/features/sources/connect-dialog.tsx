@@ -60,7 +60,10 @@ export function ConnectDialog({ onClose, sourceNames = [], ...props }: ConnectDi
       if (!saved) navigate(`/sources/${id}`);
     });
   const fields = {
-    onChange: setConnection,
+    onChange(changed: Connection): void {
+      setConnection(changed);
+      work.clear();
+    },
     secret: { value: typed, isStored: saved?.hasSecret ?? false, onChange: setTyped },
   };
   return (

@@ -41,7 +41,7 @@ function FirstRows({ id }: { id: string }): ReactElement {
       rows={rows}
       empty="No records."
       columns={[
-        { title: 'Row', isNumber: true, cell: ({ row }) => <Text c="dimmed">{row}</Text> },
+        { title: 'Row', isNumber: true, width: 56, cell: ({ row }) => <Text c="dimmed">{row}</Text> },
         ...headers.slice(0, 50).map((title, index) => ({ title, cell: ({ cells }: TableRow) => cells[index] })),
       ]}
     />

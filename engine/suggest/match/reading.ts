@@ -35,7 +35,7 @@ export function readColumn(column: Matchable, lexicon: Lexicon): Reading {
       valueType === 'text' &&
       kind !== CODES &&
       !kind?.isExclusive &&
-      shareOf(values, (value) => /\p{L}{3}/u.test(value)) > 0.7,
+      shareOf(values, (value) => /\p{L}{3}|\p{Lu}\p{Ll}|\p{Lo}{2}/u.test(value)) > 0.7,
     rareType:
       shareOf(values, isList) > 0.5 ? 'list' : kind === DATES || valueType === 'boolean' ? valueType : undefined,
     hasDigits: shareOf(values, (value) => /\d/.test(value)) > 0.5,

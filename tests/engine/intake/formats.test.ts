@@ -6,9 +6,9 @@ import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { readRows } from '~/engine/intake/preview';
 import { literal, sql } from '~/engine/sql/sql';
+import { workbook } from '../../../bench/workbook';
 import { computing, csv, person } from '../../support/documents';
 import { testEngine } from '../../support/engine';
-import { workbook } from '../../support/workbook';
 
 const { engine, folder, stage, load } = await testEngine();
 

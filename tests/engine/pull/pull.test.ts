@@ -4,6 +4,7 @@ import { afterEach, describe, expect, test } from 'vitest';
 import { connectionSchema } from '~/engine/model/connection';
 import { isAllowed, parseAllowed } from '~/engine/pull/addresses';
 import { readApi } from '~/engine/pull/api';
+import { parseExactly, writeExactly } from '~/engine/pull/exact-json';
 import { News } from '~/engine/pull/news';
 import { startApi } from '../../support/api-server';
 
@@ -96,7 +97,9 @@ describe('credentials', () => {
     [{ credentials: 'basic', credentialName: 'me' }, 'authorization', `Basic ${btoa('me:s3:cret')}`],
   ];
   test.each(KINDS)('%j go to the source’s own origin, and to no other', async (settings, header, value) => {
-    const other = await serve((_, { path }) => (path === '/moved' ? { results: PAGES[0], next: '/more' } : PAGES[1]));
+    const other = await serve((_, { path }) =>
+      path === '/moved' ? { results: PAGES[0], next: '/more' } : { results: PAGES[1] },
+    );
     const api = await serve((_, { response, path }) =>
       status(response, 307, { location: path === '/' ? '/v2' : `${other.url}moved` }),
     );
@@ -151,7 +154,7 @@ describe('paging', () => {
     [{}, { staff: PAGES[0], teams: PAGES[1] }, 'several lists, “staff” and “teams”'],
     [{ recordsPath: 'rows' }, { error: 'token s3cret expired' }, 'no list of objects at “rows”.'],
     [{}, '<html>', 'not valid JSON'],
-    [{}, '['.repeat(100_000), 'nested more than'],
+    [{}, `[{"a":${'['.repeat(100_000)}${']'.repeat(100_000)}}]`, 'nested more than'],
   ])('%j over an odd answer is refused (%#)', async (settings, body, message) => {
     await expect(read(await serve(() => body), settings)).rejects.toThrow(message);
   });
@@ -164,6 +167,15 @@ test('keys and digits stay as sent', async () => {
       void response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync(`\ufeff[${record}]`)),
   );
   expect(await read(api)).toEqual([record]);
+});
+
+test('any JSON is written back as it was read', () => {
+  const number = fc.stringMatching(/^-?(?:0|[1-9]\d{0,24})(?:\.\d{1,20})?(?:e-?\d{1,3})?$/);
+  fc.assert(
+    fc.property(fc.array(fc.oneof(number, fc.json())), (items) => {
+      expect(writeExactly(parseExactly(`[${items}]`))).toBe(`[${items}]`);
+    }),
+  );
 });
 
 test('the timestamp is put into the query as text', async () => {

@@ -1,34 +1,41 @@
+// Writes workbooks. Tests use this too.
 import { strToU8, zipSync } from 'fflate';
 
-const escaped = (text) =>
+type Format = string | number;
+export type Cell = string | number | boolean | null | [number, Format] | { xml: string };
+
+const escaped = (text: string): string =>
   text
     .replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`)
     .replace(/\r|_(?=x)/g, (mark) => `_x${mark.charCodeAt(0).toString(16).padStart(4, '0')}_`);
-const links = (...targets) =>
+const links = (...targets: string[][]): string =>
   `<Relationships>${targets.map(([type, target], index) => `<Relationship Id="r${index}" Type="types/${type}" Target="${target}"/>`).join('')}</Relationships>`;
 
 /**
  * An .xlsx from `{ sheet: rows }`. A cell is text, a number, a boolean, null, `[number, format]` with a pattern or a
  * built-in id, or `{ xml }` for what follows its reference.
  */
-export function workbook(sheets, { hidden = [], startsIn1904 = false } = {}) {
-  const [strings, formats] = [[], [0]];
-  const contentOf = (cell) => {
-    if (cell.xml) return cell.xml;
+export function workbook(
+  sheets: Record<string, Cell[][]>,
+  { hidden = [] as string[], startsIn1904 = false } = {},
+): Buffer {
+  const [strings, formats]: [string[], Format[]] = [[], [0]];
+  const contentOf = (cell: NonNullable<Cell>): string => {
+    if (typeof cell === 'object' && 'xml' in cell) return cell.xml;
     if (typeof cell === 'string') return `t="s"><v>${strings.push(cell) - 1}</v>`;
     if (typeof cell === 'boolean') return `t="b"><v>${Number(cell)}</v>`;
     return Array.isArray(cell) ? `s="${formats.push(cell[1]) - 1}"><v>${cell[0]}</v>` : `><v>${cell}</v>`;
   };
-  const rowOf = (cells, row) =>
+  const rowOf = (cells: Cell[], row: number): string =>
     `<row r="${row + 1}">${cells.map((cell, column) => (cell === null ? '' : `<c r="${String.fromCharCode(65 + column)}${row + 1}" ${contentOf(cell)}</c>`)).join('')}</row>`;
   const names = Object.keys(sheets);
   const parts = Object.fromEntries(
     names.map((name, index) => [
       `xl/sheets/${index}.xml`,
-      `<worksheet><sheetData>${sheets[name].map((cells, row) => (cells.length ? rowOf(cells, row) : '')).join('')}</sheetData></worksheet>`,
+      `<worksheet><sheetData>${sheets[name]?.map((cells, row) => (cells.length ? rowOf(cells, row) : '')).join('')}</sheetData></worksheet>`,
     ]),
   );
-  const idOf = (format, index) => (typeof format === 'string' ? 164 + index : format);
+  const idOf = (format: Format, index: number): Format => (typeof format === 'string' ? 164 + index : format);
   Object.assign(parts, {
     '_rels/.rels': links(['officeDocument', 'xl/workbook.xml']),
     'xl/_rels/workbook.xml.rels': links(
