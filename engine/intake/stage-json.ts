@@ -54,9 +54,11 @@ async function stageUtf8(
   encoding: string,
 ): Promise<StagedTable> {
   const mayWrap = !isArray && (await stat(file.path)).size <= LIMITS.wrappedJsonBytes;
+  // Each thread holds buffers of several times this. Escapes make a record's JSON longer than its cells.
+  const longestValue = mayWrap ? LIMITS.wrappedJsonBytes : LIMITS.rowBytes * 3;
   const values = sql`(SELECT json, CASE WHEN regexp_matches(json, ${literal(RESPELLED)}) THEN ${withNumbersQuoted(sql`json`)} END AS exact
     FROM read_json_objects(${readablePath(file.path)}, format = ${literal(isArray ? 'array' : 'unstructured')}, compression = 'uncompressed',
-      hive_partitioning = false, maximum_object_size = ${LIMITS.wrappedJsonBytes}))`;
+      hive_partitioning = false, maximum_object_size = ${longestValue}))`;
   const key = mayWrap ? await wrappedKey(session, values) : undefined;
   const within = (json: Sql): Sql =>
     sql`unnest(from_json(json_extract(${json}, ${literal(pointerTo(key ?? ''))}), '["JSON"]'))`;
@@ -112,7 +114,7 @@ export async function stageJson(session: Session, file: FileToStage): Promise<St
     const { message } = error as Error;
     if (message.includes('maximum_object_size'))
       throw new Refusal(
-        `One value in it is longer than ${LIMITS.wrappedJsonBytes / 1e6} MB. Save its records as an array, or one a line.`,
+        `One value in it is too long. A record may have ${LIMITS.rowBytes / 1e6} MB, and an object around all records ${LIMITS.wrappedJsonBytes / 1e6} MB; save more as an array, or one a line.`,
         'too_large',
       );
     const [, place, cause] =

@@ -29,6 +29,24 @@ test('inspect gives columns, rows and the layout', () => {
   });
 });
 
+test('automap gives each column a target, or null, with candidates and reasons', () => {
+  const file = join(folder({ 'staff.csv': csv('Emp No,Wage,Shoe', 'E1,10,41', 'E2,12,38') }), 'staff.csv');
+  const run = (...more) => mapwright('automap', file, '--ontology', ...more);
+  expect(JSON.parse(run(`${SAMPLE}/ontology.json`, '--json').stdout)).toMatchObject({
+    entity: 'Employee',
+    suggestions: [
+      { header: 'Emp No', target: 'Employee.employee_id' },
+      {
+        target: 'Employee.salary',
+        candidates: expect.arrayContaining([{ target: 'Employee.salary', score: 0.92, reason: 'The names agree.' }]),
+      },
+      { target: null },
+    ],
+  });
+  expect(run(`${SAMPLE}/ontology.json`).stdout).toMatch(/^Wage +Employee.salary \(92%\)/m);
+  expect(run(file)).toMatchObject({ status: 1, stderr: expect.stringContaining('not valid JSON') });
+});
+
 test('check passes the sample, and names each document’s problem', () => {
   expect(mapwright('check', SAMPLE).status).toBe(0);
   const broken = mapwright(
