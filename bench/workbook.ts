@@ -17,7 +17,7 @@ const links = (...targets: string[][]): string =>
  */
 export function workbook(
   sheets: Record<string, Cell[][]>,
-  { hidden = [] as string[], startsIn1904 = false } = {},
+  { hidden = [] as string[], startsIn1904 = false, merged = [] as string[] } = {},
 ): Buffer {
   const [strings, formats]: [string[], Format[]] = [[], [0]];
   const contentOf = (cell: NonNullable<Cell>): string => {
@@ -32,7 +32,7 @@ export function workbook(
   const parts = Object.fromEntries(
     names.map((name, index) => [
       `xl/sheets/${index}.xml`,
-      `<worksheet><sheetData>${sheets[name]?.map((cells, row) => (cells.length ? rowOf(cells, row) : '')).join('')}</sheetData></worksheet>`,
+      `<worksheet><sheetData>${sheets[name]?.map((cells, row) => (cells.length ? rowOf(cells, row) : '')).join('')}</sheetData><mergeCells>${merged.map((range) => `<mergeCell ref="${range}"/>`).join('')}</mergeCells></worksheet>`,
     ]),
   );
   const idOf = (format: Format, index: number): Format => (typeof format === 'string' ? 164 + index : format);

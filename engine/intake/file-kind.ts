@@ -10,6 +10,8 @@ export interface FileToStage {
   /** Equal for equal bytes: their hash or, in a store that lasts for one command, the path. */
   identity: string;
   settings: SourceSettings;
+  /** What the source's earlier files shortened their headers to. */
+  earlierHeaders?: [full: string, short: string][];
 }
 
 export const ADVICE = 'Export the table as CSV or as an Excel workbook (.xlsx), and use that file.';

@@ -26,6 +26,19 @@ function isPreamble(row: readonly string[], next: readonly string[], width: numb
   return filled * 2 <= width ? row.length < width || !next.some(isFigure) || row.some(isFigure) : false;
 }
 
+/** `name, value` lines that an empty row sets off from a full header. */
+function opensForm(rows: readonly string[][], width: number): boolean {
+  const gap = rows.findIndex((row) => filledCount(row) !== 2 || extent(row) !== 2);
+  const header = rows.slice(gap).find(filledCount) ?? [];
+  return (
+    width > 2 &&
+    gap > 0 &&
+    filledCount(rows[gap] ?? []) === 0 &&
+    filledCount(header) === width &&
+    !header.some(isFigure)
+  );
+}
+
 /** A header may hold figures too, when its columns are periods; those ascend or descend steadily. */
 function isRecordLike(row: readonly string[], next: readonly string[]): boolean {
   const figures = row.filter(isFigure).map((cell) => cell.trim());
@@ -42,9 +55,16 @@ function isRecordLike(row: readonly string[], next: readonly string[]): boolean 
 }
 
 /** The header's row, counted from 1, or 0 when the table starts without one. */
-export function findHeader(rows: readonly string[][]): number {
+export function findHeader(all: readonly string[][]): number {
+  const margin = Math.min(...all.map((row) => row.findIndex(isFilled)).filter((index) => index >= 0));
+  const rows = all.map((row) => row.slice(margin));
   const width = usualExtent(rows);
-  const found = rows.findIndex((row, index) => index < PREAMBLE_ROWS && !isPreamble(row, rows[index + 1] ?? [], width));
+  const found = rows.findIndex(
+    (row, index) =>
+      index < PREAMBLE_ROWS &&
+      !isPreamble(row, rows[index + 1] ?? [], width) &&
+      !opensForm(rows.slice(index, PREAMBLE_ROWS), width),
+  );
   const index = found >= 0 ? found : rows.findIndex((row) => extent(row) > 0);
   return index === 0 && isRecordLike(rows[0] ?? [], rows[1] ?? []) ? 0 : index + 1;
 }

@@ -7,12 +7,13 @@ import type { Session } from '../run/session';
 import { isOneOf, isPadded, SPACES } from '../sql/cell';
 import { all, join, literal, not, type Sql, sql, TRUE } from '../sql/sql';
 import { COLUMNS_PER_QUERY, cellAt, isBlank, isRecord, NULL_WORDS, stagedRows } from '../sql/staged';
+import type { FileToStage } from './file-kind';
 import { findNotes } from './find-notes';
 import { readRows } from './preview';
 
 const TAIL_ROWS = 60;
 
-interface FreshTable {
+interface FreshTable extends Pick<FileToStage, 'earlierHeaders'> {
   id: string;
   layout: Layout;
   headers: string[];
@@ -26,7 +27,7 @@ interface FreshTable {
 async function measureColumns(
   session: Session,
   rows: Sql,
-  { headers, settings, typedFractions, mayHold = () => true }: FreshTable,
+  { headers, settings, earlierHeaders, typedFractions, mayHold = () => true }: FreshTable,
 ): Promise<StagedColumn[]> {
   const [spaces, nullWords] = [SPACES.filter(mayHold), NULL_WORDS.filter(mayHold)];
   const facts: { padded: boolean | null; hasNullWords: boolean | null; isUsed: boolean | null }[] = [];
@@ -40,7 +41,7 @@ async function measureColumns(
   }
   // Separators at the end of each line are no columns.
   const kept = headers.slice(0, Math.max(facts.findLastIndex(({ isUsed }) => isUsed) + 1, 1));
-  const shortened = shortenedHeaders(kept, settings);
+  const shortened = shortenedHeaders(kept, settings, earlierHeaders);
   const names = columnNames(shortened, settings.keepNames);
   return shortened.map((header, index) => ({
     header,

@@ -22,7 +22,7 @@ export interface Fields {
 
 export async function stageFields(
   session: Session,
-  { identity, settings }: FileToStage,
+  { identity, settings, earlierHeaders }: FileToStage,
   layout: Layout,
   { fields, rows, overflow = nullOf('text') }: Fields,
 ): Promise<StagedTable> {
@@ -55,6 +55,7 @@ export async function stageFields(
     layout,
     headers: fields.map(({ header }) => header),
     settings,
+    earlierHeaders,
     typedFractions: new Set(fields.flatMap(({ hasTypedFractions }, index) => (hasTypedFractions ? [index] : []))),
   });
 }

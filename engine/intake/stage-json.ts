@@ -6,12 +6,13 @@ import iconv from 'iconv-lite';
 import { LIMITS, refuseColumns } from '../model/limits';
 import { Refusal } from '../model/refusal';
 import type { StagedTable } from '../model/table';
-import { quoted } from '../model/wording';
+import { listed, quoted } from '../model/wording';
 import { readablePath, type Session } from '../run/session';
 import { literal, literals, type Sql, sql } from '../sql/sql';
 import { encodingOf, UTF8 } from './encoding';
 import { JSON_TOKEN } from './fields';
 import type { FileToStage } from './file-kind';
+import { type RecordList, recordLists } from './record-lists';
 import { scanBytes } from './scan-bytes';
 import { stageFields } from './stage-fields';
 
@@ -31,20 +32,23 @@ function isTooDeep(json: Sql): Sql {
     THEN list_reduce(${steps}, lambda depth, step: CASE WHEN depth > ${LIMITS.nesting} THEN depth ELSE depth + step END) > ${LIMITS.nesting} ELSE FALSE END`;
 }
 
-/** The key of the one array of objects in a file that is one object. */
-async function wrappedKey(session: Session, values: Sql): Promise<string | undefined> {
-  if ((await session.value<number>(sql`SELECT count(*) FROM (FROM ${values} LIMIT 2)`)) !== 1) return undefined;
-  const keys = await session.rows<{ key: string }>(
-    sql`SELECT key FROM (SELECT unnest(json_keys(json)) AS key, unnest(json_extract(json, '$.*')) AS value FROM ${values}) WHERE json_type(value, '$[0]') = 'OBJECT'`,
+/** The one array of records in a file that is one object. Without one, that object is itself a record. */
+async function wrappedList(session: Session, values: Sql): Promise<RecordList | undefined> {
+  const [only, another] = await session.rows<{ json: string }>(
+    sql`SELECT CAST(json AS VARCHAR) AS json FROM ${values} LIMIT 2`,
   );
-  if (keys.length > 1)
+  if (!only || another) return undefined;
+  const lists = recordLists(JSON.parse(only.json)).filter(
+    ({ isUsual, keys, value }) => isUsual || (keys.length === 1 && value.length),
+  );
+  if (lists.length > 1)
     throw new Refusal(
-      `It has several lists of records, such as ${keys
-        .slice(0, 2)
-        .map(({ key }) => quoted(key))
-        .join(' and ')}. Save one of them as a file of its own.`,
+      `It has several lists of records, ${listed(
+        lists.map(({ path }) => quoted(path)),
+        2,
+      )}. Save one of them as a file of its own.`,
     );
-  return keys[0]?.key;
+  return lists[0];
 }
 
 async function stageUtf8(
@@ -59,11 +63,11 @@ async function stageUtf8(
   const values = sql`(SELECT json, CASE WHEN regexp_matches(json, ${literal(RESPELLED)}) THEN ${withNumbersQuoted(sql`json`)} END AS exact
     FROM read_json_objects(${readablePath(file.path)}, format = ${literal(isArray ? 'array' : 'unstructured')}, compression = 'uncompressed',
       hive_partitioning = false, maximum_object_size = ${longestValue}))`;
-  const key = mayWrap ? await wrappedKey(session, values) : undefined;
+  const list = mayWrap && !/\.(?:jsonl|ndjson)$/i.test(file.name) ? await wrappedList(session, values) : undefined;
   const within = (json: Sql): Sql =>
-    sql`unnest(from_json(json_extract(${json}, ${literal(pointerTo(key ?? ''))}), '["JSON"]'))`;
+    sql`unnest(from_json(json_extract(${json}, ${literal(list?.keys.map(pointerTo).join('') ?? '')}), '["JSON"]'))`;
   const records =
-    key === undefined
+    list === undefined
       ? values
       : sql`(SELECT ${within(sql`json`)} AS json, ${within(sql`exact`)} AS exact FROM ${values})`;
 
@@ -98,7 +102,7 @@ async function stageUtf8(
       overflow: sql`CASE WHEN NOT prefix(json, '{') AND json <> 'null' THEN left(json, 2000) END`,
     },
   );
-  return key === undefined ? table : { ...table, warnings: [`The records are those under ${quoted(key)}.`] };
+  return list === undefined ? table : { ...table, warnings: [`The records are those under ${quoted(list.path)}.`] };
 }
 
 export async function stageJson(session: Session, file: FileToStage): Promise<StagedTable> {
@@ -121,7 +125,7 @@ export async function stageJson(session: Session, file: FileToStage): Promise<St
       /^Invalid Input Error: (?:Malformed JSON.*in record\/value (\d+): (.*?)\. ?(?:\n|$))?/s.exec(message) ?? [
         undefined,
       ];
-    throw message.startsWith('Invalid Input Error')
+    throw message.startsWith('Invalid Input Error') || error instanceof SyntaxError
       ? new Refusal(`It is not valid JSON${place ? `, near record ${Math.max(Number(place) - 1, 1)}: ${cause}` : ''}.`)
       : error;
   } finally {

@@ -2,11 +2,28 @@ import { refuseColumns, refuseUnpacked } from '../model/limits';
 import { Refusal } from '../model/refusal';
 import type { StagedTable } from '../model/table';
 import { readablePath, type Session } from '../run/session';
-import { identifier, type Sql, sql } from '../sql/sql';
+import { identifier, literal, type Sql, sql } from '../sql/sql';
 import type { FileToStage } from './file-kind';
 import { stageFields } from './stage-fields';
 
-function asCell(value: Sql, type: string): Sql {
+/** Parquet stores instants. pandas notes beside them which zone each column was in. */
+async function zonesIn(session: Session, path: Sql): Promise<Map<string, string>> {
+  const rows = await session.rows<{ name: string; zone: string }>(sql`
+    SELECT note ->> 'field_name' AS name, note ->> '$.metadata.timezone' AS zone FROM (
+      SELECT unnest(TRY(json_extract(decode(value), '$.columns[*]'))) AS note FROM parquet_kv_metadata(${path}) WHERE key = 'pandas')
+    WHERE zone IN (SELECT name FROM pg_timezone_names())`);
+  return new Map(rows.map(({ name, zone }) => [name, zone]));
+}
+
+/** The time on that zone's clocks with its offset, so that a date keeps its day. */
+function inZone(instant: Sql, zone: string): Sql {
+  const local = sql`timezone(${literal(zone)}, ${instant})`;
+  const minutes = sql`CAST(round((epoch(${local}) - epoch(${instant})) / 60) AS INTEGER)`;
+  return sql`CAST(${local} AS VARCHAR) || CASE WHEN ${minutes} < 0 THEN '-' ELSE '+' END || printf('%02d:%02d', abs(${minutes}) // 60, abs(${minutes}) % 60)`;
+}
+
+function asCell(value: Sql, type: string, zone?: string): Sql {
+  if (zone && type === 'TIMESTAMP WITH TIME ZONE') return inZone(value, zone);
   if (/\]$|^(?:STRUCT|MAP|UNION)/.test(type)) return sql`CAST(to_json(${value}) AS VARCHAR)`;
   if (type === 'BLOB') return sql`coalesce(TRY(decode(${value})), hex(${value}))`;
   // Whole numbers are often stored as floats, and NaN is how those say "blank".
@@ -26,9 +43,11 @@ export async function stageParquet(session: Session, file: FileToStage): Promise
         sql`SELECT CAST(coalesce(sum(total_uncompressed_size), 0) AS BIGINT) FROM parquet_metadata(${path})`,
       ),
     );
+    const hasInstants = columns.some(({ column_type: type }) => type.endsWith('TIME ZONE'));
+    const zones = hasInstants ? await zonesIn(session, path) : undefined;
     const fields = columns.map(({ column_name: header, column_type: type }) => ({
       header,
-      cell: asCell(identifier(header), type),
+      cell: asCell(identifier(header), type, zones?.get(header)),
       hasTypedFractions: /^(?:FLOAT|DOUBLE|DECIMAL)/.test(type),
     }));
     return await stageFields(session, file, { format: 'parquet', headerRow: 0 }, { fields, rows });

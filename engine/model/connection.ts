@@ -23,12 +23,14 @@ const apiSchema = documentObject({
   credentials: z.enum(['none', 'bearer', 'header', 'basic']).default('none'),
   /** The header's name, or the user's. */
   credentialName: text,
-  paging: z.enum(['link', 'page', 'cursor', 'none']).default('link'),
-  /** The query parameter that takes the page number or the cursor. */
+  paging: z.enum(['link', 'page', 'offset', 'cursor', 'none']).default('link'),
+  /** The query parameter that takes the page number, offset or cursor. */
   pagingParameter: text,
   /** Where in an answer the next link or the cursor is. */
   pagingPath: text,
   firstPage: z.int().min(0).max(1).default(1),
+  /** Whether a pull must bring as many records as the API says that it has. */
+  checksTotal: z.boolean().default(true),
   recordsPath: text,
   timestampField: text,
   /** Query parameters that ask for what is new, such as `updated_since={since}`. */
@@ -39,7 +41,7 @@ const apiSchema = documentObject({
   const problems = [
     api.credentials === 'header' && !/^[\w-]+$/.test(api.credentialName) && 'Name the header, such as X-API-Key.',
     api.credentials === 'basic' && api.credentialName.includes(':') && 'A user name has no colon.',
-    ['page', 'cursor'].includes(api.paging) &&
+    ['page', 'offset', 'cursor'].includes(api.paging) &&
       !api.pagingParameter &&
       `Name the parameter that takes the ${api.paging}.`,
     api.paging === 'cursor' && !api.pagingPath && 'Say where in an answer the cursor is.',
@@ -73,9 +75,9 @@ export type Connection = ApiConnection | DatabaseConnection;
 
 /** How far an earlier pull got. */
 export interface Watermark {
-  /** The newest timestamp, as the source wrote it. */
+  /** The timestamp to ask from, as the source wrote it. */
   value?: string;
-  /** Hashes of the records that have that timestamp or none, since a later pull is sent those again. */
+  /** Hashes of the records from that timestamp on, or with none, since a later pull is sent those again. */
   seen: string[];
 }
 

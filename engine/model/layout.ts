@@ -59,8 +59,12 @@ export function describeLayout({ format, headerRow, encoding = '', delimiter = '
   }[format];
 }
 
-/** Two questions with one name keep their paths, so that neither can be taken for the other. */
-export function shortenedHeaders(headers: readonly string[], { dropPrefix = '', dropPath }: LayoutSettings): string[] {
+/** Two questions with one name keep their paths, so that neither can be taken for the other. `earlier` ones keep what they got. */
+export function shortenedHeaders(
+  headers: readonly string[],
+  { dropPrefix = '', dropPath }: LayoutSettings,
+  earlier: readonly [full: string, short: string][] = [],
+): string[] {
   const shortened = headers.map((header) => {
     const rest =
       dropPrefix && header.trimStart().toLowerCase().startsWith(dropPrefix.toLowerCase())
@@ -69,7 +73,12 @@ export function shortenedHeaders(headers: readonly string[], { dropPrefix = '', 
     return (dropPath ? rest.slice(rest.lastIndexOf('/') + 1) : rest) || header;
   });
   const alike = groupBy(shortened, (header) => header.toLowerCase());
-  return shortened.map((header, index) =>
-    alike.get(header.toLowerCase())?.length === 1 ? header : (headers[index] as string),
-  );
+  const [given, taken] = [new Map(earlier), new Set(earlier.map(([, short]) => short.toLowerCase()))];
+  return headers.map((header, index) => {
+    const short = shortened[index] as string;
+    return (
+      given.get(header) ??
+      (alike.get(short.toLowerCase())?.length === 1 && !taken.has(short.toLowerCase()) ? short : header)
+    );
+  });
 }

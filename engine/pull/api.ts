@@ -1,26 +1,21 @@
 import { createHash } from 'node:crypto';
+import type { JsonObject } from '../intake/record-lists';
 import { type ApiConnection, SINCE } from '../model/connection';
 import { LIMITS } from '../model/limits';
 import { isRefusal, Refusal } from '../model/refusal';
-import { formatCount, quoted } from '../model/wording';
-import { findRecords, type JsonObject, recordsAt, valueAt } from './answer';
+import { formatCount } from '../model/wording';
+import { findRecords, recordsAt, refuseFailure, valueAt } from './answer';
 import { textOf, writeExactly } from './exact-json';
 import { fetchPage } from './http';
 import type { Origin, PulledRecord } from './origin';
-import { nextPage, withParameter } from './paging';
+import { Pager, withParameter } from './paging';
 
-function firstUrl({ url, sinceQuery, paging, pagingParameter, firstPage }: ApiConnection, since?: string): URL {
-  const parameters = since === undefined ? [] : [...new URLSearchParams(sinceQuery)];
-  const filtered = parameters.reduce(
-    (so, [name, value]) =>
-      withParameter(
-        so,
-        name,
-        value.replaceAll(SINCE, () => since ?? ''),
-      ),
+function askingFrom(since: string | undefined, { url, sinceQuery }: ApiConnection): URL {
+  if (since === undefined) return new URL(url);
+  return [...new URLSearchParams(sinceQuery)].reduce(
+    (asking, [name, value]) => withParameter(asking, name, value.split(SINCE).join(since)),
     new URL(url),
   );
-  return paging === 'page' ? withParameter(filtered, pagingParameter, `${firstPage}`) : filtered;
 }
 
 function jsonOf(record: JsonObject): string {
@@ -41,40 +36,26 @@ function pulled(record: JsonObject, timestampField: string): PulledRecord {
 }
 
 export const readApi: Origin<ApiConnection> = async function* (connection, access, since) {
-  const { paging, pagingParameter, timestampField } = connection;
-  const first = firstUrl(connection, since);
-  const [urls, contents] = [new Set<string>(), new Map<string, number>()];
+  const pager = new Pager(connection, askingFrom(since, connection));
   let path = connection.recordsPath || undefined;
-  for (let url: URL | undefined = first, count = 1; url; count += 1) {
-    if (count > LIMITS.pagesPerPull)
-      throw new Refusal(
-        `A pull reads at most ${formatCount(LIMITS.pagesPerPull)} pages. Ask for larger pages in the address.`,
-        'too_large',
+  try {
+    while (pager.url) {
+      const page = await fetchPage(pager.url, connection, access).catch((error) =>
+        isRefusal(error) && error.kind === 'missing' && pager.mayBePastEnd ? undefined : Promise.reject(error),
       );
-    urls.add(url.href);
-    const page = await fetchPage(url, connection, access).catch((error) => {
-      // Some APIs answer the page after the last with a 404.
-      if (paging === 'page' && count > 1 && isRefusal(error) && error.kind === 'missing') return undefined;
-      throw isRefusal(error) && count > 1 ? new Refusal(`Page ${formatCount(count)}: ${error.message}`) : error;
-    });
-    if (!page) return;
-    const objects = recordsAt(page.body, path ?? findRecords(page.body));
-    if (objects.length) path ??= findRecords(page.body);
-    const records = objects.map((record) => pulled(record, timestampField));
-    const content = records.reduce((hash, { json }) => hash.update(json), createHash('sha256')).digest('base64');
-    const twin = records.length ? contents.get(content) : undefined;
-    // Others answer it with the last page again.
-    if (paging === 'page' && count > 2 && twin === count - 1) return;
-    if (twin)
-      throw new Refusal(
-        `Page ${count} is the same as page ${twin}${paging === 'link' ? '' : `, so the API seems to ignore ${quoted(pagingParameter)}`}. Check the paging in the connection.`,
-      );
-    contents.set(content, count);
-    yield records;
-    url = nextPage(first, page, count, records.length, connection);
-    if (url && urls.has(url.href)) {
-      if (records.length === 0) return;
-      throw new Refusal(`Page ${count} leads back to an earlier page. Check the paging in the connection.`);
+      if (!page) break;
+      refuseFailure(page.body);
+      const listPath = path ?? findRecords(page.body);
+      const records = recordsAt(page.body, listPath).map((record) => pulled(record, connection.timestampField));
+      if (records.length) path = listPath;
+      const digest = records.reduce((hash, { json }) => hash.update(json), createHash('sha256')).digest('base64');
+      if (!pager.accept(page, records.length, digest)) break;
+      yield records;
     }
+  } catch (error) {
+    throw isRefusal(error) && pager.number > 1
+      ? new Refusal(`Page ${formatCount(pager.number)}: ${error.message}`)
+      : error;
   }
+  pager.checkCount();
 };

@@ -26,7 +26,7 @@ export interface Page {
   url: URL;
   /** Its numbers keep their digits. */
   body: unknown;
-  link?: string;
+  headers: Response['headers'];
 }
 
 function credentialHeader(
@@ -47,7 +47,7 @@ const tooLong = (): Refusal =>
 
 function describeStatus({ statusCode, url, headers }: Response, home: string): string {
   const { origin } = new URL(url);
-  if ([401, 403].includes(statusCode))
+  if ([401, 403].includes(statusCode) && !headers['retry-after'])
     return origin === home
       ? `The API refused the credentials (status ${statusCode}).`
       : `The API sent the pull on to ${origin}, which wants credentials. They are only ever sent to ${home}.`;
@@ -99,10 +99,17 @@ export async function fetchPage(url: URL, connection: ApiConnection, { secret, a
     decompress: false,
     dnsLookup: guardedLookup(allowed) as Options['dnsLookup'],
     timeout: { request: TIMEOUT_MS },
-    retry: { limit: RETRIES, maxRetryAfter: LIMITS.retryAfterSeconds * 1000 },
+    retry: {
+      limit: RETRIES,
+      maxRetryAfter: LIMITS.retryAfterSeconds * 1000,
+      // Some APIs say 403 for a rate limit, and then also say how long to wait.
+      statusCodes: [403, ...(got.defaults.options.retry.statusCodes ?? [])],
+      calculateDelay: ({ error, retryAfter, computedValue }) =>
+        error.response?.statusCode === 403 && !retryAfter ? 0 : computedValue,
+    },
     hooks: { beforeRequest: [guard] },
   });
   request.on('downloadProgress', ({ transferred }) => transferred > LIMITS.wrappedJsonBytes && request.cancel());
   const response = await request.catch((error) => Promise.reject(refusalFrom(error, home)));
-  return { url: new URL(response.url), body: bodyOf(response), link: response.headers.link?.toString() };
+  return { url: new URL(response.url), body: bodyOf(response), headers: response.headers };
 }

@@ -41,7 +41,7 @@ function clientFor({ host, port, database, user, tls }: DatabaseConnection, { se
 
 /** What to put after FROM. The server resolves and quotes a table's name. */
 async function relationIn(client: pg.Client, { reads, text }: DatabaseConnection): Promise<string> {
-  if (reads === 'query') return `(${text.replace(/(?<![\s;])[\s;]+$/, '')}\n)`;
+  if (reads === 'query') return `(${text.replace(/;[ \t]*(?:\r?\n\s*)?(?:--[^\n']*)?$/, '')}\n)`;
   const { rows } = await client.query('SELECT coalesce(to_regclass(quote_ident($1)), to_regclass($1))::text AS name', [
     text,
   ]);
@@ -51,7 +51,7 @@ async function relationIn(client: pg.Client, { reads, text }: DatabaseConnection
 
 async function* rowsOf(client: pg.Client, connection: DatabaseConnection, since?: string): ReturnType<Origin<never>> {
   await client.connect();
-  await client.query(`BEGIN READ ONLY; SET LOCAL TimeZone = 'UTC'; SET LOCAL statement_timeout = '1h'`);
+  await client.query(`BEGIN READ ONLY; SET LOCAL statement_timeout = '1h'`);
   const from = `${await relationIn(client, connection)} AS pulled_row`;
   // A parameter makes it a prepared statement, which cannot be several.
   const columns = (await client.query(`SELECT * FROM ${from} LIMIT $1`, [0])).fields.map(({ name }) => name);

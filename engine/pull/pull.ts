@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
+import type { FileToStage } from '../intake/file-kind';
 import { stageFile } from '../intake/stage';
 import { type Connection, layoutOf, type Watermark } from '../model/connection';
 import { LIMITS } from '../model/limits';
@@ -17,7 +18,7 @@ import { readDatabase } from './postgres';
 
 const PROGRESS_MS = 500;
 
-export interface PullTask extends Access {
+export interface PullTask extends Access, Pick<FileToStage, 'earlierHeaders'> {
   kind: 'pull';
   connection: Connection;
   /** Where the last pull ended, and the keys that its file had. */
@@ -80,7 +81,13 @@ export async function pull(session: Session, task: PullTask, onProgress: OnProgr
 
   onProgress({ step: 'Reading', done: count, total: 0 });
   const identity = hash.digest('hex');
-  const table = await stageFile(session, { path, name: 'What was pulled', identity, settings: layoutOf(connection) });
+  const table = await stageFile(session, {
+    path,
+    name: 'What was pulled',
+    identity,
+    earlierHeaders: task.earlierHeaders,
+    settings: layoutOf(connection),
+  });
   await session.store.keep(path, session.store.originalPath(identity));
   return { hash: identity, bytes, table, watermark: news?.watermark };
 }

@@ -44,7 +44,7 @@ const hasKey = ({ key = [] }: Owner, values: Values): boolean => key.every((part
 
 class Automapper {
   private readonly nodes: MappedNode[] = [];
-  private readonly relations: Relation[] = [];
+  private relations: Relation[] = [];
   private readonly targets: Map<ColumnProfile, Candidate | undefined>;
   readonly ontology: Ontology;
 
@@ -67,11 +67,7 @@ class Automapper {
     } else {
       const main = this.addSubject(subject);
       if (!main && !this.options.keepsUnfinished) return { nodes: [], relations: [] };
-      for (const reference of references) {
-        const node = this.addReference(reference, main?.entity);
-        const isLinked = main && node && this.link(main, node, this.roleOf(reference, main), 'one');
-        if (node && !isLinked && !this.options.keepsUnfinished) this.nodes.pop();
-      }
+      this.addReferences(references, main);
     }
     if (!this.options.extend) this.addCompanions();
     return { nodes: this.nodes, relations: this.relations };
@@ -156,6 +152,32 @@ class Automapper {
       ...(by !== keyName && { match: { property: by, rule: 'ignore-case' } }),
       properties: this.valuesFor(entity, attributes, words, { [by]: { column: key.name } }),
     });
+  }
+
+  private addReferences(references: readonly Reference[], main?: MappedNode): void {
+    const added = references.flatMap((reference) => {
+      const node = this.addReference(reference, main?.entity);
+      return node ? { reference, node } : [];
+    });
+    for (const { reference, node } of added) {
+      const fitsFrom = (near: MappedNode): boolean =>
+        findRelationship(this.ontology, {
+          from: near.entity,
+          to: node.entity,
+          role: this.roleOf(reference, near),
+          cardinality: 'one',
+        })?.from === near.entity;
+      // An enrolment's teacher may be its course's.
+      const [holder, another] =
+        main && !fitsFrom(main)
+          ? added.map((other) => other.node).filter((other) => other.entity !== node.entity && fitsFrom(other))
+          : [];
+      const near = holder && !another ? holder : main;
+      const isLinked = near && this.link(near, node, this.roleOf(reference, near), 'one');
+      if (!isLinked && !this.options.keepsUnfinished) this.nodes.splice(this.nodes.indexOf(node), 1);
+    }
+    const ids = new Set(this.nodes.map(({ id }) => id));
+    this.relations = this.relations.filter(({ from }) => ids.has(from));
   }
 
   /** Columns that describe something besides the subject, with no column that refers to it. */

@@ -38,7 +38,7 @@ function companions(clues: Clues, columns: StudiedColumn[], subject?: Entity): M
   const claims = left.flatMap((column) => (clues.plain.get(column) ?? []).map((candidate) => ({ column, candidate })));
   return new Map(
     rankEntities(clues.ontology.entities, claims)
-      .filter(({ hasKey }) => hasKey)
+      .filter(({ entity, hasKey }) => hasKey && (!entity.key?.length || clues.speaksFor(entity)))
       .map(({ entity, weight, count }) => [
         entity.name,
         Math.max(0.2 * (weight - 0.8), (0.25 * count) / entity.properties.length),

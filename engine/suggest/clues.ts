@@ -5,6 +5,7 @@ import type { ColumnProfile } from '../model/table';
 import { asIdentifier } from './identifiers';
 import { SURE } from './match/assign';
 import type { Candidate } from './match/candidate';
+import { weightOf } from './match/lexicon';
 import { Matcher } from './match/matcher';
 import { type EntityFit, rankEntities } from './match/subject';
 import type { Precedent, Role } from './match/targets';
@@ -75,11 +76,24 @@ export class Clues {
     return this.options.precedents.find((one) => one.isReference && normaliseName(one.header) === sought);
   }
 
+  /** Whether the headers that say something in particular name the entity's key, or half of them its properties. */
+  speaksFor({ name, key }: Entity): boolean {
+    const telling = this.columns.filter((column) =>
+      this.matcher.read(column).header.said.some((word) => weightOf(word) === 1),
+    );
+    const found = telling.flatMap(
+      (column) => this.plain.get(column)?.find(({ owner, score }) => owner === name && score >= 0.6) ?? [],
+    );
+    return found.some(({ property }) => key?.includes(property)) || found.length * 2 >= telling.length;
+  }
+
   /** The entity that the columns fit. `isNamed` says that the table calls its rows something else. */
   fitting(isNamed: boolean, key?: ColumnProfile): Entity | undefined {
     const [best, next] = this.fits;
     const byKey = key && this.keyedBy(key);
     if (byKey || !best) return byKey;
+    // Nearly any table has an id and a name, and a wrong guess would merge its rows into that entity's nodes.
+    if (best.entity.key?.length && !this.speaksFor(best.entity)) return undefined;
     const isClear = best.count >= 3 && best.weight > (next?.weight ?? 0) && best.count > this.columns.length * 0.6;
     if (isClear && !isNamed) return best.entity;
     if (this.options.isStrict) return undefined;

@@ -10,6 +10,7 @@ import {
   type Identifier,
   isSameKindRole,
 } from './identifiers';
+import { namesRole } from './relationships';
 import { canonical, columnMeaning, likeness, meaningOf, SAME, without } from './words';
 
 const NEARLY_ALL = 0.95;
@@ -115,9 +116,13 @@ async function asReference(
   if (words.length === 0 || likeness(words, subject.words) >= SAME) return undefined;
   const reference = { words, key: column, attributes: [] };
 
-  const linked = ontology.relationships.find(
-    ({ name, from }) => from === subject.entity?.name && likeness(words, meaningOf(name)) >= SAME,
+  const own = ontology.relationships.filter(({ from }) => from === subject.entity?.name);
+  // `Shipper ID` and `Origin Port` refer to something, where `Shipped` does not.
+  const inRole = own.filter(
+    (one) => (identifier?.isStrong || entityEndingIn(ontology, words)?.name === one.to) && namesRole(one, words),
   );
+  const linked =
+    own.find(({ name }) => likeness(words, meaningOf(name)) >= SAME) ?? (inRole.length === 1 ? inRole[0] : undefined);
   const called = linked
     ? ontology.entities.find(({ name }) => name === linked.to)
     : (identifier ? entityEndingIn : entityCalled)(ontology, words);

@@ -1,6 +1,8 @@
+import { stemmer } from 'stemmer';
 import { freeName } from '../model/names';
 import { named, type Ontology, type Relationship } from '../model/ontology';
 import { isSuperior } from './identifiers';
+import { SLIGHT } from './vocabulary';
 import { canonical, likeness, meaningOf, SAME, without } from './words';
 
 const PEOPLE = new Set(['employee', 'person', 'member', 'contact']);
@@ -21,6 +23,27 @@ function usualName({ from, role }: Link): string[] {
   return ['by', 'to'].includes(role.at(-1) ?? '') ? [...role] : ['has', ...role];
 }
 
+const DIRECTIONS = new Map(
+  Object.entries({ origin: 'from', source: 'from', departure: 'from', destination: 'to', target: 'to', arrival: 'to' }),
+);
+
+/** `referring`, `referrer` and `referred` are one act. */
+const actOf = (word: string): string => stemmer(word.replace(/(?<=\p{L}{4})(?:er|or|ee)$/u, 'ed'));
+
+/** Whether a role is what the relationship's name says, as `referring doctor` is for REFERRED_BY and `origin` for FROM_PORT. */
+export function namesRole({ name, from, to }: Relationship, role: readonly string[]): boolean {
+  const ends = [...meaningOf(from), ...meaningOf(to)];
+  const [said, named] = [role, meaningOf(name)].map((words) => words.filter((word) => !ends.includes(word))) as [
+    string[],
+    string[],
+  ];
+  const acts = named.filter((word) => !SLIGHT.has(word)).map(actOf);
+  const isDirection = (word: string): boolean => named.join() === (DIRECTIONS.get(word) ?? word);
+  return (
+    said.length > 0 && said.every((word) => acts.includes(actOf(word)) || isDirection(word) || named.includes(word))
+  );
+}
+
 /** The relationship that fits a link best, in either direction, among those not yet `taken`. */
 export function findRelationship(
   ontology: Ontology,
@@ -36,7 +59,11 @@ export function findRelationship(
     .filter((found) => (found.from === from && found.to === to) || (found.from === to && found.to === from))
     .map((relationship) => {
       const words = meaningOf(relationship.name);
-      const byName = Math.max(likeness(words, usual), likeness(words, without(role, meaningOf(to))));
+      const byName = Math.max(
+        likeness(words, usual),
+        likeness(words, without(role, meaningOf(to))),
+        Number(namesRole(relationship, role)) * 0.8,
+      );
       const byShape =
         Number(relationship.from === from) / 10 + Number(relationship.cardinality === link.cardinality) / 10;
       return { relationship, byName, score: byName + byShape };

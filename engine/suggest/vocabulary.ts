@@ -21,7 +21,14 @@ export const ABBREVIATIONS = new Map(
 export const SYNONYMS = groups(`employee staff worker personnel; customer client; supplier vendor;
   manager supervisor boss; job role position occupation profession; salary wage pay; site location office;
   phone mobile cell; email mail; gender sex; city town; url uri; country nation; birth born birthday; death died;
-  image picture photo; postcode zip zipcode; surname lastname; forename firstname`);
+  image picture photo`);
+
+/** Other ways to say a word, which the names of a drafted ontology should not follow. */
+export const PHRASES = new Map(
+  groups(`surname last name; forename first name; zip postal code; zipcode postal code; postcode postal code; yearly annual;
+    hourly hour; daily day; weekly week; monthly month; quarterly quarter; inch in; foot ft; pound lb;
+    lbs lb; kilogram kg; liter litre`).map(([word = '', ...words]) => [word, words]),
+);
 
 /** Words that often stand for each other. A word may be in several groups. */
 export const RELATED = groups(`name title label caption heading; id key ref reference code number uuid guid;
@@ -54,8 +61,18 @@ export const OPPOSITES = groups(`start end; first last middle; minimum maximum a
   open close; debit credit; buy sell; shipping billing; home work; latitude longitude; old new; previous next;
   arrival departure; source target; origin destination; hire termination; created updated; created modified;
   import export; male female; height width depth weight; father mother; parent child; sender recipient;
-  day week month quarter; planned actual; upper lower; positive negative; left right; primary secondary;
+  hour day week month quarter annual;
+  mm cm km ft in metre mile; mg kg lb oz gram tonne; ml litre gallon;
+  usd eur gbp chf jpy cad aud inr cny; celsius fahrenheit; planned actual; upper lower; positive negative; left right; primary secondary;
   employee employer; payee payer; licensee licensor`);
+
+/** These make it someone else's, or another time's: `Manager Email` is not the row's own, nor `Previous Job` its job. */
+export const QUALIFIERS =
+  wordSet(`manager supervisor spouse partner parent mother father guardian kin emergency referrer
+  previous former prior old estimated expected planned scheduled forecast requested alternate alternative non not without`);
+
+/** These turn a word round, or make it another: `inactive`, `rehire`. */
+export const TURNING_PREFIX = /^(?:un|in|im|ir|il|non|dis|anti|de|re|pre|ex)$/;
 
 /** So many headers hold these that one of them alone says little: `Manager Name` is not `name`. */
 export const VAGUE = wordSet(`name label id code number date type key status value count amount year time score rate

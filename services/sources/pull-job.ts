@@ -1,6 +1,8 @@
 // Pulling a connected source into a batch, in the background.
 import { symmetricDecrypt } from 'better-auth/crypto';
-import { basisOf, type Connection } from '../../engine/model/connection';
+import { basisOf, type Connection, layoutOf } from '../../engine/model/connection';
+import { sameDocument } from '../../engine/model/document';
+import { layoutSettingsIn } from '../../engine/model/layout';
 import { Refusal } from '../../engine/model/refusal';
 import type { PullTask } from '../../engine/pull/pull';
 import { type Author, audit, orMissing } from '../access/scope';
@@ -9,7 +11,7 @@ import { preparationFor } from '../records/preparers';
 import type { Db } from '../runtime/runtime';
 import { storedFile } from './files';
 import { placeFile, thisSecond } from './place-files';
-import { readSource } from './read-sources';
+import { readSource, type StoredSource } from './read-sources';
 
 export interface PullOutcome {
   /** How many records it stored. With none, there is no batch. */
@@ -25,6 +27,15 @@ async function lastWatermark(db: Db, sourceId: string, connection: Connection): 
   if (!found) return undefined;
   const { columns } = storedFile(found.placement.file).table;
   return { ...JSON.parse(found.document), keys: columns.map(({ header, fullHeader }) => fullHeader ?? header) };
+}
+
+/** A form leaves out the groups that were skipped, so `name` must not be the head's in one pull and the spouse's in the next. */
+function headersSoFar(source: StoredSource | undefined, connection: Connection): PullTask['earlierHeaders'] {
+  const alike = (source?.files ?? []).filter(({ staged }) =>
+    sameDocument(staged.stated, layoutSettingsIn(layoutOf(connection))),
+  );
+  const columns = alike.flatMap(({ staged }) => staged.columns);
+  return [...new Map(columns.map(({ header, fullHeader = header }) => [fullHeader, header]))];
 }
 
 /** Each pull is a batch of its own, even when two start in one second. */
@@ -46,7 +57,8 @@ export const pullJob =
     const earlier = await lastWatermark(db, id, connection);
     const startedAt = thisSecond();
     const secret = row.secret ? await symmetricDecrypt({ key, data: row.secret }) : '';
-    const pulled = await runTask({ kind: 'pull', connection, secret, allowed, earlier });
+    const earlierHeaders = headersSoFar(await readSource(db, { workspaceId, id }), connection);
+    const pulled = await runTask({ kind: 'pull', connection, secret, allowed, earlier, earlierHeaders });
 
     const { name, settings, files } = orMissing(await readSource(db, { workspaceId, id }), 'source');
     const newest = files.at(-1);

@@ -34,7 +34,7 @@ test('a table’s values arrive exactly, and load; later pulls bring only what i
     big: '9007199254740993',
     tags: '["a","b"]',
     extra: '{"a":1}',
-    changed: '2024-01-01T10:00:00.000001+00:00',
+    changed: '2024-01-01T19:00:00.000001+09:00',
   });
   expect((await admin.pull('hr')).records).toBe(0);
   await postgres.query(
@@ -48,7 +48,7 @@ test('a table’s values arrive exactly, and load; later pulls bring only what i
 test('a query gives all its rows, and one that fails halfway stores no batch', async () => {
   const admin = await newWorkspace();
   const series = (expression) =>
-    connectionTo(`SELECT ${expression} AS n FROM generate_series(1, 12000) AS i -- all\n;`);
+    connectionTo(`SELECT ${expression} AS n FROM generate_series(1, 12000) AS i -- all\n; -- done`);
   expect((await admin.pull('all', series('i'), { secret })).records).toBe(12_000);
   expect(await admin.pull('half', series('1 / (11000 - i)'), { secret })).toMatchObject({
     failure: 'PostgreSQL says: division by zero',

@@ -35,6 +35,20 @@ test('a form’s records keep their keys, less the group path, and a repeat grou
   expect(await admin.pull('forms')).toMatchObject({ records: 0, files: [{}] });
 });
 
+test('a short name stays with the question that had it first', async () => {
+  let results = [{ 'head/name': 'Al' }];
+  const { admin, connection } = await scene(() => ({ results }), { dropPath: true });
+  await admin.pull('forms', connection);
+  results = [{ 'spouse/name': 'Bo' }];
+  await admin.pull('forms');
+  results = [{ 'spouse/name': 'Cy', 'head/name': 'Di' }];
+  expect((await admin.pull('forms')).batches.flat()).toEqual([
+    { name: 'Al' },
+    { 'spouse/name': 'Bo' },
+    { 'spouse/name': 'Cy', name: 'Di' },
+  ]);
+});
+
 test('with a timestamp, a pull brings what is new, and loads though it lacks a field', async () => {
   const rows = [row('A', 1, { job: 'Cook' }), row('B', 2)];
   const { api, admin, connection } = await scene(from(rows), BY_TIME);

@@ -18,6 +18,7 @@ const BLANK: Record<Connection['kind'], Connection> = {
     pagingParameter: '',
     pagingPath: '',
     firstPage: 1,
+    checksTotal: true,
     recordsPath: '',
     timestampField: '',
     sinceQuery: '',

@@ -82,15 +82,23 @@ export function ApiFields(props: FieldsProps<ApiConnection>): ReactElement {
         {choice('paging', 'Paging', {
           link: 'Follow next links',
           page: 'Page numbers',
+          offset: 'An offset',
           cursor: 'A cursor',
           none: 'One page only',
         })}
-        {(paging === 'page' || paging === 'cursor') &&
+        {['page', 'offset', 'cursor'].includes(paging) &&
           text('pagingParameter', 'Query parameter', { placeholder: paging })}
         {paging === 'page' && choice('firstPage', 'First page', { 0: '0', 1: '1' })}
         {paging === 'cursor' && text('pagingPath', 'The cursor is at', { placeholder: 'meta.next_cursor' })}
         {paging === 'link' && text('pagingPath', 'The link is at', { placeholder: 'Detect' })}
       </Group>
+      {paging !== 'none' && (
+        <Checkbox
+          label="Refuse a pull whose count differs from a total that the API gives"
+          checked={value.checksTotal}
+          onChange={({ target }) => onChange({ ...value, checksTotal: target.checked })}
+        />
+      )}
       <Group grow align="flex-start">
         {text('recordsPath', 'The records are at', { placeholder: 'Detect' })}
         {text('dropPrefix', 'Prefix to drop from keys')}

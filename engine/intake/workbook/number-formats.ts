@@ -35,9 +35,11 @@ export function writerFor(pattern: string, startsIn1904: boolean): NumberWriter 
       );
     };
   }
-  const isCode = /^(?:0|[- ()/]|\\.|"[^"]*")+$/.test(pattern) && /0.*0/.test(pattern);
+  // Only the section for positive numbers counts, without its colour and padding.
+  const [digits = ''] = pattern.replace(/_.|\[\w+\]/g, '').split(';');
+  const isCode = /^(?:0|[- ()/]|\\.|"[^"]*")+$/.test(digits) && /0.*0/.test(digits) && isValidFormat(digits);
   return (value) =>
-    isCode && Number.isInteger(value) && value >= 0 ? format(pattern, value, { nbsp: false }) : undefined;
+    isCode && Number.isInteger(value) && value >= 0 ? format(digits, value, { nbsp: false }) : undefined;
 }
 
 /** With the 15 digits that a spreadsheet shows, so that 0.1 + 0.2 is 0.3. Longer whole numbers stay as they are stored. */

@@ -1,5 +1,6 @@
 // Writes a sheet as CSV with a line for each of its rows, so that it is laid out and numbered as any other table.
 import { appendFile, writeFile } from 'node:fs/promises';
+import { groupBy } from '../../model/collections';
 import { refuseColumns } from '../../model/limits';
 import { Refusal } from '../../model/refusal';
 import { csvCell } from '../regularise';
@@ -13,6 +14,16 @@ export interface SheetFacts {
   typedFractions: Set<number>;
   /** Formulas that were saved without their result. */
   uncomputed: number;
+  /** Cells such as #REF!. */
+  errors: number;
+  /** Cells that are merged over several rows. */
+  merges: Merge[];
+}
+
+export interface Merge {
+  column: number;
+  top: number;
+  bottom: number;
 }
 
 const MOST_ROWS = 1_048_576;
@@ -27,14 +38,23 @@ function columnOf(reference: string): number {
   return column - 1;
 }
 
+function mergeOf(range = ''): Merge[] {
+  const [top = 0, bottom = 0] = range.match(/\d+/g)?.map(Number) ?? [];
+  return bottom > top ? [{ column: columnOf(range), top, bottom }] : [];
+}
+
+/** A sheet lists its merges after its cells, so it takes a second pass to repeat each down its rows. */
 export async function writeSheet(
   archive: Archive,
   { strings, writers }: Book,
   part: string,
   path: string,
+  merges: readonly Merge[] = [],
 ): Promise<SheetFacts> {
-  const facts: SheetFacts = { isEmpty: true, typedFractions: new Set(), uncomputed: 0 };
+  const facts: SheetFacts = { isEmpty: true, typedFractions: new Set(), uncomputed: 0, errors: 0, merges: [] };
   const runs = textRuns();
+  const starting = groupBy(merges, ({ top }) => top);
+  let spanning: (Merge & { text: string | undefined })[] = [];
   let [lines, written, row, column, width] = ['', 0, 0, -1, 1];
   let [cells, cell, stored, hasFormula]: [string[], Attributes, string | undefined, boolean] = [
     [],
@@ -50,6 +70,7 @@ export async function writeSheet(
     if (!stored) return '';
     if (type === 's') return strings[Number(stored)] ?? '';
     if (type === 'b') return stored === '1' || stored === 'true' ? 'TRUE' : 'FALSE';
+    if (type === 'e') facts.errors += 1;
     if (type !== 'n') return unescaped(stored);
     const formatted = writers[Number(style)]?.(Number(stored));
     if (formatted !== undefined) return formatted;
@@ -61,6 +82,11 @@ export async function writeSheet(
   const endRow = (): void => {
     if (cells.length === 0) return;
     if (row <= written || row > MOST_ROWS) throw new Refusal('The workbook is damaged: its rows are out of order.');
+    if (merges.length) {
+      const started = (starting.get(row) ?? []).map((merge) => ({ ...merge, text: cells[merge.column] }));
+      spanning = [...spanning.filter(({ bottom }) => bottom >= row), ...started];
+      for (const { column: at, text } of spanning) if (text) cells[at] = text;
+    }
     width = Math.max(width, cells.length);
     cells.length = width;
     lines += `${`${','.repeat(width - 1)}\n`.repeat(row - written - 1)}${cells.join(',')}\n`;
@@ -78,6 +104,7 @@ export async function writeSheet(
           attributes.r ? columnOf(attributes.r) : column + 1,
         ];
       else if (name === 'row') [row, column] = [Number(attributes.r ?? row + 1), -1];
+      else if (name === 'mergeCell') facts.merges.push(...mergeOf(attributes.ref));
       else if (name === 'f') hasFormula = true;
       else if (name === 'dimension')
         width = Math.min(Math.max(columnOf(attributes.ref?.split(':').at(-1) ?? '') + 1, 1), MOST_PADDING);

@@ -26,24 +26,34 @@ export async function stageWorkbook(session: Session, file: FileToStage): Promis
     const book = await readBook(archive);
     const chosen = candidates(book, file.settings.sheet);
     for (const { name: sheet, part } of chosen) {
-      const { isEmpty, typedFractions, uncomputed } = await writeSheet(archive, book, part, path);
+      const { isEmpty, typedFractions, uncomputed, errors, merges } = await writeSheet(archive, book, part, path);
       if (isEmpty) continue;
       if (uncomputed)
         throw new Refusal(
           `The sheet ${quoted(sheet)} has ${counted(uncomputed, 'formula')} with no saved result. Open it in a spreadsheet, and save it again.`,
         );
-      const settings = { ...file.settings, delimiter: ',', encoding: UTF8 };
-      const table = await stageText(
-        session,
-        { ...file, path, identity: JSON.stringify([file.identity, sheet]), settings },
-        typedFractions,
-      );
+      if (merges.length) await writeSheet(archive, book, part, path, merges);
+      const stageFrom = (headerRow?: number): Promise<StagedTable> => {
+        const settings = { ...file.settings, headerRow, delimiter: ',', encoding: UTF8 };
+        return stageText(
+          session,
+          { ...file, path, identity: JSON.stringify([file.identity, sheet]), settings },
+          typedFractions,
+        );
+      };
+      const detected = await stageFrom(file.settings.headerRow);
+      // In a header of several rows, the lowest has a name for every column.
+      const tall = file.settings.headerRow === undefined && merges.find(({ top }) => top === detected.layout.headerRow);
+      const table = tall ? await stageFrom(tall.bottom) : detected;
       const others = namesOf(chosen).filter((name) => name !== sheet);
       return {
         ...table,
         layout: { format: 'workbook', headerRow: table.layout.headerRow, sheet, sheets: namesOf(book.sheets) },
         warnings: [
           ...(others.length ? [`Read the sheet ${quoted(sheet)}, and not ${listed(others.map(quoted))}.`] : []),
+          ...(errors
+            ? [`The sheet has ${counted(errors, 'error cell')}, such as #N/A or #REF!, read as that text.`]
+            : []),
           ...table.warnings,
         ],
       };

@@ -1,11 +1,11 @@
 // Weighs what speaks for and against one column being one property.
 import { sum } from '../../model/collections';
 import { quoted } from '../../model/wording';
-import { SLIGHT } from '../vocabulary';
+import { QUALIFIERS, SLIGHT } from '../vocabulary';
 import { canonical } from '../words';
 import type { Candidate } from './candidate';
 import type { EnumFit } from './enum-values';
-import { fitName, type NameFit, shareNaming } from './names';
+import { fitName, type Header, type NameFit, shareNaming, type Term } from './names';
 import { type Reading, typeFit } from './reading';
 import type { Role, Target } from './targets';
 import { DEMANDING_WORDS } from './value-kinds';
@@ -28,19 +28,31 @@ export interface Rarity {
 }
 
 type Sign = [strength: number, reason: string];
-type BestName = NameFit & { mapping?: string };
+type BestName = NameFit & { mapping?: string; isQualified?: boolean };
 
 const SMALL_ENUM = 12;
 /** A property of the header's very name is proposed whatever the cells are. The dry run then shows what is wrong. */
 const LEAST_FOR_SAME_NAME = 0.62;
+
+/** Whether one side has a qualifier that the other has nothing like. */
+function differInQualifiers({ terms, said }: Header, name: readonly string[], owner: readonly string[]): boolean {
+  const isEchoed = ({ word, near }: Term): boolean =>
+    owner.includes(word) || name.some((other) => QUALIFIERS.has(other) && near.has(other));
+  return (
+    terms.some((term) => QUALIFIERS.has(term.word) && !isEchoed(term)) ||
+    (said.length > 0 &&
+      name.some((word) => QUALIFIERS.has(word) && !owner.includes(word) && !terms.some(({ near }) => near.has(word))))
+  );
+}
 
 function bestName({ reading, target, owner }: Pair, rarity: Rarity): BestName {
   if (reading.letters === target.letters) return { score: 1, unexplained: [], isOpposed: false };
   return target.names
     .map(({ words, mapping }) => {
       const fit = fitName(reading.header, words, owner, rarity.inNames);
+      const isQualified = differInQualifiers(reading.header, words, owner);
       // Only the same header again follows a precedent; one that is merely like it is a weaker sign.
-      return mapping ? { ...fit, mapping, score: fit.score ** 2 } : fit;
+      return mapping ? { ...fit, isQualified, mapping, score: fit.score ** 2 } : { ...fit, isQualified };
     })
     .reduce((best, next) => (next.score > best.score ? next : best));
 }
@@ -98,7 +110,7 @@ function doubtsAbout(pair: Pair, name: BestName): Sign[] {
   const hasCells = values.length > 0;
   return [
     [typeFit(reading, property.type), `the cells do not all read as ${property.type}`],
-    [name.isOpposed ? 0.4 : 1, 'a word in the header says otherwise'],
+    [name.isOpposed || name.isQualified ? 0.4 : 1, 'a word in the header says otherwise'],
     [listsNone(pair) ? (valueType === 'number' ? 0.6 : 0.8) : 1, 'it does not list the column’s values'],
     [kind?.isExclusive && !isOfKind ? 0.65 : 1, `the cells are ${kind?.said}`],
     [hasCells && DEMANDING_WORDS.has(words.at(-1) ?? '') && !isOfKind ? 0.55 : 1, 'the cells are of another kind'],

@@ -1,8 +1,18 @@
 // How close one word is to the words of an ontology.
 import { distance } from 'fastest-levenshtein';
 import { stemmer } from 'stemmer';
-import { groupBy, memoised } from '../../model/collections';
-import { ABBREVIATIONS, KINDS, OPPOSITES, RELATED, SLIGHT, SYNONYMS, VAGUE } from '../vocabulary';
+import { distinct, groupBy, memoised } from '../../model/collections';
+import {
+  ABBREVIATIONS,
+  KINDS,
+  OPPOSITES,
+  PHRASES,
+  RELATED,
+  SLIGHT,
+  SYNONYMS,
+  TURNING_PREFIX,
+  VAGUE,
+} from '../vocabulary';
 import { canonical, meaningOf } from '../words';
 
 const CLOSENESS = {
@@ -84,11 +94,12 @@ export class Lexicon {
     return text
       .replace(/(?<=\p{L})(?=\d)|(?<=\d)(?=\p{L})/gu, ' ')
       .split(/[\s_]+/)
-      .flatMap(this.meaningOf);
+      .flatMap(this.meaningOf)
+      .flatMap((word) => PHRASES.get(word) ?? word);
   }
 
   nameWords(name: string): string[] {
-    return this.plainWords(name).flatMap((word) => (EVERYDAY.has(word) ? word : this.parted(word, EVERYDAY)));
+    return distinct(this.plainWords(name).flatMap((word) => (EVERYDAY.has(word) ? word : this.parted(word, EVERYDAY))));
   }
 
   headerWords(header: string): string[] {
@@ -132,7 +143,8 @@ export class Lexicon {
     }
     for (let start = 2; start < Math.min(word.length - 3, LONGEST_COMPOUND); start += 1) {
       const ending = word.slice(start);
-      if (!isWhole && this.byInitial.get(ending[0])?.includes(ending)) note(ending, CLOSENESS.ending);
+      if (!isWhole && !TURNING_PREFIX.test(word.slice(0, start)) && this.byInitial.get(ending[0])?.includes(ending))
+        note(ending, CLOSENESS.ending);
     }
     // `follow` and `followup`: the rest of the compound is the next word, or is left out.
     for (const other of this.byInitial.get(word[0]) ?? [])

@@ -23,9 +23,9 @@ async function read(content, name, settings?) {
   };
 }
 
-async function parquet(query) {
+async function parquet(query, options = sql``) {
   const path = join(folder(), 'a.parquet');
-  await engine.read((session) => session.run(sql`COPY (${query}) TO ${literal(path)} (FORMAT parquet)`));
+  await engine.read((session) => session.run(sql`COPY (${query}) TO ${literal(path)} (FORMAT parquet${options})`));
   return readFileSync(path);
 }
 
@@ -158,6 +158,51 @@ test('Parquet’s types become text that reads back', async () => {
   ]);
 });
 
+test('an instant in Parquet keeps the day that it had in pandas', async () => {
+  const notes = JSON.stringify({ columns: [{ field_name: 'at', metadata: { timezone: 'Europe/Berlin' } }] });
+  const content = await parquet(
+    sql`SELECT TIMESTAMPTZ '2024-03-01 23:00+00' AS "at"`,
+    sql`, KV_METADATA {pandas: ${literal(notes)}}`,
+  );
+  expect((await read(content, 'a.parquet')).cells).toEqual([['2024-03-02 00:00:00+01:00']]);
+});
+
+describe('a sheet as people lay it out', () => {
+  const TABLE = [
+    ['ID', 'Dept', 'Pay'],
+    ['A', 'Sales', 1],
+    ['B', 'Sales', 2],
+  ];
+  const shifted = (rows) => rows.map((cells) => (cells.length ? [null, ...cells] : []));
+  test.each([
+    [
+      'from column B, with a total and a note',
+      shifted([['Staff'], [], ...TABLE, ['Total', null, 3], [], ['Source: the HR system']]),
+    ],
+    ['with a total and an average', [...TABLE, ['Total', null, 3], ['Average', null, 1.5]]],
+    ['under a form', [['Report', 'Payroll'], ['Period', 'March'], [], ...TABLE]],
+    ['with a cell merged downwards', [TABLE[0], TABLE[1], ['B', null, 2]], ['B2:B3']],
+    ['with a header of two rows', [['ID', 'Job', null], [null, 'Dept', 'Pay'], TABLE[1], TABLE[2]], ['A1:A2', 'B1:C1']],
+  ])('%s', async (_, rows, merged = []) => {
+    const { names, cells } = await read(workbook({ S: rows }, { merged }), 'a.xlsx');
+    expect([names, ...cells].map((row) => row.slice(-3).join())).toEqual(['id,dept,pay', 'A,Sales,1', 'B,Sales,2']);
+  });
+
+  test('codes keep their zeros in any spelling of the format, and error cells are pointed out', async () => {
+    const cells = [[7, '000_)'], [7, '[Blue]000;;'], { xml: 't="e"><v>#REF!</v>' }];
+    expect(await read(workbook({ S: [['a', 'b', 'c'], cells] }), 'a.xlsx')).toMatchObject({
+      cells: [['007', '007', '#REF!']],
+      warnings: [expect.stringContaining('1 error cell')],
+    });
+  });
+});
+
+test.each([
+  ['a.json', '{"status": "ok", "data": {"items": [{"id": 1}]}}', ['id']],
+  ['a.json', '{"id": 1, "tags": [], "home": {"phones": [{"n": 1}]}}', ['id', 'tags', 'home']],
+  ['a.jsonl', '{"order": 1, "items": [{"n": 1}]}', ['order', 'items']],
+])('the records of %s %s', async (name, content, names) => expect((await read(content, name)).names).toEqual(names));
+
 test('one table gives one graph in every format, whatever the source’s decimal mark', async () => {
   const json = '[{"ID": "A", "Name": "Zoë", "Pay": 1.125, "Born": "1990-03-01"}]';
   const files = {
@@ -203,6 +248,7 @@ test.each(
     ['a.xls', Buffer.from('d0cf11e0a1b11ae1', 'hex'), 'old Office file'],
     ['a.parquet', Buffer.from('PAR1\x15 and no more'), 'damaged or cut short'],
     ['a.json', '[{"a": 1}, {"a": ', 'not valid JSON, near record 2'],
+    ['a.json', '{"count": 0, "results": []}', 'no records'],
     ['a.json', '[1, 2]', 'must hold objects'],
     ['a.json', '{"a": [{"x": 1}], "b": [{"x": 1}]}', 'several lists of records'],
     ['a.json', `[{"a": ${'['.repeat(100_000)}${']'.repeat(100_000)}}]`, 'nested more than 100'],

@@ -133,6 +133,38 @@ describe('paging', () => {
         response.setHeader('link', `<?p=0>; rel="first"${linkAfter(p) ? `, <${linkAfter(p)}>; rel="next"` : ''}`) &&
         PAGES[p],
     ],
+    ['OData 2', {}, (p) => ({ d: { results: PAGES[p], __next: linkAfter(p) } })],
+    [
+      'a relative link',
+      {},
+      (p) => ({ value: PAGES[p], '@odata.nextLink': p < 2 ? `People${linkAfter(p)}` : undefined }),
+    ],
+    [
+      'a list of links',
+      {},
+      (p) => ({
+        entry: PAGES[p],
+        link: [
+          { relation: 'self', url: '/' },
+          { relation: 'next', url: linkAfter(p) },
+        ],
+      }),
+    ],
+    [
+      'links without end',
+      {},
+      (p) => ({ result: { records: PAGES[p] ?? [], total: 4, _links: { next: `?p=${Number(p) + 1}` } } }),
+    ],
+    [
+      'an offset',
+      { paging: 'offset', pagingParameter: 'p' },
+      (p) => ({ total: 4, issues: PAGES.flat().slice(p, Number(p) + 3) }),
+    ],
+    [
+      'the last record’s id',
+      { ...cursor, pagingPath: 'data.-1.id' },
+      (p) => ({ data: PAGES.flat().slice(p, Number(p) + 2), has_more: p < 2 }),
+    ],
     ['a cursor', cursor, (p) => ({ people: PAGES[p], meta: { after: p < 2 ? Number(p) + 1 : '' } })],
     ['a cursor and has_more', cursor, (p) => ({ people: PAGES[p], has_more: p < 2, meta: { after: Number(p) + 1 } })],
     ['numbers up to an empty page', numbered, (p) => ({ people: PAGES[p] ?? [], errors: [] })],
@@ -144,19 +176,60 @@ describe('paging', () => {
   });
 
   test.each([
-    [{}, { results: PAGES[0], total: 40 }, '“total” says that there is more'],
+    [{}, { results: PAGES[0], total: 40 }, 'says that it has 40 records, and its pages gave 2'],
+    [{}, { records: PAGES[0], offset: 'itr1' }, '“offset” says that there is more'],
+    [{}, { results: PAGES[0], paging: { next: { after: '2' } } }, '“paging.next.after” says'],
+    [{}, { content: PAGES[0], last: false }, '“last” says'],
+    [{}, { features: PAGES[0], exceededTransferLimit: true }, '“exceededTransferLimit” says'],
+    [{}, { items: PAGES[0], cursor: 'c2' }, '“cursor” says'],
+    [{}, { ok: false, members: [] }, '“ok” says that the request failed'],
     [{}, { results: PAGES[0], meta: { next_cursor: 'abc' } }, '“meta.next_cursor” says that there is more'],
     [cursor, { results: PAGES[0], hasMore: true }, 'no cursor at “meta.after”'],
     [{}, { results: PAGES[0], next: '/' }, 'leads back to an earlier page'],
-    [{}, { results: PAGES[0], next: '/2' }, 'Page 2 is the same as page 1'],
+    [{}, { results: PAGES[0], next: '/2' }, 'Page 2: It is the same as page 1'],
     [numbered, PAGES[0], 'seems to ignore “p”'],
     [{ pagingPath: 'next' }, { results: PAGES[0], next: 'file:///x' }, 'no http or https address'],
     [{}, { staff: PAGES[0], teams: PAGES[1] }, 'several lists, “staff” and “teams”'],
-    [{ recordsPath: 'rows' }, { error: 'token s3cret expired' }, 'no list of objects at “rows”.'],
+    [{ recordsPath: 'rows' }, { message: 'token s3cret expired' }, 'no list of objects at “rows”.'],
     [{}, '<html>', 'not valid JSON'],
     [{}, `[{"a":${'['.repeat(100_000)}${']'.repeat(100_000)}}]`, 'nested more than'],
   ])('%j over an odd answer is refused (%#)', async (settings, body, message) => {
     await expect(read(await serve(() => body), settings)).rejects.toThrow(message);
+  });
+
+  test.each([
+    [
+      'a 404 after a page that promised more',
+      numbered,
+      (p, response) => (p < 1 ? { data: PAGES[0], has_more: true } : status(response, 404)),
+      'Page 2: The API answered with status 404',
+    ],
+    [
+      'a first page that was left out',
+      { ...numbered, firstPage: 1 },
+      (p) => ({ content: PAGES[p] ?? [], totalElements: 4 }),
+      'its pages gave 2',
+    ],
+    [
+      'pages that overlap',
+      numbered,
+      (p) => ({ issues: PAGES.flat().slice(p, Number(p) + 2), total: 4 }),
+      'its pages gave 7',
+    ],
+    [
+      'a total in a header',
+      {},
+      (_, response) => response.setHeader('x-total-count', 4) && PAGES[0],
+      'its pages gave 2',
+    ],
+  ])('%s is refused', async (_, settings, answer, message) => {
+    await expect(read(await serve(({ p = 0 }, { response }) => answer(p, response)), settings)).rejects.toThrow(
+      message,
+    );
+  });
+
+  test('a total that counts something else can be ignored', async () => {
+    expect(await read(await serve(() => ({ lines: PAGES[0], total: 250 })), { checksTotal: false })).toHaveLength(2);
   });
 });
 
@@ -197,7 +270,9 @@ test('a retry waits as long as Retry-After says, unless that is too long; a refu
   expect(busy.requests[1].at - busy.requests[0].at).toBeGreaterThanOrEqual(1_900);
   for (const [code, headers, message] of [
     [429, { 'retry-after': '86400' }, 'more waiting'],
+    [403, { 'retry-after': '86400' }, 'more waiting'],
     [401, {}, 'refused the credentials'],
+    [403, {}, 'refused the credentials'],
   ]) {
     const api = await serve((_, { response }) => status(response, code, headers));
     await expect(read(api)).rejects.toThrow(message);
@@ -245,4 +320,28 @@ test('however writes and pulls interleave, each version of a record is new exact
       expect(kept.sort()).toEqual([...offered].sort());
     }),
   );
+});
+
+function pulls(startedAt, ...rounds) {
+  let watermark = { seen: [] };
+  return rounds.map((records) => {
+    const news = new News('t', watermark, Date.parse(startedAt));
+    const fresh = Object.entries(records).filter(([json, timestamp]) => news.isNew({ json, timestamp }));
+    watermark = news.watermark;
+    return fresh.map(([json]) => json).join();
+  });
+}
+
+test('an edit to a page that a pull has read already comes with the next pull', () => {
+  const [before, during, later] = ['2024-01-01T08:00:00Z', '2024-01-01T10:00:01Z', '2024-01-01T10:00:02Z'];
+  expect(pulls('2024-01-01T10:00:00Z', { A: before, B2: later }, { A2: during, B2: later })).toEqual(['A,B2', 'A2']);
+});
+
+test.each(['2024-01-01', null])('a change back is a change, with the timestamp %s', (at) => {
+  expect(pulls('2025-01-01', { Cook: at }, { Chef: at }, { Cook: at }, { Cook: at })).toEqual([
+    'Cook',
+    'Chef',
+    'Cook',
+    '',
+  ]);
 });

@@ -80,6 +80,71 @@ test('a property of the header’s very name is proposed, before its look-alikes
   expect((await match(entities, ['Notes,NOTE,Field 1,Price', 'a,b,c,ask', 'd,e,f,ask'])).properties).toEqual(names);
 });
 
+test.each([
+  ['Weight (lb)', 'weight_kg'],
+  ['Height (in)', 'height_cm'],
+  ['Price EUR', 'price_usd'],
+  ['Monthly Salary', 'annual_salary'],
+  ['Manager Phone', 'phone'],
+  ['Estimated Delivery', 'delivery'],
+  ['Job Title', 'previous_job_title'],
+  ['Rehire Date', 'hire_date'],
+  ['Non-smoker', 'smoker'],
+  ['Inactive', 'active'],
+])('%s is not %s', async (header, property) => {
+  const { properties } = await match(
+    [entity('Person', ['id', property], ['id'])],
+    [`Person ID,${header}`, 'A,12', 'B,14'],
+  );
+  expect(properties).toEqual(['id', undefined]);
+});
+
+test('one word finds a name of two', async () => {
+  const entities = [entity('Person', ['last_name', 'first_name', 'postal_code', 'former_job'])];
+  const { properties } = await match(entities, ['Forename,Surname,ZIP,Previous Job', 'Ann,Lee,1000,Cook']);
+  expect(properties).toEqual(['first_name', 'last_name', 'postal_code', 'former_job']);
+});
+
+test('an id, a name and one more column do not make vans employees', async () => {
+  const employee = entity('Employee', ['employee_id', 'name', 'active:boolean', 'salary:number'], ['employee_id']);
+  const { subject, targets } = await match(
+    [employee],
+    ['ID,Name,Bought,Active,Mileage', 'V1,Van,2024-01-01,Y,7', 'V2,Truck,2024-01-02,N,9'],
+  );
+  expect([subject, ...targets].filter(Boolean)).toEqual([]);
+});
+
+test('a reference takes the relationship that its role names, from the subject or from another reference', async () => {
+  const keyed = (name) => entity(name, ['id'], ['id']);
+  const relationships = [
+    'Shipment FROM_PORT Port',
+    'Shipment TO_PORT Port',
+    'Shipment SHIPPED_BY Company',
+    'Shipment CONSIGNED_TO Company',
+    'Shipment ON Vessel',
+    'Vessel FLIES Flag',
+  ]
+    .map((words) => words.split(' '))
+    .map(([from, name, to]) => ({ name, from, to, cardinality: 'one' }));
+  const { mapping } = await match(
+    ['Shipment', 'Port', 'Company', 'Vessel', 'Flag'].map(keyed),
+    [
+      'Shipment ID,Destination Port,Origin Port,Consignee ID,Shipper ID,Flag ID,Vessel ID',
+      'S1,P1,P2,C1,C2,F1,V1',
+      'S2,P1,P2,C1,C2,F1,V1',
+    ],
+    { relationships },
+  );
+  expect(mapping.relations.map(({ from, relationship, to }) => `${from} ${relationship} ${to}`).sort()).toEqual([
+    'shipment CONSIGNED_TO consignee',
+    'shipment FROM_PORT origin_port',
+    'shipment ON vessel',
+    'shipment SHIPPED_BY shipper',
+    'shipment TO_PORT destination_port',
+    'vessel FLIES flag',
+  ]);
+});
+
 test('cells speak where headers do not', async () => {
   const status = { name: 'status', type: 'enum', values: ['Prospect', 'Signed', 'Lapsed'] };
   const { properties, suggestions } = await match(

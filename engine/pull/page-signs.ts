@@ -1,0 +1,70 @@
+// What an answer says about the pages after it, in the words that APIs commonly use.
+import { parseLinkHeader } from 'got';
+import { fieldsOf, isObject, type JsonField } from '../intake/record-lists';
+import { textOf } from './exact-json';
+import type { Page } from './http';
+
+const NEXT_LINK = /next(?:page|records)?(?:link|url|uri|href)$/;
+const MORE =
+  /(?:has(?:more|next)[a-z]*|more(?:results|records|items|available)|^more|exceededtransferlimit|truncated)$/;
+const LAST = /^(?:(?:is)?last(?:page)?|done)$/;
+const POSITION = /next|continuation|(?<!prev|previous|start|before)(?:cursor|pagetoken)$|(?:after|scrollid|bookmark)$/;
+const TOTAL =
+  /^(?:(?:odata)?count|total(?:count|results|items|records|size|elements|entries|rows)?|numbermatched|numfound)$/;
+const PAGES = /(?:totalpages|pagecount|lastpage|numpages)$/;
+
+export interface Signs {
+  link?: string;
+  /** Whether there are more pages, if it says so outright. */
+  hasMore?: boolean;
+  /** The field that says so, or that only an answer with more after it would have. */
+  hint?: string;
+  /** How many records there are in all. */
+  total?: number;
+}
+
+const plain = (text: string): string => text.toLowerCase().replace(/[^a-z]/g, '');
+const nameOf = ({ keys }: JsonField): string => plain(keys.at(-1) ?? '');
+
+function linkIn(field: JsonField): string | undefined {
+  const { path, value } = field;
+  if (Array.isArray(value)) {
+    const next =
+      /^links?$/.test(nameOf(field)) && value.filter(isObject).find((one) => (one.rel ?? one.relation) === 'next');
+    return next ? textOf(next.href ?? next.url) : undefined;
+  }
+  const text = textOf(value);
+  const isLink =
+    NEXT_LINK.test(plain(path)) || (/next(?:page)?$/.test(plain(path)) && /^https?:|^\/|\?/i.test(text ?? ''));
+  return isLink ? text : undefined;
+}
+
+function hintsAtMore(field: JsonField): boolean {
+  const text = textOf(field.value) ?? '0';
+  if (PAGES.test(plain(field.path))) return Number(text) > 1;
+  // A number is where this page starts; text is a token for the next.
+  return nameOf(field) === 'offset' ? Number.isNaN(Number(text)) : text !== '0' && POSITION.test(plain(field.path));
+}
+
+export function signsIn({ body, headers }: Page, records: number): Signs {
+  const fields = fieldsOf(body);
+  const flag = fields.find(
+    (field) => typeof field.value === 'boolean' && (MORE.test(nameOf(field)) || LAST.test(nameOf(field))),
+  );
+  const hasMore = flag && flag.value === MORE.test(nameOf(flag));
+  const links = headers.link ? parseLinkHeader(`${headers.link}`) : [];
+  const totals = [
+    headers['x-total-count'],
+    headers['x-total'],
+    ...fields.filter((field) => TOTAL.test(nameOf(field))).map(({ value }) => value),
+  ];
+  return {
+    link:
+      links.find(({ parameters }) => /(?:^|[" ])next(?:$|[" ])/i.test(parameters.rel ?? ''))?.reference ??
+      fields.map(linkIn).find(Boolean),
+    hasMore,
+    hint: (hasMore ? flag : fields.find(hintsAtMore))?.path,
+    // A count that is no greater than the page's own may only be of that page.
+    total: totals.map((value) => Number(textOf(value))).find((count) => Number.isInteger(count) && count > records),
+  };
+}
