@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { DuckDBInstance } from '@duckdb/node-api';
-import { Session } from './session';
+import { Refusal } from '../model/refusal';
+import { isOutOfMemory, Session } from './session';
 import type { Store } from './store';
 
 const THREADS = Math.min(availableParallelism(), 8);
@@ -11,23 +12,24 @@ const MEGABYTES_PER_COLUMN = 0.75;
 
 /** An in-memory DuckDB over a store. It holds no data of its own. */
 export class Engine {
-  private megabytes = MEGABYTES;
-
   private constructor(
     private readonly instance: DuckDBInstance,
     readonly store: Store,
+    private megabytes: number,
   ) {}
 
-  static async open(store: Store): Promise<Engine> {
+  /** `share` is how much of the usual memory it gets. */
+  static async open(store: Store, share = 1): Promise<Engine> {
+    const megabytes = Math.round(MEGABYTES * share);
     const instance = await DuckDBInstance.create(':memory:', {
       autoinstall_known_extensions: 'false',
-      memory_limit: process.env.MAPWRIGHT_MEMORY_LIMIT ?? `${MEGABYTES}MB`,
+      memory_limit: process.env.MAPWRIGHT_MEMORY_LIMIT ?? `${megabytes}MB`,
       threads: String(THREADS),
       // It turns each `IN (…)` into a join, which a wide table has thousands of.
       disabled_optimizers: 'in_clause',
       temp_directory: store.scratchPath(),
     });
-    return new Engine(instance, store);
+    return new Engine(instance, store, megabytes);
   }
 
   /** Runs work whose `stored` steps go into the store. */
@@ -55,6 +57,12 @@ export class Engine {
     try {
       await connection.run("SET TimeZone = 'UTC'");
       return await work(new Session(connection, this.store, keepsTables, makeRoomFor));
+    } catch (error) {
+      if (!isOutOfMemory(error)) throw error;
+      throw new Refusal(
+        'There is not enough memory for rows this long or this many. Whoever runs this can raise MAPWRIGHT_MEMORY_LIMIT, to 4GB say.',
+        'too_large',
+      );
     } finally {
       connection.closeSync();
     }

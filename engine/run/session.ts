@@ -7,8 +7,14 @@ import type { Store } from './store';
 // Giving up early on dictionaries and leaving out Bloom filters saves a quarter of the time to write a table.
 export const PARQUET = sql`FORMAT parquet, DICTIONARY_SIZE_LIMIT 2000, WRITE_BLOOM_FILTER false`;
 
+const SHORTEST_GROUP = 2_048;
+
+export const isOutOfMemory = (error: unknown): boolean =>
+  error instanceof Error && error.message.startsWith('Out of Memory Error');
+
 /** A row group is held in memory until it is whole, so a wide table gets short ones. */
-const rowGroupSize = (width: number): number => Math.min(Math.max(Math.floor(2_000_000 / width), 2_048), 122_880);
+const rowGroupSize = (width: number): number =>
+  Math.min(Math.max(Math.floor(2_000_000 / width), SHORTEST_GROUP), 122_880);
 
 /** A path as DuckDB's readers take it: they would expand `*`, `?` and `[` as a pattern. */
 export const readablePath = (path: string): Sql => literal(path.replace(/[*?[]/g, '[$&]'));
@@ -18,6 +24,7 @@ export class Session {
   private readonly ready = new Set<string>();
   /** The `stored` steps that it has read or written. */
   readonly storedIds = new Set<string>();
+  private hasLongRows = false;
   private readonly verdicts = new Map<string, boolean>();
 
   constructor(
@@ -59,10 +66,17 @@ export class Session {
   async writeTable(id: string, query: Sql, { width = 1, compresses = true } = {}): Promise<void> {
     const path = this.store.scratchPath();
     await this.makeRoomFor(width);
-    try {
-      await this.run(
-        sql`COPY (${query}) TO ${literal(path)} (${PARQUET}, ROW_GROUP_SIZE ${rowGroupSize(width)}, COMPRESSION ${literal(compresses ? 'snappy' : 'uncompressed')})`,
+    const write = (): Promise<void> =>
+      this.run(
+        sql`COPY (${query}) TO ${literal(path)} (${PARQUET}, ROW_GROUP_SIZE ${this.hasLongRows ? SHORTEST_GROUP : rowGroupSize(width)}, COMPRESSION ${literal(compresses ? 'snappy' : 'uncompressed')})`,
       );
+    try {
+      // DuckDB can limit a row group by bytes only where it may reorder the rows.
+      await write().catch((error) => {
+        if (this.hasLongRows || !isOutOfMemory(error)) throw error;
+        this.hasLongRows = true;
+        return write();
+      });
       await this.store.keep(path, this.store.tablePath(id));
     } finally {
       await rm(path, { force: true });

@@ -42,7 +42,8 @@ export type TaskMessage =
   | { type: 'fault'; message: string };
 
 export async function runTask({ store, task }: TaskOrder, onProgress: OnProgress): Promise<TaskResults[Task['kind']]> {
-  const engine = await Engine.open(new Store(store));
+  // Staging fills whatever it is given with buffers, and is no faster for it.
+  const engine = await Engine.open(new Store(store), task.kind === 'stage' || task.kind === 'pull' ? 0.7 : 1);
   return engine.write<TaskResults[Task['kind']]>(async (session) => {
     if (task.kind === 'stage') return stageFile(session, task.file);
     if (task.kind === 'pull') return (await import('../pull/pull')).pull(session, task, onProgress);

@@ -25,7 +25,8 @@ function subjectKeyClaim(
     ([column, target]) =>
       target.score >= 0.6 && (column === key || (target.owner === entity.name && target.property === property)),
   );
-  if (isTaken && !isLoaded) return [];
+  // An email address tells people apart too, but is no staff number.
+  if ((isTaken || key.type === 'email') && !isLoaded) return [];
   const reason = isLoaded ? `Its cells are keys of loaded ${entity.name} nodes.` : 'It tells the rows apart.';
   return [{ column: key, candidate: { owner: entity.name, property, score: isLoaded ? 0.97 : 0.7, reason } }];
 }

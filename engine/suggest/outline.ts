@@ -10,7 +10,9 @@ import {
   type Identifier,
   isSameKindRole,
 } from './identifiers';
+import { CODES } from './match/value-kinds';
 import { namesRole } from './relationships';
+import { QUALIFIERS } from './vocabulary';
 import { canonical, columnMeaning, likeness, meaningOf, SAME, without } from './words';
 
 const NEARLY_ALL = 0.95;
@@ -77,7 +79,12 @@ async function tellsRowsApart(
   return share >= NEARLY_ALL * (await facts.uniqueness([column.name, ...namesOf(profile.columns)]));
 }
 
-async function findKey(table: TableToMap, identifiers: Identifier[], topic: string[]): Promise<Identifier | undefined> {
+async function findKey(
+  table: TableToMap,
+  identifiers: Identifier[],
+  topic: string[],
+  clues: Clues,
+): Promise<Identifier | undefined> {
   const { columns } = table.profile;
   const [first] = columns;
   const isNamedKey = ({ stem }: Identifier): boolean => stem.length === 0 || likeness(stem, topic) >= SAME;
@@ -89,7 +96,10 @@ async function findKey(table: TableToMap, identifiers: Identifier[], topic: stri
     canonical(words).some((word) => PERSONAL.has(word)),
   );
   const natural = [
-    ...columns.filter(({ type }) => type === 'email'),
+    ...(first && clues.matcher.read(first).kind === CODES ? [first] : []),
+    ...columns.filter(
+      (column) => column.type === 'email' && !columnMeaning(column).some((word) => QUALIFIERS.has(word)),
+    ),
     ...(first?.valueType === 'text' && !isAboutPeople ? [first] : []),
   ]
     .filter((column) => !asIdentifier(column) && !isSameKindRole(columnMeaning(column).slice(0, -1)))
@@ -152,6 +162,7 @@ export async function outlineTable(table: TableToMap, ontology: Ontology, clues:
     table,
     columns.flatMap((column) => asIdentifier(column) ?? []),
     topic,
+    clues,
   );
   // Where the topic's own id repeats, as an order's does on its lines, a row is a part of that thing.
   const isDetail = !key && columns.some((column) => likeness(asIdentifier(column)?.stem ?? [], topic) >= SAME);

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { literal, sql } from '~/engine/sql/sql';
 import { csv, person, typed } from '../support/documents';
 import { projectFiles, testEngine } from '../support/engine';
@@ -27,6 +27,19 @@ test('inspect gives columns, rows and the layout', () => {
     rows: [[' A ', '1,5']],
     layout: { delimiter: ';', headerRow: 2 },
   });
+});
+
+test('rows of long text are staged in little memory, and too little is named as the cause', () => {
+  const rows = Array.from({ length: 60_000 }, (_, index) => `${index},${`${index} `.repeat(500)}`);
+  const file = join(folder({ 'long.csv': csv('id,text', rows.join('\n')) }), 'long.csv');
+  const within = (limit) => {
+    vi.stubEnv('MAPWRIGHT_MEMORY_LIMIT', limit);
+    const run = mapwright('inspect', file);
+    vi.unstubAllEnvs();
+    return run;
+  };
+  expect(within('200MB').stdout).toMatch(/^60,000 records/);
+  expect(within('10MB')).toMatchObject({ status: 1, stderr: expect.stringContaining('raise MAPWRIGHT_MEMORY_LIMIT') });
 });
 
 test('automap gives each column a target, or null, with candidates and reasons', () => {

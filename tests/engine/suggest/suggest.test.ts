@@ -105,6 +105,17 @@ test('one word finds a name of two', async () => {
   expect(properties).toEqual(['first_name', 'last_name', 'postal_code', 'former_job']);
 });
 
+test('a first column of codes is the key, and an email address never stands in for one', async () => {
+  const patient = [entity('Patient', ['patient_id', 'gender'], ['patient_id'])];
+  const targetsOf = async (...lines) => (await match(patient, lines, { name: 'patients' })).properties;
+  expect(await targetsOf('MRN,Sex,Email', 'M100,F,a@example.com', 'M101,M,b@example.com')).toEqual([
+    'patient_id',
+    'gender',
+    undefined,
+  ]);
+  expect(await targetsOf('Sex,Email', 'F,a@example.com', 'M,b@example.com')).toEqual(['gender', undefined]);
+});
+
 test('an id, a name and one more column do not make vans employees', async () => {
   const employee = entity('Employee', ['employee_id', 'name', 'active:boolean', 'salary:number'], ['employee_id']);
   const { subject, targets } = await match(
