@@ -12,6 +12,7 @@ module.exports = {
     forbid('engine-stands-alone', '^engine/', '^(app|bench|cli|copilot|prisma|services)/'),
     forbid('model-is-pure', '^engine/(model|formula)/', '^engine/(?!model/|formula/)'),
     forbid('suggest-is-pure', '^engine/suggest/', '^engine/(?!model/|formula/|suggest/)'),
+    forbid('turtle-is-pure', '^engine/turtle/', '^engine/(?!model/|turtle/)'),
     forbid('sql-only-builds-text', '^engine/sql/', '^engine/(?!model/|formula/|sql/)'),
     forbid('plan-runs-nothing', '^engine/plan/', '^engine/(?!model/|formula/|sql/|plan/)|@duckdb'),
     {
@@ -29,9 +30,14 @@ module.exports = {
     forbid('app-knows-no-prisma', '^app/', '^(bench|cli|prisma)/|@prisma'),
     forbid('cli-knows-no-prisma', '^cli/', '^(app|bench|prisma)/|@prisma'),
     forbid('prisma-stands-alone', '^prisma/', '^(app|bench|cli|copilot|engine|services)/'),
-    forbid('browser-takes-only-types', '^app/(features|ui)/', '^services/|^engine/(?!model/|formula/|suggest/)', {
-      dependencyTypesNot: ['type-only'],
-    }),
+    forbid(
+      'browser-takes-only-types',
+      '^app/(features|ui)/',
+      '^services/|^engine/(?!model/|formula/|suggest/|turtle/)',
+      {
+        dependencyTypesNot: ['type-only'],
+      },
+    ),
   ],
   options: {
     doNotFollow: { path: 'node_modules|^prisma/generated' },

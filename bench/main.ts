@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { timeAutomap } from './automap';
 import { timeConsole } from './console-speed';
+import { timeExplore } from './explore';
 import { timeFormats } from './formats';
 import { timeHistory } from './history';
 import { raceLoads } from './load-race';
@@ -13,7 +14,9 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { rows: { type: 'string', default: '1000000' }, people: { type: 'string', default: '200000' } },
 });
-const parts = positionals.length ? positionals : ['load', 'history', 'shaping', 'formats', 'automap', 'console'];
+const parts = positionals.length
+  ? positionals
+  : ['load', 'history', 'shaping', 'formats', 'automap', 'explore', 'console'];
 
 mkdirSync(WORK_FOLDER, { recursive: true });
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
@@ -22,4 +25,5 @@ if (parts.includes('history')) await timeHistory(Number(values.people));
 if (parts.includes('shaping')) await timeShaping(Number(values.rows));
 if (parts.includes('formats')) await timeFormats(Number(values.people));
 if (parts.includes('automap')) await timeAutomap();
+if (parts.includes('explore')) await timeExplore(Number(values.rows));
 if (parts.includes('console')) await timeConsole();

@@ -1,20 +1,15 @@
-import { Alert, Anchor, Button, Group, Text } from '@mantine/core';
+import { Button, NavLink, Paper, Text } from '@mantine/core';
 import type { MetaFunction } from '@remix-run/node';
 import { Link } from '@remix-run/react';
+import { IconAlertCircle, IconAlertTriangle, IconChevronRight } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
 import { sum } from '~/engine/model/collections';
-import { STATUSES, statusWord } from '~/engine/model/status';
-import { counted } from '~/engine/model/wording';
-import { can } from '~/services/access/scope';
-import { heldVersion } from '~/services/loads/browse-loads';
-import { graphOverview } from '~/services/loads/explore';
-import { countByStatus } from '~/services/mappings/browse-mappings';
-import { isWorkspaceEmpty } from '~/services/sample-company';
+import { getHome } from '~/services/home';
 import type { PageHandle } from '../features/copilot/page-state';
 import { FirstRun } from '../features/home/first-run';
+import { RecentLoads } from '../features/home/recent-loads';
 import { LoadButton } from '../features/loads/load-button';
 import { Figures } from '../features/loads/load-report';
-import { StatusBadge } from '../features/mappings/status-badge';
 import { useSession } from '../features/shell/session';
 import { pageLoader } from '../server/handlers.server';
 import { pageTitle } from '../ui/format';
@@ -27,16 +22,12 @@ export const handle: PageHandle = { page: 'home' };
 
 export const meta: MetaFunction = () => pageTitle('Home');
 
-export const loader = pageLoader(async (scope) => ({
-  isFirstRun: scope.actor.isAdmin && (await isWorkspaceEmpty(scope)),
-  graph: can(scope, 'data', 'read') ? await graphOverview(scope) : undefined,
-  held: can(scope, 'data', 'read') ? await heldVersion(scope) : undefined,
-  mappings: can(scope, 'sources', 'read') ? await countByStatus(scope) : undefined,
-}));
+export const loader = pageLoader(getHome);
 
 export default function Home(): ReactElement {
-  const { isFirstRun, graph, held, mappings } = usePageData<typeof loader>();
-  const seesData = useSession().can('data', 'read');
+  const { isFirstRun, hasMappings, graph, loads, attention } = usePageData<typeof loader>();
+  const { can } = useSession();
+  const seesData = can('data', 'read');
   if (isFirstRun) {
     return (
       <Page title="Welcome to Mapwright" description="Turn your tables into a knowledge graph with full history.">
@@ -44,16 +35,41 @@ export default function Home(): ReactElement {
       </Page>
     );
   }
-  const statuses = STATUSES.toReversed().filter((status) => mappings?.[status]);
   return (
-    <Page title="Home" actions={statuses.length > 0 && <LoadButton />}>
-      {held && (
-        <Alert color="orange" p="sm" role="status">
-          <Anchor component={Link} to={`/loads/${held.loadId}`}>
-            Version {held.number}
-          </Anchor>{' '}
-          waits for approval.
-        </Alert>
+    <Page title="Home" actions={hasMappings && <LoadButton />}>
+      {(hasMappings || attention.length > 0) && (
+        <Section title="Needs attention">
+          <Paper p={6}>
+            {attention.length === 0 && (
+              <Text c="dimmed" px="sm" py={6}>
+                Nothing does.
+              </Text>
+            )}
+            {attention.map(({ text, to, isBlocking }) => (
+              <NavLink
+                key={text}
+                component={Link}
+                to={to}
+                label={text}
+                py={6}
+                bdrs="sm"
+                leftSection={
+                  isBlocking ? (
+                    <IconAlertCircle
+                      size={17}
+                      role="img"
+                      aria-label="Blocks loading"
+                      color="var(--mantine-color-red-6)"
+                    />
+                  ) : (
+                    <IconAlertTriangle size={17} color="var(--mantine-color-yellow-7)" />
+                  )
+                }
+                rightSection={<IconChevronRight size={14} />}
+              />
+            ))}
+          </Paper>
+        </Section>
       )}
       {graph && (
         <Section
@@ -71,24 +87,17 @@ export default function Home(): ReactElement {
       )}
       {!graph && seesData && (
         <EmptyState title="Nothing is loaded yet">
-          {statuses.length
+          {hasMappings
             ? 'Load turns the saved mappings into a graph.'
             : 'Save a mapping, then load it. The copilot can draft one from a CSV.'}
         </EmptyState>
       )}
-      {statuses.length > 0 && (
-        <Section title="Mappings">
-          {statuses.map((status) => (
-            <Group key={status} gap="xs">
-              <StatusBadge status={status} />
-              <Anchor component={Link} to={`/mappings?status=${status}`}>
-                {counted(mappings?.[status] ?? 0, `${statusWord(status)} mapping`)}
-              </Anchor>
-            </Group>
-          ))}
+      {loads.length > 0 && (
+        <Section title="Recent loads">
+          <RecentLoads loads={loads} />
         </Section>
       )}
-      {!seesData && !mappings && (
+      {!seesData && !can('sources', 'read') && (
         <Text c="dimmed">You have no access to mappings or data. An administrator can grant it.</Text>
       )}
     </Page>

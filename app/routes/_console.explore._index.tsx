@@ -1,42 +1,48 @@
-import { Anchor, Button, Group, Text } from '@mantine/core';
+import { Button, Group, Text } from '@mantine/core';
 import type { MetaFunction } from '@remix-run/node';
 import { Link } from '@remix-run/react';
+import { IconArrowRight, IconBolt, IconCircle } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
 import { sum } from '~/engine/model/collections';
+import { TABLE_KINDS } from '~/engine/model/version';
 import { counted, formatCount } from '~/engine/model/wording';
-import type { NodeRow } from '~/engine/query/graph';
-import { browseNodes, graphOverview } from '~/services/loads/explore';
+import { graphOverview } from '~/services/loads/explore';
+import { browseTable, searchGraph } from '~/services/loads/listings';
 import type { PageHandle } from '../features/copilot/page-state';
-import { entityLink, nodeLink, viewpointIn } from '../features/explore/links';
+import { listingIn, TABLE_PARAMETERS, tableIn } from '../features/explore/links';
+import { SearchResults } from '../features/explore/search-results';
+import { TypeTable } from '../features/explore/type-table';
 import { AsOf, NotCurrent, useVantage } from '../features/explore/vantage';
 import { LoadButton } from '../features/loads/load-button';
 import { pageLoader } from '../server/handlers.server';
-import { DataTable } from '../ui/data-table';
 import { pageTitle } from '../ui/format';
-import { QueryPager, SearchBox } from '../ui/list-controls';
+import { SearchBox } from '../ui/list-controls';
 import { EmptyState, Page } from '../ui/page';
-import { usePageData } from '../ui/page-data';
+import { usePageData, useQuery } from '../ui/page-data';
 
 export { ErrorPage as ErrorBoundary } from '../ui/error-page';
+
+const ICONS = { nodes: IconCircle, edges: IconArrowRight, events: IconBolt };
 
 export const handle: PageHandle = { page: 'explore' };
 
 export const meta: MetaFunction = () => pageTitle('Explore');
 
 export const loader = pageLoader(async (scope, { query, pageNumber }) => {
-  const graph = await graphOverview(scope, viewpointIn(query));
-  const entity = query.get('entity') ?? Object.keys(graph?.nodes ?? {})[0];
-  if (!graph || entity === undefined) return null;
-  return {
-    graph,
-    entity,
-    ...(await browseNodes(scope, entity, query.get('q')?.trim() ?? '', pageNumber(), viewpointIn(query))),
-  };
+  const listing = listingIn(query);
+  const graph = await graphOverview(scope, listing);
+  const [first] = Object.keys(graph?.nodes ?? {});
+  if (!graph || first === undefined) return null;
+  const named = tableIn(query);
+  if (!named && listing.search) return { graph, found: await searchGraph(scope, listing.search, listing) };
+  const { kind = 'nodes', name = first } = named ?? {};
+  return { graph, table: { kind, name, ...(await browseTable(scope, { ...listing, kind, name }, pageNumber())) } };
 });
 
 export default function Explore(): ReactElement {
   const data = usePageData<typeof loader>();
   const vantage = useVantage();
+  const [query] = useQuery();
   if (!data) {
     return (
       <Page title="Explore">
@@ -46,20 +52,9 @@ export default function Explore(): ReactElement {
       </Page>
     );
   }
-  const { graph, entity, properties, rows, total } = data;
+  const { graph, table, found } = data;
   const [nodes, edges] = [sum(Object.values(graph.nodes)), sum(Object.values(graph.edges))];
-  const columns = properties.map(({ name, type }, index) => ({
-    title: (
-      <>
-        {name}{' '}
-        <Text span inherit fw={400}>
-          {type}
-        </Text>
-      </>
-    ),
-    isNumber: type === 'number',
-    cell: ({ cells }: NodeRow) => cells[index],
-  }));
+  const within = tableIn(query)?.name;
   return (
     <Page
       title="Explore"
@@ -67,46 +62,48 @@ export default function Explore(): ReactElement {
       actions={
         <>
           <AsOf />
-          <SearchBox key={entity} label={`Search ${entity}`} />
+          <SearchBox key={within} label={`Search ${within ?? 'the graph'}`} />
         </>
       }
     >
       <NotCurrent {...graph} />
-      <Group gap={6} component="nav" aria-label="Entities">
-        {Object.entries(graph.nodes).map(([name, count]) => (
+      <Group gap={6} component="nav" aria-label="Types">
+        {within !== undefined && query.get('q') && (
           <Button
-            key={name}
             component={Link}
-            to={entityLink(name, vantage)}
-            variant={name === entity ? 'light' : 'default'}
-            aria-current={name === entity}
-            rightSection={
-              <Text span size="xs" c="dimmed">
-                {formatCount(count)}
-              </Text>
-            }
+            to={`/explore?${new URLSearchParams({ ...vantage, q: query.get('q') ?? '' })}`}
+            variant="subtle"
           >
-            {name}
+            Search all
           </Button>
-        ))}
+        )}
+        {TABLE_KINDS.flatMap((kind) =>
+          Object.entries(graph[kind]).map(([name, count]) => {
+            const isShown = kind === table?.kind && name === table.name;
+            const Icon = ICONS[kind];
+            return (
+              <Button
+                key={`${kind} ${name}`}
+                component={Link}
+                to={`/explore?${new URLSearchParams({ [TABLE_PARAMETERS[kind]]: name, ...vantage })}`}
+                variant={isShown ? 'light' : 'default'}
+                px="xs"
+                aria-current={isShown}
+                leftSection={<Icon size={13} />}
+                rightSection={
+                  <Text span size="xs" c={isShown ? undefined : 'dimmed'}>
+                    {formatCount(count)}
+                  </Text>
+                }
+              >
+                {name}
+              </Button>
+            );
+          }),
+        )}
       </Group>
-      <DataTable
-        label={entity}
-        rows={rows}
-        empty={`No ${entity} matches${vantage.asOf ? ' on that day' : ''}.`}
-        columns={[
-          {
-            title: entity,
-            cell: ({ key, label }) => (
-              <Anchor component={Link} to={nodeLink(entity, key, vantage)} fw={560}>
-                {label}
-              </Anchor>
-            ),
-          },
-          ...columns,
-        ]}
-      />
-      <QueryPager total={total} />
+      {found && <SearchResults search={query.get('q') ?? ''} found={found} />}
+      {table && <TypeTable {...table} />}
     </Page>
   );
 }

@@ -1,8 +1,10 @@
 import type { MetaFunction } from '@remix-run/node';
 import type { ReactElement } from 'react';
+import { listFeeders } from '~/services/ontology/feeders';
 import { getOntology } from '~/services/ontology/read-ontology';
+import { getPositions } from '~/services/positions';
 import type { PageHandle } from '../features/copilot/page-state';
-import { OntologyEditor } from '../features/ontology/ontology-editor';
+import { type OntologyData, OntologyEditor } from '../features/ontology/ontology-editor';
 import { pageLoader } from '../server/handlers.server';
 import { pageTitle } from '../ui/format';
 import { usePageData } from '../ui/page-data';
@@ -13,8 +15,14 @@ export const handle: PageHandle = { page: 'ontology' };
 
 export const meta: MetaFunction = () => pageTitle('Ontology');
 
-export const loader = pageLoader(getOntology);
+export const loader = pageLoader(
+  async (scope): Promise<OntologyData> => ({
+    latest: await getOntology(scope),
+    positions: await getPositions(scope),
+    feeders: await listFeeders(scope),
+  }),
+);
 
 export default function OntologyPage(): ReactElement {
-  return <OntologyEditor latest={usePageData<typeof loader>()} />;
+  return <OntologyEditor {...usePageData<typeof loader>()} />;
 }

@@ -18,6 +18,7 @@ import {
 import { modelFormSchema, removeModel, saveModel, setSharesSamples } from '~/services/copilot/model-settings';
 import { saveAndFollowUp } from '~/services/copilot/save-and-follow-up';
 import { testConnection } from '~/services/copilot/test-connection';
+import { findAnything } from '~/services/find';
 import { cancelJob } from '~/services/jobs/run-job';
 import { cleanUp, cleanUpSchema, previewCleanUp } from '~/services/loads/clean-up';
 import {
@@ -26,6 +27,7 @@ import {
   comparisonSchema,
   versionChanges,
 } from '~/services/loads/compare-versions';
+import { getNeighbours, neighboursRequestSchema } from '~/services/loads/explore';
 import { removeLeftover } from '~/services/loads/leftovers';
 import { discardVersion, makeCurrent, versionMoveSchema } from '~/services/loads/publish-version';
 import { deleteSchedule, saveSchedule } from '~/services/loads/schedules';
@@ -39,11 +41,13 @@ import {
 } from '~/services/mappings/automap-draft';
 import { getMappingRevision, mappingHistory } from '~/services/mappings/browse-mappings';
 import { actOnMappings, deletionFacts, mappingActionSchema } from '~/services/mappings/mapping-actions';
+import { previewGraph } from '~/services/mappings/picture-draft';
 import { draftPreviewSchema, previewDraft } from '~/services/mappings/preview-draft';
 import { duplicateMapping, mappingSaveSchema, saveMapping } from '~/services/mappings/save-mapping';
 import { tryDraft } from '~/services/mappings/try-draft';
 import { getOntologyRevision, ontologyHistory } from '~/services/ontology/read-ontology';
 import { ontologySaveSchema } from '~/services/ontology/save-ontology';
+import { positionsSaveSchema, savePositions } from '~/services/positions';
 import {
   deletePreparer,
   offerPreparers,
@@ -132,6 +136,8 @@ export const COMMANDS = {
   saveMapping: command(mappingSaveSchema, saveMapping),
   suggestForDraft: command(automapRequestSchema, suggestForDraft),
   automapDraft: command(automapChoicesSchema, automapDraft),
+  savePositions: command(positionsSaveSchema, savePositions),
+  previewGraph: command(draftSchema, previewGraph),
   tryDraft: command(draftSchema, tryDraft),
   previewDraft: command(draftPreviewSchema, previewDraft),
   actOnMappings: command(mappingActionSchema, actOnMappings),
@@ -151,6 +157,8 @@ export const COMMANDS = {
 
   startLoad: command(loadRequestSchema, startLoad),
   cancelJob: command(one, (scope, { id }) => cancelJob(scope, id)),
+  neighbours: command(neighboursRequestSchema, getNeighbours),
+  find: command(z.object({ search: z.string().max(500) }), (scope, { search }) => findAnything(scope, search)),
   categories: command(nothing, listCategories),
   makeCurrent: command(versionMoveSchema, makeCurrent),
   discardVersion: command(z.object({ number: z.int() }), (scope, { number }) => discardVersion(scope, number)),

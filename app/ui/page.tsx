@@ -8,15 +8,23 @@ interface PageProps {
   badge?: ReactNode;
   description?: ReactNode;
   actions?: ReactNode;
+  /** For a diagram, which takes all the room that there is. */
+  isWide?: boolean;
   children: ReactNode;
 }
 
-export function Page({ title, parent, badge, description, actions, children }: PageProps): ReactElement {
+export function Page({ title, parent, badge, description, actions, isWide, children }: PageProps): ReactElement {
   return (
-    <Stack gap="md" maw={1180} mx="auto" pb="xl">
+    <Stack
+      gap="md"
+      h={isWide ? '100dvh' : undefined}
+      maw={isWide ? undefined : 1180}
+      mx="auto"
+      pb={isWide ? 'md' : 'xl'}
+    >
       <Group
         justify="space-between"
-        wrap="nowrap"
+        gap="xs"
         align="flex-start"
         pos="sticky"
         top={0}
@@ -25,7 +33,7 @@ export function Page({ title, parent, badge, description, actions, children }: P
         bg="var(--mantine-color-body)"
         style={{ zIndex: 5 }}
       >
-        <Box miw={0}>
+        <Box miw={0} flex="1 1 260px">
           <Group gap={8} wrap="nowrap" mih={32}>
             {parent && (
               <>
@@ -44,7 +52,7 @@ export function Page({ title, parent, badge, description, actions, children }: P
           </Group>
           {description && <Text c="dimmed">{description}</Text>}
         </Box>
-        <Group gap="xs" wrap="nowrap" style={{ flexShrink: 0 }}>
+        <Group gap="xs" ms="auto">
           {actions}
         </Group>
       </Group>
@@ -86,7 +94,9 @@ export function EmptyState({
     <Paper p="xl" bg="var(--panel)">
       <Stack align="center" gap="xs" ta="center" maw={460} mx="auto">
         <Title order={2}>{title}</Title>
-        <Text c="dimmed">{children}</Text>
+        <Text c="dimmed" style={{ textWrap: 'balance' }}>
+          {children}
+        </Text>
         {actions && (
           <Group gap="xs" mt="xs" justify="center">
             {actions}

@@ -18,7 +18,10 @@ export const theme = createTheme({
     Anchor: { defaultProps: { size: 'sm' } },
     List: { defaultProps: { size: 'sm', spacing: 2 } },
     Button: { defaultProps: { size: 'xs', fz: 'sm', h: 32 } },
-    Badge: { defaultProps: { variant: 'light', tt: 'none', radius: 'sm', fw: 560, miw: 'fit-content' } },
+    Badge: {
+      defaultProps: { variant: 'light', tt: 'none', radius: 'sm', fw: 560, miw: 'max-content' },
+      styles: { label: { overflow: 'visible' } },
+    },
     ActionIcon: { defaultProps: { variant: 'subtle', color: 'gray' } },
     Checkbox: { defaultProps: { radius: 'sm' } },
     Paper: { defaultProps: { withBorder: true } },

@@ -1,14 +1,15 @@
 // Reads a published version for Explore, as it was at one time.
 import { named, type Relationship } from '../model/ontology';
 import type { Window } from '../model/paging';
+import type { TableKind } from '../model/version';
 import type { Session } from '../run/session';
-import { edgeColumns, type GraphColumn, type GraphColumns, sqlOf } from '../sql/graph-tables';
-import { all, any, join, literal, type Sql, sql, TRUE, timestamp } from '../sql/sql';
-import { displayText } from '../sql/write-value';
+import { edgeColumns, type GraphColumns, sqlOf } from '../sql/graph-tables';
+import { all, any, join, type Sql, sql, TRUE, timestamp } from '../sql/sql';
 import {
   type Cells,
   type GraphVersion,
   hasKey,
+  isThereAt,
   isValidAt,
   labelOf,
   type Origin,
@@ -49,45 +50,13 @@ export interface Neighbours {
 const nodeRow = (columns: GraphColumns): Sql =>
   sql`${textList(columns.identity)} AS key, ${labelOf(columns)} AS label, ${textList(columns.properties)} AS cells`;
 
-export async function countAt(
-  session: Session,
-  graph: GraphAt,
-  kind: 'nodes' | 'edges',
-): Promise<Record<string, number>> {
+export async function countAt(session: Session, graph: GraphAt, kind: TableKind): Promise<Record<string, number>> {
   const counts: [string, number][] = [];
   for (const { name, feeds } of graph.manifest[kind]) {
-    const query = sql`SELECT count(*) FROM ${openTable(graph, kind, name).rows} WHERE ${isValidAt(graph.asOf)}`;
+    const query = sql`SELECT count(*) FROM ${openTable(graph, kind, name).rows} WHERE ${isThereAt(kind, graph.asOf)}`;
     counts.push([name, feeds.length ? await session.value<number>(query) : 0]);
   }
   return Object.fromEntries(counts);
-}
-
-export async function listNodes(
-  session: Session,
-  graph: GraphAt,
-  entity: string,
-  { search, offset, limit }: Window & { search: string },
-): Promise<{ total: number; rows: NodeRow[] }> {
-  const { columns, rows } = openTable(graph, 'nodes', entity);
-  const mentions = (column: GraphColumn): Sql =>
-    sql`contains(lower(${displayText(column)}), lower(${literal(search)}))`;
-  const searched = [
-    ...columns.identity,
-    ...columns.values.filter(({ property }) => ['text', 'enum', 'list'].includes(property.type)),
-  ];
-  const where = all([isValidAt(graph.asOf), search ? any(searched.map(mentions)) : TRUE]);
-  // Shorter first puts 2 before 10 among keys that are text.
-  const order = join(
-    columns.identity.flatMap((part) =>
-      part.property.type === 'text' ? [sql`strlen(${part.sql})`, part.sql] : [part.sql],
-    ),
-  );
-  return {
-    total: await session.value<number>(sql`SELECT count(*) FROM ${rows} WHERE ${where}`),
-    rows: await session.rows<NodeRow>(
-      sql`SELECT ${nodeRow(columns)} FROM (SELECT * FROM ${rows} WHERE ${where} ORDER BY ${order} LIMIT ${limit} OFFSET ${offset})`,
-    ),
-  };
 }
 
 /** Undefined if there never was such a node. */
@@ -128,7 +97,7 @@ export async function labelsFor(
   return (key) => labels.get(JSON.stringify(key)) ?? key.join(' ');
 }
 
-async function neighboursBy(
+export async function neighboursBy(
   session: Session,
   graph: GraphAt,
   relationship: Relationship,

@@ -53,6 +53,10 @@ export function openTable({ ontology, manifest }: GraphVersion, kind: TableKind,
 export const isValidAt = (time: string): Sql =>
   sql`(_valid_from <= ${timestamp(time)} AND coalesce(_valid_to > ${timestamp(time)}, TRUE))`;
 
+/** An event is there once it has happened. */
+export const isThereAt = (kind: TableKind, time: string): Sql =>
+  kind === 'events' ? sql`_at <= ${timestamp(time)}` : isValidAt(time);
+
 /** What "now" means for the versions: the present, or their newest snapshot time if that lies ahead. */
 export const presentOf = (versions: readonly GraphVersion[], now = new Date().toISOString()): string =>
   [now, ...versions.flatMap(({ manifest }) => manifest.report.files.map(({ snapshotTime }) => snapshotTime))]

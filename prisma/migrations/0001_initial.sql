@@ -54,6 +54,7 @@ CREATE TABLE "Verification" (
 CREATE TABLE "Workspace" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "name" TEXT NOT NULL,
+    "positions" TEXT NOT NULL DEFAULT '{}',
     "ontologyRevision" INTEGER NOT NULL DEFAULT 0,
     "currentVersionId" TEXT,
     "tenantCode" TEXT,
@@ -206,6 +207,7 @@ CREATE TABLE "Mapping" (
     "revision" INTEGER NOT NULL,
     "updatedAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "document" TEXT NOT NULL,
+    "positions" TEXT NOT NULL DEFAULT '{}',
     CONSTRAINT "Mapping_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace" ("id") ON DELETE CASCADE ON UPDATE CASCADE,
     CONSTRAINT "Mapping_sourceId_fkey" FOREIGN KEY ("sourceId") REFERENCES "Source" ("id") ON DELETE RESTRICT ON UPDATE CASCADE
 );

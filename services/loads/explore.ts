@@ -1,15 +1,15 @@
+import { z } from 'zod';
 import { named, type Property } from '../../engine/model/ontology';
-import { NEIGHBOURS_PER_PAGE, PAGE_SIZE, type Page, windowOfPage } from '../../engine/model/paging';
+import { NEIGHBOURS_PER_PAGE, PAGE_SIZE, windowOfPage } from '../../engine/model/paging';
 import { Refusal } from '../../engine/model/refusal';
 import { snapshotTimeInName } from '../../engine/model/source';
 import { quoted } from '../../engine/model/wording';
 import {
   countAt,
   type GraphAt,
-  listNodes,
   type Neighbours,
-  type NodeRow,
   type NodeState,
+  neighboursBy,
   nodeAt,
   nodeNeighbours,
 } from '../../engine/query/graph';
@@ -34,6 +34,7 @@ interface Vantage {
 export interface GraphOverview extends Vantage {
   nodes: Record<string, number>;
   edges: Record<string, number>;
+  events: Record<string, number>;
 }
 
 export interface NodeDetail extends Vantage {
@@ -52,7 +53,7 @@ function endOf(day: string): string {
   return `${day}T23:59:59.999999Z`;
 }
 
-async function graphFrom(
+export async function graphFrom(
   scope: Scope,
   { version: number, asOf }: Viewpoint,
 ): Promise<{ graph: GraphAt; vantage: Vantage } | undefined> {
@@ -84,21 +85,30 @@ export async function graphOverview(scope: Scope, viewpoint: Viewpoint = {}): Pr
     ...found.vantage,
     nodes: await countAt(session, found.graph, 'nodes'),
     edges: await countAt(session, found.graph, 'edges'),
+    events: await countAt(session, found.graph, 'events'),
   }));
 }
 
-export async function browseNodes(
+export const neighboursRequestSchema = z.object({
+  entity: z.string(),
+  key: z.array(z.string()),
+  /** With these, only that group of edges, from the offset on. */
+  group: z.object({ relationship: z.string(), direction: z.enum(['in', 'out']), offset: z.int().min(0) }).optional(),
+  viewpoint: z.object({ version: z.int().optional(), asOf: z.string().optional() }).default({}),
+});
+
+export async function getNeighbours(
   scope: Scope,
-  entity: string,
-  search: string,
-  page: number,
-  viewpoint: Viewpoint = {},
-): Promise<Page<NodeRow> & { properties: Property[] }> {
-  const { graph, properties } = await graphWith(scope, entity, viewpoint);
-  return {
-    properties,
-    ...(await scope.engine.read((session) => listNodes(session, graph, entity, { search, ...windowOfPage(page) }))),
-  };
+  { entity, key, group, viewpoint }: z.infer<typeof neighboursRequestSchema>,
+): Promise<Neighbours[]> {
+  const { graph } = await graphWith(scope, entity, viewpoint);
+  const window = { offset: group?.offset ?? 0, limit: NEIGHBOURS_PER_PAGE };
+  const relationship = group && orMissing(named(graph.ontology.relationships, group.relationship), 'relationship');
+  return scope.engine.read(async (session) =>
+    relationship
+      ? [await neighboursBy(session, graph, relationship, group.direction, key, window)]
+      : nodeNeighbours(session, graph, entity, key, () => window),
+  );
 }
 
 /** `pageOf` gives the page to show of each group of relationships, and for `timeline` how many pages to show. */

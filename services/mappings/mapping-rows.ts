@@ -16,7 +16,7 @@ export const searchable = (text: string): string =>
 /** The document, and the columns that are copied from it for the list. */
 export function listedFields(
   mapping: Mapping,
-): Omit<MappingRow, 'id' | 'workspaceId' | 'sourceId' | 'status' | 'reviewedOn' | 'revision'> {
+): Omit<MappingRow, 'id' | 'workspaceId' | 'sourceId' | 'status' | 'reviewedOn' | 'revision' | 'positions'> {
   const { name, source, category = '', nodes } = mapping;
   return {
     name,

@@ -73,6 +73,9 @@ async function scene() {
     tryDraft: { ...draft, attachment: file },
     suggestForDraft: { draft: { ...draft, attachment: file } },
     automapDraft: { draft: { ...draft, attachment: file }, choices: [] },
+    savePositions: { mappingId: id, positions: {} },
+    previewGraph: { ...draft, attachment: file },
+    neighbours: { entity: 'Person', key: ['A'] },
     duplicateMapping: { id },
     deletionFacts: { ids: [id] },
     mappingHistory: { id, page: 1 },
@@ -86,6 +89,7 @@ async function scene() {
   };
   const others = {
     verifyTransformer: { code, sample: '{}' },
+    find: { search: 'hr' },
     saveRules: { rules: [], baseRevision: 1 },
     rulesHistory: { page: 1 },
     includedFiles: { source: 'hr' },

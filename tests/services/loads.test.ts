@@ -2,7 +2,8 @@ import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { cancelJob } from '~/services/jobs/run-job';
 import { getLoad } from '~/services/loads/browse-loads';
-import { browseNodes, getNode, graphOverview } from '~/services/loads/explore';
+import { getNode, graphOverview } from '~/services/loads/explore';
+import { browseTable } from '~/services/loads/listings';
 import { startLoad } from '~/services/loads/start-load';
 import { loadSampleCompany } from '~/services/sample-company';
 import { getSource } from '~/services/sources/browse-sources';
@@ -28,7 +29,8 @@ async function loaded() {
 test('Explore lists, searches and opens nodes, with the ontology that the version was made with', async () => {
   const { scope, editOntology } = await loaded();
   await editOntology({ op: 'rename', owner: 'Person', name: 'Worker' });
-  const labels = async (search) => (await browseNodes(scope, 'Person', search, 1)).rows.map(({ label }) => label);
+  const labels = async (search) =>
+    (await browseTable(scope, { name: 'Person', search })).rows.map(({ label }) => label);
   expect([await labels(''), await labels("o'n"), await labels('%')]).toEqual([['Bo', "O'Neil"], ["O'Neil"], []]);
   expect((await getNode(scope, 'Team', ['T'], () => 1)).neighbours).toMatchObject([
     { relationship: 'IN', direction: 'in', total: 2 },

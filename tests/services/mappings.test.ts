@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { applyOntologyEdits } from '~/engine/model/ontology-edit';
 import { getLoad } from '~/services/loads/browse-loads';
-import { browseNodes } from '~/services/loads/explore';
+import { browseTable } from '~/services/loads/listings';
 import { getMapping, getMappingRevision, listMappings, mappingHistory } from '~/services/mappings/browse-mappings';
 import { actOnMappings } from '~/services/mappings/mapping-actions';
 import { duplicateMapping, saveMapping } from '~/services/mappings/save-mapping';
@@ -159,7 +159,7 @@ describe('deleting a mapping', () => {
     await editOntology({ op: 'rename', ...job, name: 'role' }, { op: 'remove', owner: 'Person', property: 'pay' });
     await addMapping('hr', { source: 'other', nodes: [team()] });
     await load();
-    expect((await browseNodes(scope, 'Person', '', 1)).rows.map(({ cells }) => cells)).toEqual([
+    expect((await browseTable(scope, { name: 'Person' })).rows.map(({ cells }) => cells)).toEqual([
       ['A', null, 'Cook', null],
     ]);
   });

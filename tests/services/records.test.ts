@@ -2,7 +2,7 @@ import { readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cleanUp } from '~/services/loads/clean-up';
-import { browseNodes } from '~/services/loads/explore';
+import { browseTable } from '~/services/loads/listings';
 import { saveMapping } from '~/services/mappings/save-mapping';
 import { listPreparers, offerPreparers, savePreparer, verifyTransformer } from '~/services/records/preparers';
 import { getRecords, lockRecords } from '~/services/records/records';
@@ -126,7 +126,7 @@ test('editing a transformer changes nothing until a reprocess, which skips locke
     0,
   ]);
   await load();
-  expect((await browseNodes(scope, 'Person', '', 1)).rows.map(({ cells }) => cells[2])).toEqual([
+  expect((await browseTable(scope, { name: 'Person' })).rows.map(({ cells }) => cells[2])).toEqual([
     'cook',
     'CHEF',
     'CLERK',
@@ -177,5 +177,5 @@ test('a clean-up keeps prepared records, their validation, and what a deleted ma
   await cleanUp(scope, { keep: 1 });
   await addMapping('other', { nodes: [person()] }, csv('id', 'Z'));
   expect([(await load()).failure, (await processed())[0]]).toEqual([undefined, 'A,new,5']);
-  expect((await browseNodes(scope, 'Person', '', 1)).rows[0].cells[2]).toBe('cook');
+  expect((await browseTable(scope, { name: 'Person' })).rows[0].cells[2]).toBe('cook');
 });

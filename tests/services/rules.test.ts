@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { browseNodes, getNode } from '~/services/loads/explore';
+import { getNode } from '~/services/loads/explore';
+import { browseTable } from '~/services/loads/listings';
 import { saveMapping } from '~/services/mappings/save-mapping';
 import { getRules, rulesHistory } from '~/services/rules/browse-rules';
 import { connectLookup, reviewRule, saveRules } from '~/services/rules/save-rules';
@@ -16,7 +17,7 @@ async function withLookup(nodes = [computing({ name: 'lookup("levels", column("j
   await connectLookup(admin.scope, { rule: fillPay() });
   const loaded = async (request?) =>
     (await admin.load(request)).failure?.message ??
-    (await browseNodes(admin.scope, 'Person', '', 1)).rows[0].cells.join();
+    (await browseTable(admin.scope, { name: 'Person' })).rows[0].cells.join();
   const statusOfRule = async () => (await getRules(admin.scope)).verdicts[0].status;
   return { ...admin, id, lookupId, loaded, statusOfRule };
 }

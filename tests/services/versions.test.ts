@@ -4,8 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { downloadRejects, getLoad, listLoads } from '~/services/loads/browse-loads';
 import { cleanUp, previewCleanUp } from '~/services/loads/clean-up';
 import { compareVersions, versionChanges } from '~/services/loads/compare-versions';
-import { browseNodes, getNode } from '~/services/loads/explore';
+import { getNode } from '~/services/loads/explore';
 import { listLeftovers, removeLeftover } from '~/services/loads/leftovers';
+import { browseTable } from '~/services/loads/listings';
 import { discardVersion, makeCurrent } from '~/services/loads/publish-version';
 import { listSchedules, saveSchedule, startDueLoads } from '~/services/loads/schedules';
 import { setTenantCode } from '~/services/loads/tenant';
@@ -27,7 +28,7 @@ async function withSnapshots(first = staff(40), settings = {}) {
   await admin.load();
   const { scope } = admin;
   const people = async (viewpoint = {}) =>
-    (await browseNodes(scope, 'Person', '', 1, viewpoint)).rows.map(({ key, cells }) => `${key} ${cells[2]}`);
+    (await browseTable(scope, { name: 'Person', ...viewpoint })).rows.map(({ ends, cells }) => `${ends} ${cells[2]}`);
   const source = async () => getSource(scope, (await listSources(scope)).find(({ name }) => name === 'hr').id);
   return { ...admin, id, people, source };
 }
@@ -43,13 +44,13 @@ describe('holds', () => {
       state: 'held',
       holds: ['It would end 11 of the 36 current Person nodes.'],
     });
-    expect([(await load()).sameAs.number, (await browseNodes(scope, 'Person', '', 1)).total]).toEqual([3, 36]);
+    expect([(await load()).sameAs.number, (await browseTable(scope, { name: 'Person' })).total]).toEqual([3, 36]);
     await expect(makeCurrent((await colleague()).scope, { number: 3, from: 2 })).rejects.toMatchObject({
       kind: 'forbidden',
     });
     await expect(makeCurrent(scope, { number: 3, from: 1 })).rejects.toMatchObject({ kind: 'stale' });
     await makeCurrent(scope, { number: 3, from: 2 });
-    expect((await browseNodes(scope, 'Person', '', 1)).total).toBe(25);
+    expect((await browseTable(scope, { name: 'Person' })).total).toBe(25);
   });
 
   test('one node that an unreadable row ends is enough', async () => {

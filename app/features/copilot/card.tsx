@@ -92,8 +92,11 @@ export function CardView({ stored }: { stored: StoredCard }): ReactElement {
   const controls = useCard(stored);
   const { ask } = useCopilot();
   const isLive = LIVE_STATES.includes(state);
+  // The editor's own Undo and Redo move a card too.
+  const shown =
+    isLive && state !== 'open' && controls.docked ? (controls.docked.holdsCard ? 'applied' : 'undone') : state;
   const badge =
-    card.kind === 'page-action' && state === 'applied' ? { label: 'Not confirmed', color: 'gray' } : STATES[state];
+    card.kind === 'page-action' && state === 'applied' ? { label: 'Not confirmed', color: 'gray' } : STATES[shown];
   return (
     <Paper
       component="article"

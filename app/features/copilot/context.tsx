@@ -10,6 +10,7 @@ import {
   useMemo,
   useState,
 } from 'react';
+import type { Card } from '~/copilot/cards/card';
 import type { Draft } from '~/engine/model/draft';
 import type { Ontology } from '~/engine/model/ontology';
 import type { Rule } from '~/engine/model/rules';
@@ -35,6 +36,10 @@ interface Copilot {
   setOpen(isOpen: boolean): void;
   editor?: OpenEditor;
   setEditor(editor: OpenEditor | undefined): void;
+  /** The cards that wait to be applied, oldest first, for a diagram to show. */
+  offered: Card[];
+  /** Gives a function that withdraws it. */
+  offer(card: Card): () => void;
   prompt?: Prompt;
   ask(prompt: Prompt | undefined): void;
   /** Changes whenever the stored conversation or its cards may have. */
@@ -49,6 +54,11 @@ export function CopilotProvider({ children }: { children: ReactNode }): ReactEle
   const [editor, setEditor] = useState<OpenEditor>();
   const [prompt, setPrompt] = useState<Prompt>();
   const [epoch, setEpoch] = useState(0);
+  const [offered, setOffered] = useState<Card[]>([]);
+  const offer = useCallback((card: Card) => {
+    setOffered((now) => [...now, card]);
+    return () => setOffered((now) => now.filter((other) => other !== card));
+  }, []);
   const refresh = useCallback(() => setEpoch((now) => now + 1), []);
   const setOpen = useCallback((isOpen: boolean) => {
     sessionStorage.setItem(OPEN_KEY, String(isOpen));
@@ -65,8 +75,8 @@ export function CopilotProvider({ children }: { children: ReactNode }): ReactEle
     if (sessionStorage.getItem(OPEN_KEY) === 'true') setOpen(true);
   }, [setOpen]);
   const value = useMemo(
-    () => ({ ...panel, setOpen, editor, setEditor, prompt, ask, epoch, refresh }),
-    [panel, setOpen, editor, prompt, ask, epoch, refresh],
+    () => ({ ...panel, setOpen, editor, setEditor, offered, offer, prompt, ask, epoch, refresh }),
+    [panel, setOpen, editor, offered, offer, prompt, ask, epoch, refresh],
   );
   return <CopilotContext.Provider value={value}>{children}</CopilotContext.Provider>;
 }

@@ -13,12 +13,12 @@ interface Docked {
   holdsCard: boolean;
   canUndo: boolean;
   apply(): void;
-  undo(): void;
+  undo?(): void;
 }
 
 function dock(id: string, card: Card, editor: OpenEditor | undefined): Docked | undefined {
   if (!editor) return undefined;
-  const { isDirty, cardIds, undoableCardId, undoCard: undo } = editor.editable;
+  const { isDirty, cardIds, undoableCardId, undo } = editor.editable;
   const docked = (current: unknown, known: unknown[], apply: () => void): Docked => ({
     wouldOverwrite: isDirty && !known.some((document) => sameDocument(current, document)),
     holdsCard: cardIds.includes(id),
@@ -60,18 +60,19 @@ export interface CardControls {
   dismiss(): void;
 }
 
-export function useCard({ id, card }: StoredCard): CardControls {
-  const { editor, refresh } = useCopilot();
+export function useCard({ id, card, state }: StoredCard): CardControls {
+  const { editor, refresh, offer } = useCopilot();
   const [navigate, location] = [useNavigate(), useLocation()];
   const heading = useNavigation().location;
   const work = useWork({ inline: true, reloads: false });
   const [isAsking, setAsking] = useState(false);
   const docked = dock(id, card, editor);
   const place = placeOf(id, card);
+  useEffect(() => (state === 'open' ? offer(card) : undefined), [state, card, offer]);
 
   // The server is asked first: it refuses a card that has become outdated.
-  const record = (state: 'applied' | 'undone' | 'dismissed', then?: () => void): unknown =>
-    work.run(() => send('setCardState', { id, state }).then(then).finally(refresh));
+  const record = (next: 'applied' | 'undone' | 'dismissed', then?: () => void): unknown =>
+    work.run(() => send('setCardState', { id, state: next }).then(then).finally(refresh));
 
   const apply = (): void => {
     if (card.kind === 'page-action') record('applied', () => navigate(place));
@@ -99,7 +100,7 @@ export function useCard({ id, card }: StoredCard): CardControls {
       if (overwrites) record('applied', docked?.apply);
     },
     undo() {
-      docked?.undo();
+      docked?.undo?.();
       record('undone');
     },
     dismiss: () => record('dismissed'),

@@ -1,17 +1,20 @@
 import { Anchor, Badge, Text } from '@mantine/core';
 import { Link } from '@remix-run/react';
-import type { ReactElement } from 'react';
+import { lazy, type ReactElement, useMemo } from 'react';
 import { DataTable } from '~/app/ui/data-table';
 import { QueryPager } from '~/app/ui/list-controls';
+import { OnDemand } from '~/app/ui/on-demand';
 import { Page, Section } from '~/app/ui/page';
 import { NEIGHBOURS_PER_PAGE } from '~/engine/model/paging';
+import { pictured } from '~/engine/model/picture';
 import { formatCount } from '~/engine/model/wording';
 import type { Neighbours, NodeRow } from '~/engine/query/graph';
 import type { NodeDetail } from '~/services/loads/explore';
 import { cellLink, entityLink, nodeLink } from './links';
-import { Neighbourhood } from './neighbourhood';
 import { describeOrigin, NodeTimeline } from './timeline';
 import { AsOf, NotCurrent, useVantage } from './vantage';
+
+const Neighbourhood = lazy(() => import('./neighbourhood'));
 
 const UNKNOWN = (
   <Text span c="dimmed">
@@ -54,6 +57,7 @@ export function NodePage({
   ...version
 }: NodeDetail & { entity: string }): ReactElement {
   const vantage = useVantage();
+  const centre = useMemo(() => pictured(entity, node.key, node.label), [entity, node]);
   return (
     <Page
       title={node.label}
@@ -64,7 +68,11 @@ export function NodePage({
       actions={<AsOf />}
     >
       <NotCurrent {...version} />
-      {neighbours.length > 0 && <Neighbourhood entity={entity} label={node.label} groups={neighbours} />}
+      {neighbours.length > 0 && (
+        <OnDemand height={380}>
+          <Neighbourhood key={`${centre.id} ${JSON.stringify(vantage)}`} centre={centre} groups={neighbours} />
+        </OnDemand>
+      )}
       <Section title={node.isAlive ? 'Properties' : 'Nearest known properties'}>
         <DataTable
           label="Properties"

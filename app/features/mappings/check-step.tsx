@@ -5,6 +5,7 @@ import { Problem } from '~/app/ui/messages';
 import type { Draft } from '~/engine/model/draft';
 import type { Evidence } from '~/engine/model/version';
 import { useCopilot } from '../copilot/context';
+import { GraphPreviewButton } from '../preview/graph-preview-button';
 import { PreviewPanel } from '../preview/preview-panel';
 import { useSession } from '../shell/session';
 import { EvidenceView } from './evidence';
@@ -20,10 +21,11 @@ export function CheckStep({ draft }: { draft: Draft }): ReactElement {
       <Paper p="md">
         <Stack gap="sm">
           <Group justify="space-between" wrap="nowrap">
-            <Text c="dimmed">
+            <Text c="dimmed" flex={1}>
               A dry run reads the source’s files as a load would, and stores nothing.
               {!mayRun && ' It needs read access to data.'}
             </Text>
+            <GraphPreviewButton draft={draft} />
             <Button
               variant="default"
               style={{ flexShrink: 0 }}

@@ -20,7 +20,7 @@ import { newColumns } from '~/engine/suggest/new-columns';
 import { samplesOf } from './column-select';
 import type { StepProps } from './step';
 
-interface ColumnsProps extends StepProps {
+export interface ColumnsProps extends StepProps {
   isSourceKnown: boolean;
   attachment: Draft['attachment'];
   onAttach(attachment: Draft['attachment']): void;

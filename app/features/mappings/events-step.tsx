@@ -10,7 +10,7 @@ import { RoleInput } from './role-input';
 import type { StepProps } from './step';
 import { ValueTable } from './value-table';
 
-function EventCard({ mapped, ...step }: StepProps & { mapped: MappedEvent }): ReactElement {
+export function EventCard({ mapped, ...step }: StepProps & { mapped: MappedEvent }): ReactElement {
   const { mapping, ontology, edit } = step;
   const { properties, ...happening } = mapped;
   const event = named(ontology.events, happening.event);
@@ -49,14 +49,19 @@ function EventCard({ mapped, ...step }: StepProps & { mapped: MappedEvent }): Re
   );
 }
 
-export function EventsStep(step: StepProps): ReactElement {
-  const { mapping, ontology, edit } = step;
+/** Every event that the ontology allows for the mapping's nodes, and that it does not have yet. */
+export function possibleEvents({ mapping, ontology }: StepProps): Omit<MappedEvent, 'properties'>[] {
   const existing = new Set(mapping.events.map(eventKey));
-  const possible = ontology.events
+  return ontology.events
     .flatMap(({ name, subject }) =>
       mapping.nodes.filter(({ entity }) => entity === subject).map(({ id }) => ({ event: name, subject: id })),
     )
     .filter((happening) => !existing.has(eventKey(happening)));
+}
+
+export function EventsStep(step: StepProps): ReactElement {
+  const { mapping, edit } = step;
+  const possible = possibleEvents(step);
   return (
     <Stack gap="sm">
       {mapping.events.length > 0 && (

@@ -1,41 +1,38 @@
-import { Alert, Badge, Button, Fieldset, Group, Paper, Stack, Tabs } from '@mantine/core';
+import { Button, Menu } from '@mantine/core';
 import { useNavigate } from '@remix-run/react';
-import { IconWand } from '@tabler/icons-react';
-import { type ReactElement, useEffect, useMemo, useState } from 'react';
+import { IconChevronDown } from '@tabler/icons-react';
+import { lazy, type ReactElement, useEffect, useState } from 'react';
 import { notify, send, useWork } from '~/app/ui/commands';
-import { Sentences } from '~/app/ui/messages';
+import { OnDemand } from '~/app/ui/on-demand';
 import { Page } from '~/app/ui/page';
 import type { SavedMapping, SavedRules } from '~/copilot/view';
 import { applyEdits } from '~/engine/model/apply-edits';
-import { checkFit } from '~/engine/model/check-mapping';
+import { usedColumns } from '~/engine/model/column-uses';
 import { diffMappings } from '~/engine/model/diff-mapping';
 import type { Draft } from '~/engine/model/draft';
-import { errorsOf, messagesOf } from '~/engine/model/issue';
 import type { Mapping } from '~/engine/model/mapping';
 import { isEnabled } from '~/engine/model/mapping';
+import type { Positions } from '~/engine/model/positions';
 import type { Leftover } from '~/services/loads/leftovers';
 import type { SavedOntology } from '~/services/ontology/read-ontology';
 import { useCopilot, useOpenEditor } from '../copilot/context';
+import { usePositions } from '../diagram/use-positions';
 import { HistoryButton } from '../editing/history';
 import { SaveProblem } from '../editing/save-problem';
+import { UndoButtons, UnsavedBadge } from '../editing/undo-buttons';
 import { UnsavedGuard } from '../editing/unsaved-guard';
 import { useEditable } from '../editing/use-editable';
+import { useShowsDiagram, ViewSwitch } from '../editing/view-switch';
 import { LoadButton } from '../loads/load-button';
 import { useSession } from '../shell/session';
 import { AutomapDialog } from './automap-dialog';
-import { CheckStep } from './check-step';
-import { Columns } from './columns';
 import { Compatibility } from './compatibility';
-import { ConfigureStep } from './configure-step';
-import { MappingDetails } from './details';
-import { EventsStep } from './events-step';
-import { LookupFields } from './lookup-fields';
-import { NodesStep } from './nodes-step';
-import { RecordsStep } from './records-step';
-import { RelationsStep } from './relations-step';
+import { MappingForm } from './mapping-form';
 import { StatusBadge } from './status-badge';
 import { type Step, type StepProps, stepsFor, stepThatShows } from './step';
 import { TakeOver } from './take-over';
+
+const MappingCanvas = lazy(() => import('./canvas/mapping-canvas'));
 
 export interface EditorData {
   ontology: SavedOntology;
@@ -49,6 +46,7 @@ export interface EditorData {
   /** Deleted mappings of its source, whose place it could take. */
   leftovers?: Leftover[];
   startsWithAutomap?: boolean;
+  positions?: Positions;
 }
 
 export function MappingEditor({
@@ -60,26 +58,29 @@ export function MappingEditor({
   saved,
   leftovers = [],
   startsWithAutomap = false,
+  positions = {},
 }: EditorData): ReactElement {
   const copilot = useCopilot();
   const navigate = useNavigate();
   const canEdit = useSession().can('sources', 'write');
   const work = useWork({ inline: true });
   const latest: Draft = { mapping: opened, saved: saved && { id: saved.id, revision: saved.revision } };
-  const editable = useEditable(latest);
+  const editable = useEditable(`mapping ${saved?.id ?? ''}`, latest, saved?.revision ?? 0);
   const { value: draft, baseline, isDirty, cardIds } = editable;
   const { mapping } = draft;
-  const [chosenStep, setStep] = useState<Step>(opened.lookup ? 'Lookup' : opened.nodes.length ? 'Nodes' : 'Columns');
-  const steps = stepsFor(mapping, ontology);
-  const canAutomap = canEdit && ontology.entities.length > 0 && steps.includes('Nodes');
+  const [chosenStep, setStep] = useState<Step>(
+    opened.lookup ? 'Lookup' : saved && opened.nodes.length ? 'Nodes' : 'Columns',
+  );
+  const hasCanvas = stepsFor(mapping, ontology).includes('Nodes');
+  const showsCanvas = useShowsDiagram();
+  const arrangement = usePositions(positions, saved && canEdit ? { mappingId: saved.id } : undefined);
+  const canAutomap = canEdit && hasCanvas && ontology.entities.length > 0;
   const [isAutomapping, setAutomapping] = useState(startsWithAutomap);
-  const step = steps.includes(chosenStep) ? chosenStep : 'Configure';
-  const misfits = useMemo(() => messagesOf(errorsOf(checkFit(mapping, ontology))), [mapping, ontology]);
   const isBehind = saved !== undefined && saved.revision > (draft.saved?.revision ?? 0);
   useOpenEditor({ kind: 'mapping', editable });
 
   const takeLatest = (): void => {
-    editable.reset(latest);
+    editable.reset(latest, saved?.revision ?? 0);
     work.clear();
   };
   // biome-ignore lint/correctness/useExhaustiveDependencies: an untouched editor follows what is saved
@@ -92,7 +93,7 @@ export function MappingEditor({
     if (cardIds.length) setStep(stepThatShows(baseline.mapping, mapping));
   }, [cardIds.length]);
 
-  const save = (over = draft.saved): unknown =>
+  const save = (over = draft.saved, startsAnother = false): unknown =>
     work.run(async () => {
       const {
         id,
@@ -101,7 +102,7 @@ export function MappingEditor({
         notes,
         mapping: stored,
       } = await send('saveMapping', { ...draft, saved: over, cardIds });
-      editable.reset({ mapping: stored, saved: { id, revision } });
+      editable.reset({ mapping: stored, saved: { id, revision } }, revision);
       notify(
         [
           status === 'valid' ? 'The mapping is saved.' : 'The mapping is saved as invalid, so loads refuse it.',
@@ -109,7 +110,11 @@ export function MappingEditor({
         ].join(' '),
       );
       copilot.refresh();
-      if (!saved) navigate(`/mappings/${id}`, { replace: true, state: { isSaved: true } });
+      if (saved) return;
+      if (Object.keys(arrangement.positions).length)
+        await send('savePositions', { mappingId: id, positions: arrangement.positions });
+      const next = startsAnother ? `/mappings/new?after=${id}` : `/mappings/${id}${showsCanvas ? '?view=canvas' : ''}`;
+      navigate(next, { replace: true, state: { isSaved: true } });
     });
   const restore = async (revision: number): Promise<void> => {
     const earlier = await send('mappingRevision', { id: saved?.id ?? '', revision });
@@ -124,21 +129,16 @@ export function MappingEditor({
     sourceNames,
     edit: (...edits) => editable.edit((current) => ({ ...current, mapping: applyEdits(current.mapping, edits) })),
   };
-  const counts: Partial<Record<Step, number>> = {
-    Columns: mapping.columns.length,
-    Records: [mapping.melt, mapping.filter].filter(Boolean).length,
-    Nodes: mapping.nodes.length,
-    Relations: mapping.relations.length,
-    Events: mapping.events.length,
-  };
-  const next = steps[steps.indexOf(step) + 1];
   return (
     <Page
       title={mapping.name || 'New mapping'}
+      isWide={hasCanvas && showsCanvas}
       parent={{ label: 'Mappings', to: '/mappings' }}
-      badge={isDirty ? <Badge color="yellow">Not saved</Badge> : saved && <StatusBadge status={saved.status} />}
+      badge={isDirty ? <UnsavedBadge {...editable} /> : saved && <StatusBadge status={saved.status} />}
       actions={
         <>
+          {canEdit && <UndoButtons {...editable} />}
+          {hasCanvas && <ViewSwitch label="Canvas" />}
           {saved && (
             <HistoryButton
               load={(page) => send('mappingHistory', { id: saved.id, page })}
@@ -147,14 +147,28 @@ export function MappingEditor({
             />
           )}
           {canAutomap && (
-            <Button variant="default" leftSection={<IconWand size={14} />} onClick={() => setAutomapping(true)}>
+            <Button variant="default" px="xs" onClick={() => setAutomapping(true)}>
               Automap
             </Button>
           )}
           {canEdit && (
-            <Button disabled={!isDirty} loading={work.isPending} onClick={() => save()}>
-              {saved ? 'Update' : 'Save'}
-            </Button>
+            <Button.Group>
+              <Button disabled={!isDirty} loading={work.isPending} onClick={() => save()}>
+                {saved ? 'Update' : 'Save'}
+              </Button>
+              {!saved && (
+                <Menu position="bottom-end">
+                  <Menu.Target>
+                    <Button px={6} ms={1} aria-label="More ways to save" disabled={!isDirty || work.isPending}>
+                      <IconChevronDown size={14} />
+                    </Button>
+                  </Menu.Target>
+                  <Menu.Dropdown>
+                    <Menu.Item onClick={() => save(undefined, true)}>Save and create another</Menu.Item>
+                  </Menu.Dropdown>
+                </Menu>
+              )}
+            </Button.Group>
           )}
           {saved && !isDirty && saved.status !== 'invalid' && <LoadButton />}
         </>
@@ -178,64 +192,26 @@ export function MappingEditor({
         canEdit &&
         isEnabled(mapping) &&
         leftovers.map((leftover) => <TakeOver key={leftover.id} leftover={leftover} successorId={saved.id} />)}
-      <Tabs value={step} onChange={(value) => setStep(value as Step)}>
-        <Tabs.List mb="md">
-          {steps.map((name, index) => (
-            <Tabs.Tab
-              key={name}
-              value={name}
-              px={8}
-              rightSection={
-                counts[name] ? (
-                  <Badge color="gray" size="sm" px={5} ms={-4}>
-                    {counts[name]}
-                  </Badge>
-                ) : undefined
-              }
-            >
-              {index + 1}. {name}
-            </Tabs.Tab>
-          ))}
-        </Tabs.List>
-        <Tabs.Panel value={step}>
-          <Fieldset variant="unstyled" miw={0} disabled={work.isPending || (!canEdit && step !== 'Check')}>
-            {step === 'Columns' && (
-              <Stack>
-                <MappingDetails {...props} />
-                <Columns
-                  {...props}
-                  isSourceKnown={sourceNames.includes(mapping.source.trim())}
-                  attachment={connectedSources.includes(mapping.source.trim()) ? undefined : draft.attachment}
-                  onAutomap={canAutomap && !saved && !mapping.nodes.length ? () => setAutomapping(true) : undefined}
-                  onAttach={(attachment) => editable.edit((current) => ({ ...current, attachment }))}
-                />
-              </Stack>
-            )}
-            {step === 'Records' && <RecordsStep {...props} />}
-            {step === 'Lookup' && (
-              <Paper p="md">
-                <LookupFields {...props} />
-              </Paper>
-            )}
-            {step === 'Nodes' && <NodesStep {...props} />}
-            {step === 'Relations' && <RelationsStep {...props} />}
-            {step === 'Events' && <EventsStep {...props} />}
-            {step === 'Configure' && <ConfigureStep {...props} />}
-            {step === 'Check' && <CheckStep draft={draft} />}
-          </Fieldset>
-        </Tabs.Panel>
-      </Tabs>
-      {isDirty && misfits.length > 0 && (
-        <Alert color="orange" title="It can be saved like this, but not loaded" p="sm" role="status">
-          <Sentences items={misfits} />
-        </Alert>
-      )}
-      {next && (
-        <Group justify="flex-end">
-          <Button variant="default" onClick={() => setStep(next)}>
-            Next: {next}
-          </Button>
-        </Group>
+      {hasCanvas && showsCanvas ? (
+        <OnDemand height={420}>
+          <MappingCanvas step={props} canEdit={canEdit && !work.isPending} {...arrangement} />
+        </OnDemand>
+      ) : (
+        <MappingForm
+          props={props}
+          columns={{
+            isSourceKnown: sourceNames.includes(mapping.source.trim()),
+            attachment: connectedSources.includes(mapping.source.trim()) ? undefined : draft.attachment,
+            onAutomap:
+              canAutomap && !saved && usedColumns(mapping).length === 0 ? () => setAutomapping(true) : undefined,
+            onAttach: (attachment) => editable.edit((current) => ({ ...current, attachment })),
+          }}
+          chosenStep={chosenStep}
+          onStep={setStep}
+          canEdit={canEdit}
+          isBusy={work.isPending}
+          isDirty={isDirty}
+        />
       )}
       {canAutomap && isAutomapping && (
         <AutomapDialog

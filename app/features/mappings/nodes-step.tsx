@@ -18,7 +18,8 @@ import { type ReactElement, useState } from 'react';
 import { IconButton } from '~/app/ui/icon-button';
 import { EmptyState } from '~/app/ui/page';
 import { distinct } from '~/engine/model/collections';
-import { actionOf, type MappedNode, type NodeAction, nodeWithId } from '~/engine/model/mapping';
+import { actionOf, type MappedNode, type Mapping, type NodeAction, nodeWithId } from '~/engine/model/mapping';
+import type { MappingEdit } from '~/engine/model/mapping-edit';
 import { freeName, normaliseName } from '~/engine/model/names';
 import { type Entity, named, namesOf } from '~/engine/model/ontology';
 import { PropertyRules } from '../rules/property-rules';
@@ -70,7 +71,7 @@ function MatchFields({
   );
 }
 
-function NodeCard({ node, ...step }: StepProps & { node: MappedNode }): ReactElement {
+export function NodeCard({ node, ...step }: StepProps & { node: MappedNode }): ReactElement {
   const { mapping, ontology, edit } = step;
   const { id } = node;
   const [showsAll, setShowsAll] = useState(false);
@@ -173,6 +174,13 @@ function NodeCard({ node, ...step }: StepProps & { node: MappedNode }): ReactEle
   );
 }
 
+/** A second node of one entity is usually a reference, such as a manager. */
+export function nodeAddition({ name, key }: Entity, mapping: Mapping): MappingEdit & { op: 'add_node' } {
+  const node = freeName(normaliseName(name) || 'node', (taken) => nodeWithId(mapping, taken) !== undefined);
+  const isSecond = mapping.nodes.some(({ entity }) => entity === name);
+  return { op: 'add_node', node, entity: name, action: !key?.length ? 'create' : isSecond ? 'match' : 'merge' };
+}
+
 export function NodesStep(step: StepProps): ReactElement {
   const { mapping, ontology, edit } = step;
   if (ontology.entities.length === 0 && mapping.nodes.length === 0) {
@@ -191,15 +199,7 @@ export function NodesStep(step: StepProps): ReactElement {
   }
   const add = (name: string | null): void => {
     const entity = named(ontology.entities, name ?? '');
-    if (!entity) return;
-    const id = freeName(normaliseName(entity.name) || 'node', (taken) => nodeWithId(mapping, taken) !== undefined);
-    const isSecond = mapping.nodes.some((node) => node.entity === entity.name);
-    edit({
-      op: 'add_node',
-      node: id,
-      entity: entity.name,
-      action: !entity.key?.length ? 'create' : isSecond ? 'match' : 'merge',
-    });
+    if (entity) edit(nodeAddition(entity, mapping));
   };
   return (
     <Stack gap="sm">

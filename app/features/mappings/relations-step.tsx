@@ -11,7 +11,7 @@ import { ValueTable } from './value-table';
 type Link = Omit<Relation, 'properties'>;
 
 /** Every relation that the ontology allows between the mapping's nodes, and that it does not have yet. */
-function possibleLinks({ mapping, ontology }: StepProps): Link[] {
+export function possibleLinks({ mapping, ontology }: StepProps): Link[] {
   const existing = new Set(mapping.relations.map(relationKey));
   const idsOf = (entity: string): string[] =>
     mapping.nodes.filter((node) => node.entity === entity).map(({ id }) => id);
@@ -22,7 +22,7 @@ function possibleLinks({ mapping, ontology }: StepProps): Link[] {
     .filter((link) => link.from !== link.to && !existing.has(relationKey(link)));
 }
 
-function RelationCard({ relation, ...step }: StepProps & { relation: Relation }): ReactElement {
+export function RelationCard({ relation, ...step }: StepProps & { relation: Relation }): ReactElement {
   const { mapping, ontology, edit } = step;
   const { properties, ...link } = relation;
   const relationship = named(ontology.relationships, link.relationship);

@@ -1,32 +1,50 @@
-import { Badge, Button, Text } from '@mantine/core';
+import { Button, Text } from '@mantine/core';
 import { randomId } from '@mantine/hooks';
 import { IconPlus, IconSparkles } from '@tabler/icons-react';
-import { type ReactElement, useEffect, useMemo, useState } from 'react';
+import { lazy, type ReactElement, useEffect, useMemo, useState } from 'react';
 import { notify, send, useWork } from '~/app/ui/commands';
 import { Problem } from '~/app/ui/messages';
+import { OnDemand } from '~/app/ui/on-demand';
 import { EmptyState, Page, Section } from '~/app/ui/page';
 import { checkOntology } from '~/engine/model/check-ontology';
 import { diffOntologies } from '~/engine/model/diff-ontology';
 import { messagesOf } from '~/engine/model/issue';
-import { freeName } from '~/engine/model/names';
-import { named, type Ontology } from '~/engine/model/ontology';
+import { type Ontology, type Owner, ownersOf } from '~/engine/model/ontology';
+import type { Positions } from '~/engine/model/positions';
+import type { Feeder } from '~/services/ontology/feeders';
 import type { SavedOntology } from '~/services/ontology/read-ontology';
 import type { ImpactPreview } from '~/services/ontology/save-ontology';
 import { useCopilot, useOpenEditor } from '../copilot/context';
+import { usePositions } from '../diagram/use-positions';
 import { HistoryButton } from '../editing/history';
 import { SaveProblem } from '../editing/save-problem';
+import { UndoButtons, UnsavedBadge } from '../editing/undo-buttons';
 import { UnsavedGuard } from '../editing/unsaved-guard';
 import { useEditable } from '../editing/use-editable';
+import { useShowsDiagram, ViewSwitch } from '../editing/view-switch';
 import { useSession } from '../shell/session';
+import { addOwner } from './additions';
 import { ImpactDialog } from './impact';
 import { type ChangeOntology, OwnerList } from './owner-list';
+import { TurtleMenu } from './turtle-menu';
 
-export function OntologyEditor({ latest }: { latest: SavedOntology }): ReactElement {
+const OntologyDiagram = lazy(() => import('./ontology-diagram'));
+
+export interface OntologyData {
+  latest: SavedOntology;
+  positions: Positions;
+  feeders: [owner: string, feeders: Feeder[]][];
+}
+
+export function OntologyEditor({ latest, positions, feeders }: OntologyData): ReactElement {
   const copilot = useCopilot();
-  const canEdit = useSession().can('ontology', 'write');
+  const { can } = useSession();
+  const [canEdit, seesMappings] = [can('ontology', 'write'), can('sources', 'read')];
+  const showsDiagram = useShowsDiagram();
+  const arrangement = usePositions(positions, canEdit ? {} : undefined);
   const work = useWork({ inline: true });
-  const [base, setBase] = useState(latest);
-  const editable = useEditable(latest.ontology);
+  const editable = useEditable('ontology', latest.ontology, latest.revision);
+  const base = { ontology: editable.baseline, revision: editable.revision };
   const [openIds, setOpenIds] = useState<string[]>([]);
   const [newId, setNewId] = useState<string>();
   const [pending, setPending] = useState<{ preview: ImpactPreview; baseRevision: number }>();
@@ -35,8 +53,7 @@ export function OntologyEditor({ latest }: { latest: SavedOntology }): ReactElem
   useOpenEditor({ kind: 'ontology', editable });
 
   const startFrom = (saved: SavedOntology): void => {
-    setBase(saved);
-    editable.reset(saved.ontology);
+    editable.reset(saved.ontology, saved.revision);
     work.clear();
   };
   // biome-ignore lint/correctness/useExhaustiveDependencies: an untouched editor follows what others save
@@ -57,28 +74,8 @@ export function OntologyEditor({ latest }: { latest: SavedOntology }): ReactElem
       return draft;
     });
   const add = (kind: keyof Ontology): void => {
-    const [id, keyId] = [randomId(''), randomId('')];
-    change(({ entities, relationships, events }) => {
-      const [from = '', to = from] = entities.map(({ name }) => name);
-      if (kind === 'entities')
-        entities.push({
-          id,
-          name: freeName('Entity', (name) => !!named(entities, name)),
-          key: ['id'],
-          properties: [{ id: keyId, name: 'id', type: 'text' }],
-        });
-      else if (kind === 'events')
-        events.push({ id, name: freeName('Event', (name) => !!named(events, name)), subject: from, properties: [] });
-      else
-        relationships.push({
-          id,
-          name: freeName('RELATES_TO', (name) => !!named(relationships, name)),
-          from,
-          to,
-          cardinality: 'one',
-          properties: [],
-        });
-    });
+    const id = randomId('');
+    change((draft) => addOwner(draft, kind, id));
     setOpenIds([id]);
     setNewId(id);
   };
@@ -100,7 +97,14 @@ export function OntologyEditor({ latest }: { latest: SavedOntology }): ReactElem
         {label}
       </Button>
     );
-  const list = { ontology, saved: base.ontology, change, openIds, onOpen: setOpenIds, newId };
+  // Mappings know an element by the name that is saved.
+  const feedersOf = useMemo(() => {
+    const byName = new Map(feeders);
+    const byId = new Map(ownersOf(latest.ontology).map(({ id, name }) => [id, byName.get(name)]));
+    return seesMappings ? ({ id }: Owner): Feeder[] => byId.get(id) ?? [] : undefined;
+  }, [feeders, latest.ontology, seesMappings]);
+  const context = { ontology, saved: base.ontology, change, feedersOf };
+  const list = { ...context, openIds, onOpen: setOpenIds, newId };
   const restore = async (revision: number): Promise<void> => {
     const earlier = await send('ontologyRevision', { revision });
     editable.edit(() => earlier);
@@ -108,10 +112,14 @@ export function OntologyEditor({ latest }: { latest: SavedOntology }): ReactElem
   return (
     <Page
       title="Ontology"
-      badge={isDirty && <Badge color="yellow">Not saved</Badge>}
+      badge={isDirty && <UnsavedBadge {...editable} />}
+      isWide={showsDiagram}
       description="The kinds of thing in your graph, and how they relate."
       actions={
         <>
+          {canEdit && <UndoButtons {...editable} />}
+          <ViewSwitch label="Diagram" />
+          <TurtleMenu ontology={ontology} onImport={canEdit ? (merged) => editable.edit(() => merged) : undefined} />
           {latest.revision > 0 && (
             <HistoryButton
               load={(page) => send('ontologyHistory', { page })}
@@ -144,7 +152,11 @@ export function OntologyEditor({ latest }: { latest: SavedOntology }): ReactElem
         }
       />
       <Problem title="Mend this before you save" message={problems.slice(0, 10).join('\n')} />
-      {ontology.entities.length === 0 ? (
+      {showsDiagram ? (
+        <OnDemand height={420}>
+          <OntologyDiagram {...context} {...arrangement} canEdit={canEdit} />
+        </OnDemand>
+      ) : ontology.entities.length === 0 ? (
         <EmptyState
           title="No entities yet"
           actions={

@@ -25,17 +25,24 @@ import {
 } from '~/engine/model/ontology';
 import { removeOwner, renameOwner, setKey } from '~/engine/model/ontology-edit';
 import { counted, listed } from '~/engine/model/wording';
+import type { Feeder } from '~/services/ontology/feeders';
 import { useSession } from '../shell/session';
 import { NameInput } from './name-input';
+import { OwnerMappings } from './owner-mappings';
 import { PropertyTable } from './property-table';
 
 export type ChangeOntology = (mutate: (ontology: Ontology) => void) => void;
 
-interface OwnerListProps {
-  kind: keyof Ontology;
+export interface OwnerContext {
   ontology: Ontology;
   saved: Ontology;
   change: ChangeOntology;
+  /** Absent for whoever may not see mappings. */
+  feedersOf?(owner: Owner): Feeder[];
+}
+
+interface OwnerListProps extends OwnerContext {
+  kind: keyof Ontology;
   openIds: string[];
   onOpen(ids: string[]): void;
   /** The one that was just added, whose name takes the focus. */
@@ -118,14 +125,15 @@ function Happening({
   );
 }
 
-function OwnerForm({
+export function OwnerForm({
+  feedersOf,
   kind,
   ontology,
   change,
   newId,
   owner,
   before,
-}: OwnerListProps & { owner: Owner; before?: Owner }): ReactElement {
+}: Omit<OwnerListProps, 'openIds' | 'onOpen'> & { owner: Owner; before?: Owner }): ReactElement {
   const changeIt = (mutate: (owner: Owner, ontology: Ontology) => void): void =>
     change((draft) => mutate((draft[kind] as Owner[]).find(({ id }) => id === owner.id) as Owner, draft));
   const links =
@@ -142,6 +150,7 @@ function OwnerForm({
           <NameInput
             label="Name"
             autoFocus={owner.id === newId}
+            data-autofocus={owner.id === newId || undefined}
             name={owner.name}
             taken={namesOf(ontology[kind])}
             onRename={(name) => changeIt((draft, whole) => renameOwner(whole, draft, name))}
@@ -157,6 +166,9 @@ function OwnerForm({
         {isRelationship(owner) && <Ends relationship={owner} entities={namesOf(ontology.entities)} change={changeIt} />}
         {isEvent(owner) && <Happening event={owner} entities={namesOf(ontology.entities)} change={changeIt} />}
         <PropertyTable owner={owner} saved={before} change={changeIt} />
+        {before && feedersOf && (
+          <OwnerMappings feeders={feedersOf(owner)} entity={kind === 'entities' ? before.name : undefined} />
+        )}
         <Group justify="flex-end" gap="xs">
           {links.length > 0 && (
             <Text size="xs" c="dimmed">

@@ -1,4 +1,4 @@
-import { Badge, Button, Group, Stack, Switch } from '@mantine/core';
+import { Button, Group, Stack, Switch } from '@mantine/core';
 import { IconArrowDown, IconArrowUp, IconPencil, IconPlus, IconTrash } from '@tabler/icons-react';
 import { type ReactElement, useEffect, useState } from 'react';
 import { notify, send, useWork } from '~/app/ui/commands';
@@ -13,6 +13,7 @@ import { isReviewable } from '~/engine/model/status';
 import { useCopilot, useOpenEditor } from '../copilot/context';
 import { HistoryButton } from '../editing/history';
 import { SaveProblem } from '../editing/save-problem';
+import { UndoButtons, UnsavedBadge } from '../editing/undo-buttons';
 import { UnsavedGuard } from '../editing/unsaved-guard';
 import { useEditable } from '../editing/use-editable';
 import { LoadButton } from '../loads/load-button';
@@ -67,16 +68,14 @@ export function RulesEditor({
   const copilot = useCopilot();
   const canEdit = useSession().can('sources', 'write');
   const work = useWork({ inline: true });
-  const editable = useEditable(latest.rules);
-  const [baseRevision, setBaseRevision] = useState(latest.revision);
+  const editable = useEditable('rules', latest.rules, latest.revision);
   const [openIndex, setOpenIndex] = useState<number>();
-  const { value: rules, baseline, isDirty, cardIds } = editable;
+  const { value: rules, baseline, isDirty, cardIds, revision: baseRevision } = editable;
   const { context } = latest;
   useOpenEditor({ kind: 'rules', editable });
 
   const startFrom = (saved: Pick<SavedRules, 'rules' | 'revision'>): void => {
-    setBaseRevision(saved.revision);
-    editable.reset(saved.rules);
+    editable.reset(saved.rules, saved.revision);
     work.clear();
   };
   // biome-ignore lint/correctness/useExhaustiveDependencies: an untouched editor follows what is saved
@@ -100,9 +99,10 @@ export function RulesEditor({
     <Page
       title="Rules"
       description="They run in order after the mappings, each on the result of the one before."
-      badge={isDirty && <Badge color="yellow">Not saved</Badge>}
+      badge={isDirty && <UnsavedBadge {...editable} />}
       actions={
         <>
+          {canEdit && <UndoButtons {...editable} />}
           {latest.revision > 0 && (
             <HistoryButton load={(page) => send('rulesHistory', { page })} hasUnsavedEdits={isDirty} />
           )}

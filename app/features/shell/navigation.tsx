@@ -1,23 +1,11 @@
-import { Box, Button, Group, Kbd, NavLink, Stack, Text } from '@mantine/core';
+import { Box, Button, Group, Kbd, NavLink, Stack, Text, useMantineColorScheme } from '@mantine/core';
 import { useOs } from '@mantine/hooks';
 import { Link, useLocation, useSubmit } from '@remix-run/react';
-import {
-  IconArrowsSplit2,
-  IconCompass,
-  IconHome,
-  IconLogout,
-  IconPlayerPlay,
-  IconPlugConnected,
-  IconSettings,
-  IconSitemap,
-  IconSparkles,
-  IconTable,
-  IconTransform,
-  IconUsers,
-} from '@tabler/icons-react';
+import { IconContrast, IconLogout, IconSearch, IconSparkles } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
 import { IconButton } from '~/app/ui/icon-button';
 import { useCopilot } from '../copilot/context';
+import { usePages } from './pages';
 import { useSession } from './session';
 
 export function Logo(): ReactElement {
@@ -31,29 +19,20 @@ export function Logo(): ReactElement {
   );
 }
 
-export function Navigation(): ReactElement {
+export function Navigation({ onSearch }: { onSearch(): void }): ReactElement {
   const { actor, can } = useSession();
   const copilot = useCopilot();
   const { pathname } = useLocation();
   const submit = useSubmit();
-  const shortcut = useOs() === 'macos' ? '⌘J' : 'Ctrl J';
-  const links = [
-    { to: '/', label: 'Home', icon: IconHome, isShown: true },
-    { to: '/sources', label: 'Sources', icon: IconTable, isShown: can('sources', 'read') || can('data', 'read') },
-    { to: '/importers', label: 'Importers', icon: IconTransform, isShown: can('sources', 'read') },
-    { to: '/ontology', label: 'Ontology', icon: IconSitemap, isShown: can('ontology', 'read') },
-    { to: '/mappings', label: 'Mappings', icon: IconArrowsSplit2, isShown: can('sources', 'read') },
-    { to: '/rules', label: 'Rules', icon: IconPlugConnected, isShown: can('sources', 'read') },
-    { to: '/loads', label: 'Loads', icon: IconPlayerPlay, isShown: can('data', 'read') },
-    { to: '/explore', label: 'Explore', icon: IconCompass, isShown: can('data', 'read') },
-    { to: '/members', label: 'Members', icon: IconUsers, isShown: actor.isAdmin, startsGroup: true },
-    { to: '/settings', label: 'Settings', icon: IconSettings, isShown: actor.isAdmin },
-  ];
+  const mod = useOs() === 'macos' ? '⌘' : 'Ctrl ';
+  const pages = usePages();
+  const { toggleColorScheme } = useMantineColorScheme();
   return (
     <Stack h="100%" gap="sm" p="sm">
-      <Box px={8} py={10}>
+      <Group ps={8} py={8} justify="space-between" wrap="nowrap" gap={0}>
         <Logo />
-      </Box>
+        <IconButton label="Switch between light and dark" icon={IconContrast} onClick={toggleColorScheme} />
+      </Group>
       {can('ontology', 'read') && (
         <Button
           variant={copilot.isOpen ? 'light' : 'default'}
@@ -61,7 +40,7 @@ export function Navigation(): ReactElement {
           px={10}
           justify="flex-start"
           leftSection={<IconSparkles size={17} />}
-          rightSection={<Kbd size="xs">{shortcut}</Kbd>}
+          rightSection={<Kbd size="xs">{mod}J</Kbd>}
           styles={{ label: { flex: 1 } }}
           aria-label="Copilot"
           aria-expanded={copilot.isOpen}
@@ -70,26 +49,35 @@ export function Navigation(): ReactElement {
           Copilot
         </Button>
       )}
-      <Stack gap={2} flex={1}>
-        {links
-          .filter(({ isShown }) => isShown)
-          .map(({ to, label, icon: Picture, startsGroup }) => {
-            const isHere = to === '/' ? pathname === to : pathname.startsWith(to);
-            return (
-              <NavLink
-                key={to}
-                component={Link}
-                to={to}
-                label={label}
-                leftSection={<Picture size={17} stroke={1.7} />}
-                active={isHere}
-                aria-current={isHere ? 'page' : undefined}
-                mt={startsGroup ? 'md' : 0}
-                py={6}
-                bdrs="md"
-              />
-            );
-          })}
+      <Stack gap={2} flex={1} style={{ overflowY: 'auto' }}>
+        <NavLink
+          component="button"
+          label="Search"
+          aria-label="Search and commands"
+          leftSection={<IconSearch size={17} stroke={1.7} />}
+          rightSection={<Kbd size="xs">{mod}K</Kbd>}
+          py={6}
+          pe={10}
+          bdrs="md"
+          onClick={onSearch}
+        />
+        {pages.map(({ to, label, icon: Picture, startsGroup }) => {
+          const isHere = to === '/' ? pathname === to : pathname.startsWith(to);
+          return (
+            <NavLink
+              key={to}
+              component={Link}
+              to={to}
+              label={label}
+              leftSection={<Picture size={17} stroke={1.7} />}
+              active={isHere}
+              aria-current={isHere ? 'page' : undefined}
+              mt={startsGroup ? 'md' : 0}
+              py={6}
+              bdrs="md"
+            />
+          );
+        })}
       </Stack>
       <Group gap={4} wrap="nowrap" ps={8}>
         <Box miw={0} flex={1}>

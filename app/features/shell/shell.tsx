@@ -8,6 +8,8 @@ import { useSession } from './session';
 
 const CopilotPanel = lazy(() => import('../copilot/panel'));
 
+const CommandPalette = lazy(() => import('./command-palette'));
+
 function Frame({ children }: { children: ReactNode }): ReactElement {
   const copilot = useCopilot();
   const { key } = useLocation();
@@ -15,7 +17,14 @@ function Frame({ children }: { children: ReactNode }): ReactElement {
   const isLoading = useNavigation().state === 'loading';
   const isOpen = useSession().can('ontology', 'read') && copilot.isOpen;
   const isMenuOpen = menuOpenAt === key && !isOpen;
-  useHotkeys([['mod+J', () => copilot.setOpen(!copilot.isOpen)]], []);
+  const [isSearching, setSearching] = useState(false);
+  useHotkeys(
+    [
+      ['mod+J', () => copilot.setOpen(!copilot.isOpen)],
+      ['mod+K', () => setSearching(true)],
+    ],
+    [],
+  );
   return (
     <AppShell
       header={{ height: { base: 48, sm: 0 } }}
@@ -36,7 +45,7 @@ function Frame({ children }: { children: ReactNode }): ReactElement {
         </Group>
       </AppShell.Header>
       <AppShell.Navbar bg="var(--panel)">
-        <Navigation />
+        <Navigation onSearch={() => setSearching(true)} />
       </AppShell.Navbar>
       <AppShell.Main>
         {isLoading && (
@@ -62,6 +71,11 @@ function Frame({ children }: { children: ReactNode }): ReactElement {
           </Suspense>
         )}
       </AppShell.Aside>
+      {isSearching && (
+        <Suspense>
+          <CommandPalette onClose={() => setSearching(false)} />
+        </Suspense>
+      )}
     </AppShell>
   );
 }

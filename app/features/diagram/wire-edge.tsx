@@ -1,0 +1,44 @@
+import { BaseEdge, type Edge, type EdgeProps, getSmoothStepPath, Position } from '@xyflow/react';
+import { memo, type ReactElement } from 'react';
+import type { Wire } from './shapes';
+
+/** `lane` counts the wires before it between the same two boxes. */
+export type WireEdge = Edge<{ wire: Wire; lane: number }, 'wire'>;
+
+const LANE = 34;
+const OVER_THE_TOP = 40;
+
+function routeOf({
+  sourceX,
+  sourceY,
+  targetX,
+  targetY,
+  data,
+}: EdgeProps<WireEdge>): [path: string, labelX: number, labelY: number] {
+  const lift = (data?.lane ?? 0) * LANE;
+  const middle = (sourceX + targetX) / 2;
+  if (targetX < sourceX && data?.wire.kind === 'link') {
+    // One that leads backwards, or to its own box, passes just above where it ends.
+    const centerY = targetY - OVER_THE_TOP - lift * 0.6;
+    const ends = { sourceX, sourceY, targetX, targetY, sourcePosition: Position.Right, targetPosition: Position.Left };
+    return [getSmoothStepPath({ ...ends, centerY, offset: 14, borderRadius: 10 })[0], middle, centerY];
+  }
+  const reach = Math.max(Math.abs(targetX - sourceX) / 2, 24);
+  const path = `M${sourceX} ${sourceY} C${sourceX + reach} ${sourceY - lift} ${targetX - reach} ${targetY - lift} ${targetX} ${targetY}`;
+  return [path, middle, (sourceY + targetY) / 2 - lift * 0.75];
+}
+
+export const WireView = memo((props: EdgeProps<WireEdge>): ReactElement => {
+  const [path, labelX, labelY] = routeOf(props);
+  return (
+    <BaseEdge
+      path={path}
+      markerEnd={props.markerEnd}
+      label={props.data?.wire.label}
+      labelX={labelX}
+      labelY={labelY}
+      labelBgPadding={[5, 3]}
+      labelBgBorderRadius={4}
+    />
+  );
+});

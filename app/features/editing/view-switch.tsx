@@ -1,0 +1,22 @@
+import { SegmentedControl } from '@mantine/core';
+import type { ReactElement } from 'react';
+import { useQuery } from '~/app/ui/page-data';
+
+export const useShowsDiagram = (): boolean => useQuery()[0].get('view') === 'canvas';
+
+/** Switches an editor between its form and its picture. */
+export function ViewSwitch({ label }: { label: string }): ReactElement {
+  const [query, setQuery] = useQuery();
+  return (
+    <SegmentedControl
+      size="xs"
+      aria-label="View"
+      data={[
+        { value: '', label: 'Form' },
+        { value: 'canvas', label },
+      ]}
+      value={query.get('view') === 'canvas' ? 'canvas' : ''}
+      onChange={(view) => setQuery({ view }, true)}
+    />
+  );
+}

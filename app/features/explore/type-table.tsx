@@ -1,0 +1,99 @@
+import { Anchor, Button, Group, Text, UnstyledButton } from '@mantine/core';
+import { Link } from '@remix-run/react';
+import { IconArrowDown, IconArrowUp, IconDownload } from '@tabler/icons-react';
+import type { ReactElement, ReactNode } from 'react';
+import { DataTable } from '~/app/ui/data-table';
+import { QueryPager } from '~/app/ui/list-controls';
+import { useQuery } from '~/app/ui/page-data';
+import type { TableKind } from '~/engine/model/version';
+import { counted } from '~/engine/model/wording';
+import type { Listed, ListedColumn, ListedRow } from '~/engine/query/listing';
+import { Filters } from './filters';
+import { nodeLink, TABLE_PARAMETERS } from './links';
+import { useVantage } from './vantage';
+
+/** A click sorts up, a second down, and a third not at all. */
+function SortButton({ name, type }: ListedColumn): ReactElement {
+  const [query, setQuery] = useQuery();
+  const [isSorted, isDown] = [query.get('sort') === name, query.has('down')];
+  const Arrow = isDown ? IconArrowDown : IconArrowUp;
+  return (
+    <UnstyledButton
+      fz="inherit"
+      fw="inherit"
+      onClick={() =>
+        setQuery({
+          sort: isSorted && isDown ? undefined : name,
+          down: isSorted && !isDown ? '1' : undefined,
+          page: undefined,
+        })
+      }
+    >
+      {name}{' '}
+      <Text span inherit fw={400}>
+        {type}
+      </Text>
+      {isSorted && (
+        <Arrow
+          size={12}
+          role="img"
+          aria-label={isDown ? 'sorted down' : 'sorted up'}
+          style={{ marginInlineStart: 3, verticalAlign: -2 }}
+        />
+      )}
+    </UnstyledButton>
+  );
+}
+
+export function TypeTable({
+  kind,
+  name,
+  columns,
+  entities,
+  rows,
+  total,
+}: Listed & { kind: TableKind; name: string }): ReactElement {
+  const vantage = useVantage();
+  const [query] = useQuery();
+  const linked = ({ ends }: ListedRow, end: number, text: ReactNode): ReactElement => (
+    <Anchor component={Link} to={nodeLink(entities[end] ?? '', ends[end] ?? [], vantage)} fw={560}>
+      {text}
+    </Anchor>
+  );
+  const download = new URLSearchParams(query);
+  download.set(TABLE_PARAMETERS[kind], name);
+  return (
+    <>
+      <Group gap="xs" wrap="nowrap" align="flex-start">
+        <Filters key={`${kind} ${name}`} columns={columns} />
+        <Text c="dimmed" lh="32px" role="status">
+          {counted(total, 'row')}
+        </Text>
+        <Button
+          component="a"
+          href={`/explore.csv?${download}`}
+          download
+          variant="default"
+          leftSection={<IconDownload size={14} />}
+        >
+          Export CSV
+        </Button>
+      </Group>
+      <DataTable<ListedRow>
+        label={name}
+        rows={rows}
+        empty={`No ${name} matches${vantage.asOf ? ' on that day' : ''}.`}
+        columns={[
+          kind === 'nodes' && { title: name, cell: (row) => linked(row, 0, row.label) },
+          ...columns.map((column, index) => ({
+            title: <SortButton {...column} />,
+            isNumber: column.type === 'number',
+            cell: (row: ListedRow) =>
+              column.end === undefined ? row.cells[index] : linked(row, column.end, row.cells[index]),
+          })),
+        ]}
+      />
+      <QueryPager total={total} />
+    </>
+  );
+}

@@ -1,0 +1,32 @@
+import {
+  type Icon,
+  IconArrowsSplit2,
+  IconCompass,
+  IconHome,
+  IconPlayerPlay,
+  IconPlugConnected,
+  IconSettings,
+  IconSitemap,
+  IconTable,
+  IconTransform,
+  IconUsers,
+} from '@tabler/icons-react';
+import { useSession } from './session';
+
+/** The console's pages that the person may open. */
+export function usePages(): { to: string; label: string; icon: Icon; startsGroup?: boolean }[] {
+  const { actor, can } = useSession();
+  const pages = [
+    { to: '/', label: 'Home', icon: IconHome, isShown: true },
+    { to: '/sources', label: 'Sources', icon: IconTable, isShown: can('sources', 'read') || can('data', 'read') },
+    { to: '/importers', label: 'Importers', icon: IconTransform, isShown: can('sources', 'read') },
+    { to: '/ontology', label: 'Ontology', icon: IconSitemap, isShown: can('ontology', 'read') },
+    { to: '/mappings', label: 'Mappings', icon: IconArrowsSplit2, isShown: can('sources', 'read') },
+    { to: '/rules', label: 'Rules', icon: IconPlugConnected, isShown: can('sources', 'read') },
+    { to: '/loads', label: 'Loads', icon: IconPlayerPlay, isShown: can('data', 'read') },
+    { to: '/explore', label: 'Explore', icon: IconCompass, isShown: can('data', 'read') },
+    { to: '/members', label: 'Members', icon: IconUsers, isShown: actor.isAdmin, startsGroup: true },
+    { to: '/settings', label: 'Settings', icon: IconSettings, isShown: actor.isAdmin },
+  ];
+  return pages.filter(({ isShown }) => isShown);
+}

@@ -1,0 +1,71 @@
+import { statusWord } from '../engine/model/status';
+import { counted, quoted } from '../engine/model/wording';
+import { can, type Scope } from './access/scope';
+import { heldVersion, type LoadRow, listLoads } from './loads/browse-loads';
+import { type GraphOverview, graphOverview } from './loads/explore';
+import { countByStatus } from './mappings/browse-mappings';
+import { isWorkspaceEmpty } from './sample-company';
+import { listSources } from './sources/browse-sources';
+
+export interface Attention {
+  text: string;
+  /** The page on which it is dealt with. */
+  to: string;
+  /** It keeps new data out of the graph. */
+  isBlocking: boolean;
+}
+
+export interface Home {
+  isFirstRun: boolean;
+  hasMappings: boolean;
+  graph?: GraphOverview;
+  /** Newest first. */
+  loads: LoadRow[];
+  attention: Attention[];
+}
+
+const RECENT_LOADS = 14;
+
+/** As far as the person's grants let them see. */
+export async function getHome(scope: Scope): Promise<Home> {
+  const [seesData, seesMappings] = [can(scope, 'data', 'read'), can(scope, 'sources', 'read')];
+  const statuses = seesMappings ? await countByStatus(scope) : {};
+  const sources = seesData || seesMappings ? await listSources(scope) : [];
+  const loads = seesData ? (await listLoads(scope, 1)).rows : [];
+  const held = seesData ? await heldVersion(scope) : undefined;
+  const [latest] = loads;
+  const graph = seesData ? await graphOverview(scope) : undefined;
+  const where = { workspaceId: scope.actor.workspaceId, version: { jobId: graph?.loadId ?? '' } };
+  const { rejects } = (await scope.db.mappingRun.aggregate({ where, _sum: { rejects: true } }))._sum;
+
+  const attention: Attention[] = [];
+  const note = (isBlocking: boolean, text: string, to: string): unknown => attention.push({ isBlocking, text, to });
+  if (held) note(true, `Version ${held.number} waits for approval.`, `/loads/${held.loadId}`);
+  if (latest?.state === 'failed')
+    note(
+      true,
+      latest.failure?.question ? 'The last load needs an answer.' : 'The last load stopped.',
+      `/loads/${latest.id}`,
+    );
+  for (const status of ['invalid', 'pending_review', 'stale'] as const) {
+    const count = statuses[status];
+    if (count)
+      note(
+        status === 'invalid',
+        `${counted(count, 'mapping is', 'mappings are')} ${statusWord(status)}.`,
+        `/mappings?status=${status}`,
+      );
+  }
+  for (const { id, name, hasDrift, hasFailedPull } of sources) {
+    if (hasFailedPull) note(true, `The last pull of ${quoted(name)} failed.`, `/sources/${id}`);
+    if (hasDrift) note(false, `The columns of ${quoted(name)} changed.`, `/sources/${id}`);
+  }
+  if (rejects) note(false, `The current version has ${counted(rejects, 'reject')}.`, `/loads/${graph?.loadId}`);
+  return {
+    isFirstRun: scope.actor.isAdmin && (await isWorkspaceEmpty(scope)),
+    hasMappings: Object.keys(statuses).length > 0,
+    graph,
+    loads: loads.slice(0, RECENT_LOADS),
+    attention: attention.sort((a, b) => Number(b.isBlocking) - Number(a.isBlocking)),
+  };
+}

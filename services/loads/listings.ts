@@ -1,0 +1,59 @@
+// Explore's tables, and the search across them.
+import { createReadStream } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import type { Readable } from 'node:stream';
+import type { Listing } from '../../engine/model/listing';
+import { named } from '../../engine/model/ontology';
+import { type Page, windowOfPage } from '../../engine/model/paging';
+import type { TableKind } from '../../engine/model/version';
+import type { GraphAt } from '../../engine/query/graph';
+import { type Listed, listRows, writeListing } from '../../engine/query/listing';
+import { orMissing, type Scope } from '../access/scope';
+import { graphFrom, type Viewpoint } from './explore';
+
+export interface TableRequest extends Listing, Viewpoint {
+  /** Nodes, unless it says otherwise. */
+  kind?: TableKind;
+  name: string;
+}
+
+export interface Found extends Page<{ key: string[]; label: string }> {
+  entity: string;
+}
+
+const FOUND_EACH = 5;
+
+async function graphHaving(scope: Scope, { kind = 'nodes', name, ...viewpoint }: TableRequest): Promise<GraphAt> {
+  const { graph } = orMissing(await graphFrom(scope, viewpoint), 'graph');
+  orMissing(named(graph.manifest[kind], name), 'table');
+  return graph;
+}
+
+export async function browseTable(scope: Scope, request: TableRequest, page = 1): Promise<Listed> {
+  const graph = await graphHaving(scope, request);
+  const { kind = 'nodes', name } = request;
+  return scope.engine.read((session) => listRows(session, graph, kind, name, { ...request, ...windowOfPage(page) }));
+}
+
+export async function downloadTable(scope: Scope, request: TableRequest): Promise<Readable> {
+  const graph = await graphHaving(scope, request);
+  const path = scope.engine.store.scratchPath();
+  await scope.engine.read((session) =>
+    writeListing(session, graph, request.kind ?? 'nodes', request.name, request, path),
+  );
+  return createReadStream(path).once('close', () => rm(path, { force: true }));
+}
+
+/** For each entity that has any: the first nodes whose key or text mentions it. */
+export async function searchGraph(scope: Scope, search: string, viewpoint: Viewpoint = {}): Promise<Found[]> {
+  const { graph } = (await graphFrom(scope, viewpoint)) ?? {};
+  if (!graph) return [];
+  return scope.engine.read(async (session) => {
+    const found: Found[] = [];
+    for (const { name: entity } of graph.manifest.nodes.filter(({ feeds }) => feeds.length)) {
+      const { total, rows } = await listRows(session, graph, 'nodes', entity, { search, offset: 0, limit: FOUND_EACH });
+      if (total) found.push({ entity, total, rows: rows.map(({ ends: [key = []], label }) => ({ key, label })) });
+    }
+    return found;
+  });
+}

@@ -1,0 +1,41 @@
+import { distinct, groupBy } from '../../engine/model/collections';
+import type { Mapping } from '../../engine/model/mapping';
+import { findsOnly } from '../../engine/model/mapping';
+import { can, type Scope } from '../access/scope';
+
+export interface Feeder {
+  id: string;
+  name: string;
+  source: string;
+  /** It only looks the entity up. */
+  onlyFinds: boolean;
+}
+
+const MOST_EACH = 50;
+
+/** For each entity, relationship and event, by name: the enabled mappings that have it. None for whoever may not see mappings. */
+export async function listFeeders(scope: Scope): Promise<[owner: string, feeders: Feeder[]][]> {
+  if (!can(scope, 'sources', 'read')) return [];
+  const rows = await scope.db.mapping.findMany({
+    where: { workspaceId: scope.actor.workspaceId, isEnabled: true },
+    select: { id: true, document: true },
+    orderBy: { name: 'asc' },
+  });
+  const uses = rows.flatMap(({ id, document }) => {
+    const mapping: Mapping = JSON.parse(document);
+    const { name, source, nodes, relations, events } = mapping;
+    const fed = [
+      ...nodes.filter((node) => !findsOnly(mapping, node) || node === nodes[0]).map(({ entity }) => entity),
+      ...relations.map(({ relationship }) => relationship),
+      ...events.map(({ event }) => event),
+    ];
+    return distinct([...fed, ...nodes.map(({ entity }) => entity)]).map((owner) => ({
+      owner,
+      feeder: { id, name, source, onlyFinds: !fed.includes(owner) },
+    }));
+  });
+  return [...groupBy(uses, ({ owner }) => owner)].map(([owner, found]) => [
+    owner,
+    found.slice(0, MOST_EACH).map(({ feeder }) => feeder),
+  ]);
+}

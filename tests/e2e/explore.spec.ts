@@ -1,0 +1,131 @@
+import { readFileSync } from 'node:fs';
+import { AxeBuilder } from '@axe-core/playwright';
+import { button, copilotOn, expect, open, test } from './fixtures';
+
+async function withSampleCompany(admin) {
+  await admin.command('loadSampleCompany');
+  await admin.load();
+}
+
+test('the graph is searched, filtered, sorted, exported and walked', async ({ page, admin }) => {
+  await withSampleCompany(admin);
+  await open(page, '/explore');
+  await page.getByLabel('Search the graph').fill('work');
+  await page.getByRole('region', { name: 'Employee' }).getByRole('link', { name: 'As a table' }).click();
+  await page.getByLabel('Search Employee').fill('');
+  await expect(page).not.toHaveURL(/q=/);
+  await button(page, 'Filter').click();
+  await page.getByLabel('Column').selectOption('salary');
+  await page.getByLabel('Test').selectOption('least');
+  await page.getByLabel('Value').fill('61000');
+  await page.keyboard.press('Enter');
+  await expect(page).toHaveURL(/where=/);
+  await page.getByRole('button', { name: 'salary number' }).click();
+  await expect(page).toHaveURL(/sort=salary/);
+  await page.reload();
+  const names = page.getByRole('table', { name: 'Employee' }).getByRole('link');
+  await expect(names.last()).toHaveText('Ines Varga');
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('link', { name: 'Export CSV' }).click(),
+  ]);
+  expect(
+    readFileSync(await download.path(), 'utf8')
+      .trim()
+      .split('\n'),
+  ).toHaveLength((await names.count()) + 1);
+
+  await page.locator('body[data-ready]').waitFor();
+  await page.keyboard.press('Control+K');
+  await page.getByRole('textbox', { name: 'Search and commands' }).fill('tomas');
+  await expect(page.getByRole('button', { name: /^Tomas Reed/ })).toBeVisible();
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('heading', { name: 'Tomas Reed' })).toBeVisible();
+  const nodes = page.locator('.react-flow__node');
+  await nodes.first().waitFor();
+  const before = await nodes.count();
+  await nodes.filter({ hasText: 'Ines Varga' }).click();
+  await expect.poll(() => nodes.count()).toBeGreaterThan(before);
+  await page.getByRole('link', { name: 'Go to Ines Varga' }).click();
+  await expect(page.getByRole('heading', { name: 'Ines Varga' })).toBeVisible();
+});
+
+test('the canvas and the code editor are fetched only by pages that show them', async ({ page, admin }) => {
+  await withSampleCompany(admin);
+  const scripts = [];
+  page.on('response', (response) => response.url().endsWith('.js') && scripts.push(response.text().catch(() => '')));
+  const hasFetched = async (sign) => (await Promise.all(scripts)).some((script) => script.includes(sign));
+  for (const path of ['/', '/ontology', '/explore', '/mappings']) await open(page, path);
+  await page.getByRole('table').getByRole('link').first().click();
+  await expect(page.getByRole('tab', { name: 'Nodes' })).toBeVisible();
+  expect([await hasFetched('react-flow__'), await hasFetched('cm-content')]).toEqual([false, false]);
+  await page.getByText('Canvas', { exact: true }).click();
+  await expect.poll(() => hasFetched('react-flow__')).toBe(true);
+});
+
+const PAGES = [
+  '/',
+  '/sources',
+  '/importers',
+  '/ontology',
+  '/ontology?view=canvas',
+  '/mappings',
+  '/mappings/new',
+  '/rules',
+  '/loads',
+  '/explore',
+  '/members',
+  '/settings',
+];
+
+for (const colorScheme of ['light', 'dark']) {
+  test(`in the ${colorScheme} theme, beside the copilot, no page overflows or has a serious barrier`, async ({
+    page,
+    admin,
+    context,
+  }) => {
+    test.slow();
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+    const found = [];
+    const check = async () => {
+      await expect(page.locator('.mantine-Skeleton-root')).toHaveCount(0);
+      const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ['violations'] }).analyze();
+      for (const { id, nodes } of violations.filter(({ impact }) => ['serious', 'critical'].includes(impact)))
+        found.push(
+          ...nodes
+            .slice(0, 3)
+            .map(({ html, any }) => `${new URL(page.url()).pathname} ${id}: ${any[0]?.message} ${html.slice(0, 120)}`),
+        );
+      if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth))
+        found.push(`${page.url()} overflows`);
+    };
+    const visit = (path) => open(page, path).then(check);
+    const lastLink = async (path, start) => {
+      await open(page, path);
+      return page
+        .getByRole('main')
+        .locator(`a[href^="${start}"]:not([href^="/mappings/new"])`)
+        .last()
+        .getAttribute('href');
+    };
+    for (const path of ['/', '/sources', '/ontology', '/mappings', '/loads', '/explore']) await visit(path);
+    await withSampleCompany(admin);
+    await copilotOn(page).ask('Delete the staff mapping');
+    for (const path of PAGES) await visit(path);
+    const source = await lastLink('/sources', '/sources/');
+    for (const path of [
+      source,
+      await lastLink(source, '/sources/files/'),
+      await lastLink('/loads', '/loads/'),
+      await lastLink('/explore', '/explore/node'),
+    ])
+      await visit(path);
+    const mapping = await lastLink('/mappings', '/mappings/');
+    await visit(`${mapping}?view=canvas`);
+    await open(page, mapping);
+    for (const tab of await page.getByRole('tab').all()) await tab.click().then(check);
+    await context.clearCookies();
+    await visit('/sign-in');
+    expect(found).toEqual([]);
+  });
+}
