@@ -51,6 +51,7 @@ export function nodesOf({ boxes }: Shapes, places: Map<string, Place>, takesValu
 
 export function edgesOf({ boxes, wires }: Shapes): WireEdge[] {
   const titles = new Map(boxes.map(({ id, title }) => [id, title]));
+  const passesFields = boxes.some(({ kind }) => kind === 'field');
   const lanes = new Map<string, number>();
   return wires.map((wire) => {
     const { id, kind, from, to, row, label, problem, change } = wire;
@@ -60,7 +61,7 @@ export function edgesOf({ boxes, wires }: Shapes): WireEdge[] {
     return {
       id,
       type: 'wire',
-      data: { wire, lane },
+      data: { wire, lane, passesFields },
       source: from,
       sourceHandle: HEAD,
       target: to,

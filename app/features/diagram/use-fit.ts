@@ -26,10 +26,8 @@ export function useFit(
     before.current = { unplaced, width };
     if (!isDue || width === 0 || shapes.boxes.length === 0) return;
     const bounds = boundsOf(shapes, places);
-    const zoom = Math.min(
-      Math.max(Math.min((width - 2 * MARGIN.x) / bounds.width, (height - 2 * MARGIN.y) / bounds.height), LEAST_ZOOM),
-      1,
-    );
+    const [across, down] = [(width - 2 * MARGIN.x) / bounds.width, (height - 2 * MARGIN.y) / bounds.height];
+    const zoom = Math.min(Math.max(across, LEAST_ZOOM), down < LEAST_ZOOM ? 1 : down, 1);
     const x = Math.max((width - bounds.width * zoom) / 2, MARGIN.x / 4) - bounds.x * zoom;
     const y = Math.max((height - bounds.height * zoom) / 2, MARGIN.y) - bounds.y * zoom;
     flow.setViewport({ x, y, zoom }, { duration: isFirst ? 0 : 200, interpolate: 'linear' });

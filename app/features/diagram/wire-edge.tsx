@@ -3,7 +3,7 @@ import { memo, type ReactElement } from 'react';
 import type { Wire } from './shapes';
 
 /** `lane` counts the wires before it between the same two boxes. */
-export type WireEdge = Edge<{ wire: Wire; lane: number }, 'wire'>;
+export type WireEdge = Edge<{ wire: Wire; lane: number; passesFields: boolean }, 'wire'>;
 
 const LANE = 34;
 const OVER_THE_TOP = 40;
@@ -17,11 +17,16 @@ function routeOf({
 }: EdgeProps<WireEdge>): [path: string, labelX: number, labelY: number] {
   const lift = (data?.lane ?? 0) * LANE;
   const middle = (sourceX + targetX) / 2;
+  const ends = { sourceX, sourceY, targetX, targetY, sourcePosition: Position.Right, targetPosition: Position.Left };
   if (targetX < sourceX && data?.wire.kind === 'link') {
     // One that leads backwards, or to its own box, passes just above where it ends.
     const centerY = targetY - OVER_THE_TOP - lift * 0.6;
-    const ends = { sourceX, sourceY, targetX, targetY, sourcePosition: Position.Right, targetPosition: Position.Left };
     return [getSmoothStepPath({ ...ends, centerY, offset: 14, borderRadius: 10 })[0], middle, centerY];
+  }
+  if (data?.wire.kind === 'link' && data.passesFields && lift === 0) {
+    // It turns at once, and comes in level with the box's head, above the fields beside it.
+    const centerX = Math.min(sourceX + 20, middle);
+    return [getSmoothStepPath({ ...ends, centerX, offset: 8, borderRadius: 10 })[0], (centerX + targetX) / 2, targetY];
   }
   const reach = Math.max(Math.abs(targetX - sourceX) / 2, 24);
   const path = `M${sourceX} ${sourceY} C${sourceX + reach} ${sourceY - lift} ${targetX - reach} ${targetY - lift} ${targetX} ${targetY}`;
