@@ -21,7 +21,7 @@ function seededBelow(): (limit: number) => number {
   };
 }
 
-const employeeId = (index: number): string => `E${String(index).padStart(7, '0')}`;
+export const employeeId = (index: number): string => `E${String(index).padStart(7, '0')}`;
 
 type Below = (limit: number) => number;
 

@@ -6,18 +6,21 @@ import { applyEdits } from '../engine/model/apply-edits';
 import { formatCount } from '../engine/model/wording';
 import type { Neighbours } from '../engine/query/graph';
 import type { Listed } from '../engine/query/listing';
+import type { NodeDetail } from '../services/loads/explore';
 import { mapping, ontology, writeEmployeeProject } from './employee-project';
+import { employeeId } from './employees';
 import { medianSeconds, WORK_FOLDER } from './measure';
 import { Client, startServer } from './server';
 
 const ROUNDS = 9;
+const HUB = employeeId(1);
 
 export async function timeExplore(rows: number): Promise<void> {
   const csv = await writeEmployeeProject(join(WORK_FOLDER, 'employees'), rows);
   const server = await startServer();
   const client = await Client.signedInAt(server.setupLink ?? '');
   await client.command('saveOntology', { ontology, baseRevision: 0 });
-  const formula = 'if (endsWith(column("employee_id"), "7")) "E1" else column("manager_id")';
+  const formula = `if (endsWith(column("employee_id"), "7")) "${HUB}" else column("manager_id")`;
   await client.command('saveMapping', {
     mapping: applyEdits(mapping, [{ op: 'map_property', node: 'manager', property: 'employee_id', formula }]),
     attachment: { ...(await client.upload('employees.csv', await openAsBlob(csv))), name: 'employees.csv' },
@@ -31,20 +34,22 @@ export async function timeExplore(rows: number): Promise<void> {
     );
     assert(found.rows.length > 0);
   };
-  const node = (key: string) => (): Promise<unknown> =>
-    client.data(`/explore/node?entity=Employee&key=${key}`, 'explore.node');
+  const node = (key: string) => async (): Promise<void> => {
+    const found = await client.data<NodeDetail>(`/explore/node?entity=Employee&key=${key}`, 'explore.node');
+    assert.deepEqual(found.node.key, [key]);
+  };
   const jobs: Record<string, () => Promise<unknown>> = {
     'a page': table(''),
     'page 100': table('page=100'),
     'a page, sorted': table('sort=salary&down=1'),
     'a page, filtered': table(`where=${encodeURIComponent('[["salary","least","90000"]]')}`),
-    'a node': node(`E${Math.floor(rows / 2)}`),
-    'the node with most edges': node('E1'),
+    'a node': node(employeeId(Math.floor(rows / 2))),
+    'the node with most edges': node(HUB),
     'its neighbours': async () => {
-      const groups = await client.command<Neighbours[]>('neighbours', { entity: 'Employee', key: ['E1'] });
+      const groups = await client.command<Neighbours[]>('neighbours', { entity: 'Employee', key: [HUB] });
       assert(groups.some(({ total }) => total >= rows / 10));
     },
-    'a search across the graph': () => client.data('/explore?q=e4242', 'explore._index'),
+    'a search across the graph': () => client.data('/explore?q=e004242', 'explore._index'),
   };
   console.log(`\nExplore, ${formatCount(rows)} employees`);
   for (const [name, job] of Object.entries(jobs))

@@ -29,6 +29,10 @@ export async function startServer(options: { dataFolder?: string } = {}): Promis
     NODE_ENV: 'production' as const,
   };
   const child = spawn(process.execPath, ['bin/mapwright.js', 'serve', '--port', '0', '--data', dataFolder], { env });
+  // A benchmark whose check fails must not leave its server behind.
+  const end = (): unknown => child.kill();
+  process.once('exit', end);
+  child.once('exit', () => process.off('exit', end));
   let log = '';
   child.stderr.on('data', (chunk) => {
     log += chunk;
