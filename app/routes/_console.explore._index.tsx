@@ -1,9 +1,10 @@
 import { Button, Group, Text } from '@mantine/core';
-import type { MetaFunction } from '@remix-run/node';
+import { type MetaFunction, redirect } from '@remix-run/node';
 import { Link } from '@remix-run/react';
-import { IconArrowRight, IconBolt, IconCircle } from '@tabler/icons-react';
+import { IconArrowRight, IconBolt, IconBox } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
 import { sum } from '~/engine/model/collections';
+import { PAGE_SIZE } from '~/engine/model/paging';
 import { TABLE_KINDS } from '~/engine/model/version';
 import { counted, formatCount } from '~/engine/model/wording';
 import { graphOverview } from '~/services/loads/explore';
@@ -22,7 +23,7 @@ import { usePageData, useQuery } from '../ui/page-data';
 
 export { ErrorPage as ErrorBoundary } from '../ui/error-page';
 
-const ICONS = { nodes: IconCircle, edges: IconArrowRight, events: IconBolt };
+const ICONS = { nodes: IconBox, edges: IconArrowRight, events: IconBolt };
 
 export const handle: PageHandle = { page: 'explore' };
 
@@ -36,7 +37,12 @@ export const loader = pageLoader(async (scope, { query, pageNumber }) => {
   const named = tableIn(query);
   if (!named && listing.search) return { graph, found: await searchGraph(scope, listing.search, listing) };
   const { kind = 'nodes', name = first } = named ?? {};
-  return { graph, table: { kind, name, ...(await browseTable(scope, { ...listing, kind, name }, pageNumber())) } };
+  const table = await browseTable(scope, { ...listing, kind, name }, pageNumber());
+  if (table.rows.length === 0 && pageNumber() > 1) {
+    query.set('page', `${Math.max(Math.ceil(table.total / PAGE_SIZE), 1)}`);
+    throw redirect(`/explore?${query}`);
+  }
+  return { graph, table: { kind, name, ...table } };
 });
 
 export default function Explore(): ReactElement {

@@ -22,6 +22,8 @@ export const handle: PageHandle = { page: 'editor' };
 
 export const meta: MetaFunction = () => pageTitle('Mapping');
 
+export { unlessOnlyViewChanged as shouldRevalidate } from '../ui/page-data';
+
 export const loader = pageLoader(async (scope, { params: { id = '' }, query }): Promise<EditorData> => {
   const sources = await sourceNames(scope);
   const context = {

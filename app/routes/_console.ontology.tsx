@@ -15,6 +15,8 @@ export const handle: PageHandle = { page: 'ontology' };
 
 export const meta: MetaFunction = () => pageTitle('Ontology');
 
+export { unlessOnlyViewChanged as shouldRevalidate } from '../ui/page-data';
+
 export const loader = pageLoader(
   async (scope): Promise<OntologyData> => ({
     latest: await getOntology(scope),

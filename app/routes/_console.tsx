@@ -5,6 +5,8 @@ import type { ConsoleSession } from '../features/shell/session';
 import { Shell } from '../features/shell/shell';
 import { pageLoader } from '../server/handlers.server';
 
+export { unlessOnlyViewChanged as shouldRevalidate } from '../ui/page-data';
+
 export const loader = pageLoader(
   async (scope): Promise<ConsoleSession> => ({ actor: scope.actor, brain: await brainInfo(scope) }),
 );

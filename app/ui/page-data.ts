@@ -1,4 +1,4 @@
-import { useLoaderData, useSearchParams } from '@remix-run/react';
+import { type ShouldRevalidateFunction, useLoaderData, useSearchParams } from '@remix-run/react';
 
 type Loader = (...args: never[]) => Promise<unknown>;
 
@@ -25,3 +25,11 @@ export function useQuery(): [
     },
   ];
 }
+
+/** An editor's view is the browser's own business, so changing it must not depend on the server. */
+export const unlessOnlyViewChanged: ShouldRevalidateFunction = ({ currentUrl, nextUrl, defaultShouldRevalidate }) => {
+  const [now, next] = [new URL(currentUrl), new URL(nextUrl)];
+  const isOtherView = now.searchParams.get('view') !== next.searchParams.get('view');
+  for (const { searchParams } of [now, next]) searchParams.delete('view');
+  return defaultShouldRevalidate && !(isOtherView && now.href === next.href);
+};

@@ -8,7 +8,7 @@ import { quoted } from '../model/wording';
 import type { Session } from '../run/session';
 import { castTo } from '../sql/dialect';
 import { type EdgeColumns, type GraphColumn, sqlOf } from '../sql/graph-tables';
-import { all, any, join, known, literal, type Sql, sql, TRUE, unknown } from '../sql/sql';
+import { all, any, join, known, literal, type Sql, sql, unknown } from '../sql/sql';
 import { csvHeader, displayText, spreadsheetSafe } from '../sql/write-value';
 import type { GraphAt } from './graph';
 import { type Cells, isThereAt, labelOf, type OpenTable, openTable, textList } from './version';
@@ -36,6 +36,8 @@ interface Shown extends GraphColumn {
   title: string;
   end?: number;
 }
+
+const MOST_WORDS = 10;
 
 const HAPPENED: Shown = {
   sql: sql`_at`,
@@ -98,14 +100,17 @@ function planListing(
   const searched = [...identity, ...values.filter(({ property }) => ['text', 'enum', 'list'].includes(property.type))];
   const where = all([
     isThereAt(kind, graph.asOf),
-    search ? any(searched.map((column) => mentions(column, search))) : TRUE,
+    ...(search?.match(/\S+/g) ?? [])
+      .slice(0, MOST_WORDS)
+      .map((word) => any(searched.map((column) => mentions(column, word)))),
     ...filters.map((filter) => passes(columnTitled(shown, filter[0]), filter)),
   ]);
-  const sorted = sort && columnTitled(shown, sort.column);
+  // An old link may name a column that is gone. That is harmless in a sort, and would widen a filter.
+  const sorted = shown.find(({ title }) => title === sort?.column);
   const order = [
     ...(sorted
       ? [
-          sql`${sorted.property.type === 'text' ? sql`lower(${sorted.sql})` : sorted.sql} ${sort.isDescending ? sql`DESC` : sql`ASC`} NULLS LAST`,
+          sql`${sorted.property.type === 'text' ? sql`lower(${sorted.sql})` : sorted.sql} ${sort?.isDescending ? sql`DESC` : sql`ASC`} NULLS LAST`,
         ]
       : []),
     ...(kind === 'events' ? [sql`_at DESC`] : []),

@@ -64,6 +64,11 @@ class Reader {
       rest.filter((one) => holdersOf(one).length === 0),
       'Left out for lack of a domain among its classes',
     );
+    const isEnum = (one: Term): boolean => this.property(one, '').type === 'enum';
+    this.note(
+      rest.filter((one) => holdersOf(one).length && triples.is(one, 'owl:ObjectProperty') && !isEnum(one)),
+      'Read as text, since they lead to no class in this file',
+    );
     this.note(
       classes.filter((one) => this.lineOf(one).length > 1),
       'These got their superclasses’ properties, but not their relationships',
@@ -142,7 +147,10 @@ class Reader {
 
   private property(term: Term, name: string): Omit<Property, 'synonyms'> & { synonyms: unknown } {
     const { triples } = this;
-    const ranges = triples.all(term, 'rdfs:range').flatMap((one) => [one, ...triples.all(one, 'owl:equivalentClass')]);
+    const ranges = triples
+      .all(term, 'rdfs:range')
+      .flatMap((one) => [one, ...triples.all(one, 'owl:equivalentClass')])
+      .flatMap((one) => [one, ...triples.all(one, 'owl:onDatatype')]);
     const values = distinct(
       ranges.flatMap((range) => triples.list(range, 'owl:oneOf')).map((value) => this.nameOf(value)),
     );

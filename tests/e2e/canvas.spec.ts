@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { csv, mappingOf, PEOPLE, person } from '../support/documents';
+import { computing, csv, mappingOf, PEOPLE, person, team } from '../support/documents';
 import { button, copilotOn, expect, goTo, open, test } from './fixtures';
 
 const STAFF = csv('id,name,team,share,boss', 'A,Al,T1,1,', 'B,Bo,T1,0.5,A');
@@ -147,4 +147,52 @@ test('the ontology is drawn, edited, exported and imported', async ({ page, admi
   await expect(page.getByRole('heading', { name: 'New mapping' })).toBeVisible();
   await goTo(page, 'Mappings');
   await expect(page.getByRole('row', { name: /more people/ })).toContainText('Person');
+});
+
+test('each gesture is one step to undo, and nothing on the canvas is lost unasked', async ({ page, admin }) => {
+  await withStaff(admin);
+  const nodes = [computing({ name: 'concat(column("name"), column("team"))' }), team()];
+  const { id } = await admin.command('saveMapping', { mapping: mappingOf('hr', { nodes, extra: ['boss'] }) });
+  await open(page, `/mappings/${id}?view=canvas`);
+  const [boss, teamBox] = [shape(page, 'Field boss'), shape(page, /^team, /)];
+  const placeOf = (node) => node.evaluate(({ style }) => style.transform);
+  const overlaps = () =>
+    page.locator('.react-flow__node').evaluateAll((all) => {
+      const areas = all.map((node) => node.getBoundingClientRect());
+      return areas.filter((a) =>
+        areas.some((b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom),
+      ).length;
+    });
+  await button(page.getByRole('group', { name: 'Fields' }), 'boss').click();
+  await drag(page, shape(page, 'Field id'), [1100, 180]);
+  const moved = await placeOf(shape(page, 'Field id'));
+  await button(page, 'Arrange').click();
+  await expect(boss).toHaveCount(0);
+  await expect.poll(overlaps).toBe(0);
+  await page.keyboard.press('Control+Z');
+  await expect.poll(() => placeOf(shape(page, 'Field id'))).toBe(moved);
+  await expect(boss).toHaveCount(1);
+
+  await teamBox.focus();
+  await page.keyboard.press('Space');
+  await shape(page, 'Field name').focus();
+  await page.keyboard.press('Delete');
+  await expect(page.getByText('The formula for Person.name is gone.')).toBeVisible();
+  await expect(teamBox).toHaveCount(1);
+
+  const asked = [];
+  page.on('request', (request) => request.url().includes('_data=') && asked.push(request.url()));
+  await showCanvas(page, 'Form');
+  await page.keyboard.press('Control+Z');
+  await expect(button(page, 'Update')).toBeDisabled();
+  await page.keyboard.press('Control+Shift+Z');
+  await showCanvas(page);
+  await expect(boss).toHaveCount(1);
+  expect(asked).toEqual([]);
+
+  await goTo(page, 'Home');
+  await button(page, 'Discard and leave').click();
+  await expect(page.getByRole('heading', { name: 'Home' })).toBeVisible();
+  await page.goBack();
+  await expect(button(page, 'Update')).toBeDisabled();
 });

@@ -57,7 +57,8 @@ test.each([
 test('a sort goes by type, ignores case, and keeps unknowns last', async () => {
   expect(await labels({ sort: { column: 'pay', isDescending: true } })).toBe('=Bo,al,Cy');
   expect(await labels({ sort: { column: 'name', isDescending: true } })).toBe('Cy,al,=Bo');
-  await expect(labels({ sort: { column: 'shoe' } })).rejects.toThrow('no column “shoe”');
+  expect(await labels({ sort: { column: 'shoe' } })).toBe('al,=Bo,Cy');
+  await expect(labels({ filters: [['shoe', 'known', '']] })).rejects.toThrow('no column “shoe”');
 });
 
 test('edges and events are tables too, as of a date', async () => {
@@ -79,6 +80,7 @@ test('a search looks in every entity, and the palette only where the person may'
     'Person 3',
     'Team 1',
   ]);
+  expect(await searchGraph(scope, 'extra x11')).toMatchObject([{ total: 1 }]);
   expect(await searchGraph(scope, 'cy', { asOf: '2020-01-01' })).toEqual([]);
   expect((await findAnything(scope, 'cy')).nodes).toHaveLength(1);
   expect((await findAnything((await admin.colleague({ data: 'none' })).scope, 'cy')).nodes).toEqual([]);

@@ -32,7 +32,7 @@ function RowView({ row, takesValues }: { row: Row; takesValues: boolean }): Reac
   );
 }
 
-export const BoxView = memo(({ id, data: { box, takesValues } }: NodeProps<BoxNode>): ReactElement => {
+export const BoxView = memo(({ id, data: { box, takesValues }, isConnectable }: NodeProps<BoxNode>): ReactElement => {
   const { kind, title, subtitle, rows, footer, problem, change, tint, isEmphasised } = box;
   const measureAgain = useUpdateNodeInternals();
   const order = rows.map(({ name }) => name).join('\0');
@@ -54,7 +54,15 @@ export const BoxView = memo(({ id, data: { box, takesValues } }: NodeProps<BoxNo
           <strong>{title}</strong>
           {kind !== 'field' && <small>{subtitle}</small>}
         </div>
-        <Handle type="source" position={Position.Right} id={HEAD} />
+        {kind !== 'event' && (
+          <Handle
+            type="source"
+            position={Position.Right}
+            id={HEAD}
+            isConnectable={isConnectable && kind !== 'link'}
+            isConnectableStart={isConnectable && kind !== 'link'}
+          />
+        )}
       </div>
       {rows.map((row) => (
         <RowView key={row.name} row={row} takesValues={takesValues} />

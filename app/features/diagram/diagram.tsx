@@ -13,13 +13,24 @@ import {
   ReactFlowProvider,
   useReactFlow,
 } from '@xyflow/react';
-import { type DragEvent, type ReactElement, type ReactNode, useEffect, useMemo, useState } from 'react';
+import {
+  type DragEvent,
+  type KeyboardEvent,
+  type ReactElement,
+  type ReactNode,
+  type Ref,
+  useEffect,
+  useImperativeHandle,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
 import type { Point, Positions } from '~/engine/model/positions';
 import { type BoxNode, BoxView, rowOf } from './box-node';
 import { edgesOf, nodesOf, reconciled } from './flow';
-import { layOut } from './layout';
+import { FIELD_REACH, layOut } from './layout';
 import { DRAGGED } from './palette';
-import type { Box, Shapes, Wire } from './shapes';
+import { type Box, ROW_HEIGHT, type Shapes, type Wire } from './shapes';
 import { useFit } from './use-fit';
 import type { Arrangement } from './use-positions';
 import { type WireEdge, WireView } from './wire-edge';
@@ -30,6 +41,11 @@ export interface Editing {
   onRemove(removed: Shapes): void;
   /** Gives the id of the box that the palette's item became. */
   onDrop(item: string): string | undefined;
+}
+
+export interface DiagramControls {
+  /** Gives a field that is not there yet a free place in sight. */
+  place(id: string): void;
 }
 
 export interface DiagramProps extends Partial<Arrangement> {
@@ -45,6 +61,7 @@ export interface DiagramProps extends Partial<Arrangement> {
   opensOnClick?: boolean;
   /** Shown while there is nothing to draw. */
   hint?: string;
+  controls?: Ref<DiagramControls>;
   children?: ReactNode;
 }
 
@@ -66,6 +83,7 @@ function Flow({
   onOpen,
   opensOnClick,
   hint,
+  controls,
   room,
 }: DiagramProps & { room: { width: number; height: number } }): ReactElement {
   const flow = useReactFlow<BoxNode, WireEdge>();
@@ -82,22 +100,56 @@ function Flow({
   useFit(shapes, places, positions, room);
 
   /** Pins every box where it is, so that none jumps when one is moved or added. */
-  const pin = (moved: Positions = {}): void => {
-    const standing = [...places].flatMap(([id, { x, y, beside }]) => (beside ? [] : [[id, { x, y }]]));
-    arrange?.({ ...Object.fromEntries(standing), ...moved });
+  const pin = (moved?: Positions, gone: readonly Box[] = []): void => {
+    const leftOut = new Set([...gone, ...shapes.boxes.filter(({ change }) => change === 'added')].map(({ id }) => id));
+    const standing = [...places].flatMap(([id, { x, y, beside }]) =>
+      beside || leftOut.has(id) ? [] : [[id, { x, y }]],
+    );
+    arrange?.({ ...Object.fromEntries(standing), ...moved }, moved !== undefined);
   };
   const pointOf = ({ position: { x, y }, parentId }: BoxNode): Point => {
     const origin = flow.getNode(parentId ?? '')?.position ?? { x: 0, y: 0 };
     return { x: Math.round(origin.x + x), y: Math.round(origin.y + y) };
   };
-  const pinNodes = (moved: readonly BoxNode[]): void =>
-    pin(Object.fromEntries(moved.map((node) => [node.id, pointOf(node)])));
+  const pinNodes = (moved: readonly BoxNode[], gone?: readonly Box[]): void =>
+    pin(Object.fromEntries(moved.map((node) => [node.id, pointOf(node)])), gone);
   const selected: Shapes = {
     boxes: nodes.filter((node) => node.selected).map(({ data }) => data.box),
     wires: edges.flatMap(({ selected: isSelected, data }) => (isSelected && data?.wire) || []),
   };
   const [only, another] = [...selected.boxes, ...selected.wires];
 
+  const frame = useRef<HTMLDivElement>(null);
+  const remove = (removed: Shapes): void => {
+    editing?.onRemove(removed);
+    // A field whose wire goes stays where it is, to be wired again.
+    const unwired = nodes.filter(
+      ({ id, data }) => removed.wires.some(({ from }) => from === id) && !removed.boxes.includes(data.box),
+    );
+    pinNodes(unwired, removed.boxes);
+    frame.current?.focus({ preventScroll: true });
+  };
+  const onKeyDown = ({ key, target }: KeyboardEvent): void => {
+    const { id } = (target as HTMLElement).dataset;
+    const [box, wire] = [shapes.boxes, shapes.wires].map((all) =>
+      all.find((one) => one.id === id && one.change !== 'added'),
+    ) as [Box?, Wire?];
+    const focused = box ?? wire;
+    if (key === 'Enter' && focused) onOpen?.(focused);
+    if (!editing || !['Delete', 'Backspace'].includes(key)) return;
+    const isSelected = [...selected.boxes, ...selected.wires].some((one) => one.id === id);
+    if (focused && !isSelected) remove({ boxes: box ? [box] : [], wires: wire ? [wire] : [] });
+    else if (only) remove(selected);
+  };
+  useImperativeHandle(controls, () => ({
+    place(id) {
+      const { left = 0, top = 0 } = frame.current?.getBoundingClientRect() ?? {};
+      const { x, y } = flow.screenToFlowPosition({ x: left + 20, y: top + 70 });
+      const spot = { x: Math.round(x), y: Math.round(y), width: FIELD_REACH, height: ROW_HEIGHT };
+      while (flow.getIntersectingNodes(spot).length) spot.y += ROW_HEIGHT;
+      if (!places.has(id)) pin({ [id]: { x: spot.x, y: spot.y } });
+    },
+  }));
   const drop = (event: DragEvent): void => {
     const id = editing?.onDrop(event.dataTransfer.getData(DRAGGED));
     const { x, y } = flow.screenToFlowPosition({ x: event.clientX, y: event.clientY });
@@ -108,7 +160,8 @@ function Flow({
     const { clientX, clientY } = 'changedTouches' in event ? (event.changedTouches[0] as Touch) : event;
     const under = document.elementFromPoint(clientX, clientY);
     const to = toNode?.id ?? under?.closest<HTMLElement>('.react-flow__node')?.dataset.id;
-    if (!fromNode || !to) return;
+    // A wire to its own box must reach the other dot, or any slip of the hand would make one.
+    if (!fromNode || !to || (to === fromNode.id && !toNode)) return;
     pin();
     editing?.onConnect(
       fromNode.id,
@@ -132,13 +185,10 @@ function Flow({
       onNodeClick={(_, { data }) => opensOnClick && onOpen?.(data.box)}
       onNodeDoubleClick={(_, { data }) => opensOnClick || onOpen?.(data.box)}
       onEdgeDoubleClick={(_, { data }) => data && !opensOnClick && onOpen?.(data.wire)}
-      onKeyDown={({ key, target }) => {
-        const { id } = (target as HTMLElement).dataset;
-        const shape = [...shapes.boxes, ...shapes.wires].find((one) => one.id === id);
-        if (key === 'Enter' && shape) onOpen?.(shape);
-        if (['Delete', 'Backspace'].includes(key) && only) editing?.onRemove(selected);
-      }}
-      onKeyUp={({ key }) => key.startsWith('Arrow') && pinNodes(nodes.filter((node) => node.selected))}
+      ref={frame}
+      tabIndex={-1}
+      onKeyDown={onKeyDown}
+      onKeyUp={({ key }) => key.startsWith('Arrow') && only && pinNodes(nodes.filter((node) => node.selected))}
       onDragOver={(event) => editing && event.preventDefault()}
       onDrop={drop}
       deleteKeyCode={null}
@@ -165,11 +215,7 @@ function Flow({
               </Button>
             )}
             {only && editing && (
-              <Button
-                variant="default"
-                leftSection={<IconTrash size={14} />}
-                onClick={() => editing.onRemove(selected)}
-              >
+              <Button variant="default" leftSection={<IconTrash size={14} />} onClick={() => remove(selected)}>
                 Delete
               </Button>
             )}

@@ -3,7 +3,7 @@ import { MarkerType } from '@xyflow/react';
 import { sameDocument } from '~/engine/model/document';
 import { type BoxNode, HEAD, handleOf } from './box-node';
 import type { Place } from './layout';
-import { type Box, type Shapes, sizeOf } from './shapes';
+import { type Box, type Change, type Shapes, sizeOf } from './shapes';
 import type { WireEdge } from './wire-edge';
 
 const KIND_NAMES: Record<Box['kind'], string> = {
@@ -24,6 +24,9 @@ export function reconciled<T extends { id: string }>(shown: readonly T[], wanted
   });
 }
 
+/** What a card only proposes is there to be looked at. */
+const untouchableIf = (change?: Change): { selectable: boolean } => ({ selectable: change !== 'added' });
+
 export function nodesOf({ boxes }: Shapes, places: Map<string, Place>, takesValues: boolean): BoxNode[] {
   const nodes = boxes.map((box): BoxNode => {
     const { id, kind, title, subtitle, problem, change } = box;
@@ -34,6 +37,9 @@ export function nodesOf({ boxes }: Shapes, places: Map<string, Place>, takesValu
       data: { box, takesValues },
       position: { x, y },
       parentId: beside,
+      ...untouchableIf(change),
+      draggable: change === 'added' ? false : undefined,
+      connectable: change === 'added' ? false : undefined,
       ...sizeOf(box),
       ariaLabel: [
         `${KIND_NAMES[kind]}${title}`,
@@ -62,6 +68,7 @@ export function edgesOf({ boxes, wires }: Shapes): WireEdge[] {
       id,
       type: 'wire',
       data: { wire, lane, passesFields },
+      ...untouchableIf(change),
       source: from,
       sourceHandle: HEAD,
       target: to,

@@ -4,7 +4,7 @@ import { groupBy } from '~/engine/model/collections';
 import type { Point, Positions } from '~/engine/model/positions';
 import { type Box, HEAD_HEIGHT, ROW_HEIGHT, type Shapes, sizeOf } from './shapes';
 
-const FIELD_REACH = 195;
+export const FIELD_REACH = 195;
 const GAP = 28;
 
 export interface Place extends Point {

@@ -1,28 +1,20 @@
-import { useDebouncedCallback } from '@mantine/hooks';
-import { useState } from 'react';
+import { useDebouncedCallback, useDidUpdate } from '@mantine/hooks';
 import { notifyProblem, send } from '~/app/ui/commands';
 import type { Positions } from '~/engine/model/positions';
 
 export interface Arrangement {
   positions: Positions;
-  arrange(positions: Positions): void;
+  /** It is a step to undo, unless it moves nothing that the person can see. */
+  arrange(positions: Positions, isStep?: boolean): void;
 }
 
 const SETTLE_MS = 300;
 
-/** Positions that are stored as they change, for the mapping or the ontology that `storedFor` names. */
-export function usePositions(initial: Positions, storedFor?: { mappingId?: string }): Arrangement {
-  const [positions, setPositions] = useState(initial);
+/** Stores positions as they change, for the mapping or the ontology that `owner` names. */
+export function useStoredPositions(positions: Positions, owner?: { mappingId?: string }): void {
   const store = useDebouncedCallback(
-    (changed: Positions) =>
-      storedFor && send('savePositions', { ...storedFor, positions: changed }).catch(notifyProblem),
+    (changed: Positions) => owner && send('savePositions', { ...owner, positions: changed }).catch(notifyProblem),
     { delay: SETTLE_MS, flushOnUnmount: true },
   );
-  return {
-    positions,
-    arrange(changed) {
-      setPositions(changed);
-      store(changed);
-    },
-  };
+  useDidUpdate(() => store(positions), [positions]);
 }

@@ -1,5 +1,6 @@
 import { BaseEdge, type Edge, type EdgeProps, getSmoothStepPath, Position } from '@xyflow/react';
 import { memo, type ReactElement } from 'react';
+import { sum } from '~/engine/model/collections';
 import type { Wire } from './shapes';
 
 /** `lane` counts the wires before it between the same two boxes. */
@@ -30,7 +31,15 @@ function routeOf({
   }
   const reach = Math.max(Math.abs(targetX - sourceX) / 2, 24);
   const path = `M${sourceX} ${sourceY} C${sourceX + reach} ${sourceY - lift} ${targetX - reach} ${targetY - lift} ${targetX} ${targetY}`;
-  return [path, middle, (sourceY + targetY) / 2 - lift * 0.75];
+  // Labels of wires between the same two boxes stand at different points along them.
+  const along = lift ? 0.5 + ((lift / LANE) % 2 ? 0.22 : -0.22) : 0.5;
+  const at = (...points: number[]): number =>
+    sum(points.map((point, index) => point * (index % 3 ? 3 : 1) * along ** index * (1 - along) ** (3 - index)));
+  return [
+    path,
+    at(sourceX, sourceX + reach, targetX - reach, targetX),
+    at(sourceY, sourceY - lift, targetY - lift, targetY),
+  ];
 }
 
 export const WireView = memo((props: EdgeProps<WireEdge>): ReactElement => {

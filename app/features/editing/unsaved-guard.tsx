@@ -2,9 +2,13 @@ import { Text } from '@mantine/core';
 import { useBeforeUnload, useBlocker } from '@remix-run/react';
 import { type ReactElement, useCallback } from 'react';
 import { Confirm } from '~/app/ui/confirm';
+import type { Editable } from './use-editable';
 
 /** Asks before unsaved edits are left behind. A navigation with `isSaved` in its state passes. */
-export function UnsavedGuard({ isDirty }: { isDirty: boolean }): ReactElement | null {
+export function UnsavedGuard({
+  isDirty,
+  abandon,
+}: Pick<Editable<unknown>, 'isDirty' | 'abandon'>): ReactElement | null {
   const blocker = useBlocker(
     ({ currentLocation, nextLocation }) =>
       isDirty && currentLocation.pathname !== nextLocation.pathname && !nextLocation.state?.isSaved,
@@ -17,7 +21,10 @@ export function UnsavedGuard({ isDirty }: { isDirty: boolean }): ReactElement | 
       action="Discard and leave"
       cancel="Stay"
       isDestructive
-      onConfirm={blocker.proceed}
+      onConfirm={() => {
+        abandon();
+        blocker.proceed();
+      }}
       onCancel={blocker.reset}
     >
       <Text>Your edits on this page are not saved.</Text>

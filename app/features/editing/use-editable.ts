@@ -1,11 +1,14 @@
-import { useEffect, useMemo, useState } from 'react';
+import { useEffect, useMemo, useRef, useState } from 'react';
 import { sameDocument } from '~/engine/model/document';
+import type { Positions } from '~/engine/model/positions';
+import type { Arrangement } from '../diagram/use-positions';
 import { useSession } from '../shell/session';
 
 interface Step<T> {
   value: T;
   /** The cards whose result the value rests on. */
   cardIds: string[];
+  positions: Positions;
 }
 
 interface Kept<T> extends Step<T> {
@@ -17,12 +20,12 @@ interface Kept<T> extends Step<T> {
 interface EditState<T> extends Kept<T> {
   past: Step<T>[];
   future: Step<T>[];
-  /** The box that the last edit was typed in. */
-  typedIn?: Element;
+  /** What the last change was part of. */
+  gesture?: object;
   isRestored?: boolean;
 }
 
-export interface Editable<T> extends Kept<T> {
+export interface Editable<T> extends Kept<T>, Arrangement {
   isDirty: boolean;
   /** The edits are from before the page was reloaded. */
   isRestored: boolean;
@@ -33,71 +36,109 @@ export interface Editable<T> extends Kept<T> {
   redo?(): void;
   /** Starts afresh from a saved value. */
   reset(value: T, revision: number): void;
+  /** The person has agreed to lose the edits, so they are not kept. */
+  abandon(): void;
+}
+
+interface Opened<T> extends Pick<Kept<T>, 'value' | 'revision'> {
+  /** Which document it is. */
+  name: string;
+  positions?: Positions;
+  /** What Save sends comes back as the new value, so nothing may change meanwhile. */
+  isSaving: boolean;
 }
 
 const MOST_STEPS = 200;
 
-const stepOf = <T>({ value, cardIds }: Step<T>): Step<T> => ({ value, cardIds });
+const stepOf = <T>({ value, cardIds, positions }: Step<T>): Step<T> => ({ value, cardIds, positions });
 
-const startingAt = <T>(value: T, revision: number): EditState<T> => ({
+const startingAt = <T>(value: T, revision: number, positions: Positions): EditState<T> => ({
   value,
   baseline: value,
   revision,
+  positions,
   cardIds: [],
   past: [],
   future: [],
 });
 
-/** Typing in one box is one step. */
-function after<T>(now: EditState<T>, step: Step<T>, typedIn?: Element): EditState<T> {
-  const past = typedIn && typedIn === now.typedIn ? now.past : [...now.past, stepOf(now)].slice(-MOST_STEPS);
-  return { ...now, ...step, past, future: [], typedIn };
+export const textBoxInFocus = (): Element | null => document.querySelector(':focus:read-write');
+
+/** Typing in one box is one step, and so is all that one event changes. */
+function currentGesture(): object {
+  const box = textBoxInFocus();
+  return (box?.hasAttribute('aria-haspopup') ? undefined : box) ?? window.event ?? {};
+}
+
+function after<T>(now: EditState<T>, change: Partial<Step<T>>, gesture?: object): EditState<T> {
+  const past = gesture && gesture === now.gesture ? now.past : [...now.past, stepOf(now)].slice(-MOST_STEPS);
+  return { ...now, ...change, past, future: [], gesture };
 }
 
 function travel<T>(now: EditState<T>, from: 'past' | 'future', to: 'past' | 'future'): EditState<T> {
   const step = now[from].at(-1);
   return step
-    ? { ...now, ...step, [from]: now[from].slice(0, -1), [to]: [...now[to], stepOf(now)], typedIn: undefined }
+    ? { ...now, ...step, [from]: now[from].slice(0, -1), [to]: [...now[to], stepOf(now)], gesture: undefined }
     : now;
 }
 
-/** A document in an editor: the person's edits and the copilot's cards change the same value. `name` is whose it is. */
-export function useEditable<T>(name: string, initial: T, revision: number): Editable<T> {
-  const [state, setState] = useState(() => startingAt(initial, revision));
+/** A document in an editor: the person's edits and the copilot's cards change the same value. */
+export function useEditable<T>({ name, isSaving, ...opened }: Opened<T>): Editable<T> {
+  const [state, setState] = useState(() => startingAt(opened.value, opened.revision, opened.positions ?? {}));
+  const unsaved = useRef<Kept<T>>();
   const editable = useMemo((): Editable<T> => {
-    const { value, baseline, cardIds, past, future } = state;
+    const { value, baseline, revision, cardIds, positions, past, future, isRestored = false } = state;
+    const change: typeof setState = isSaving ? () => {} : setState;
+    const step = (changes: (now: Step<T>) => Partial<Step<T>>, gesture = currentGesture()): void =>
+      change((now) => after(now, changes(now), gesture));
     return {
       value,
       baseline,
+      revision,
       cardIds,
-      revision: state.revision,
+      positions,
+      isRestored,
       isDirty: !sameDocument(value, baseline),
-      isRestored: state.isRestored ?? false,
       undoableCardId: cardIds.length > (past.at(-1)?.cardIds.length ?? cardIds.length) ? cardIds.at(-1) : undefined,
-      edit(change) {
-        const typedIn = document.querySelector(':focus:read-write:not([aria-haspopup])') ?? undefined;
-        setState((now) => after(now, { value: change(now.value), cardIds: now.cardIds }, typedIn));
+      edit: (edited) => step((now) => ({ value: edited(now.value) })),
+      applyCard: (id, applied) => step((now) => ({ value: applied, cardIds: [...now.cardIds, id] }), {}),
+      arrange: (moved, isStep = true) =>
+        isStep ? step(() => ({ positions: moved })) : change((now) => ({ ...now, positions: moved })),
+      undo: past.length && !isSaving ? () => setState((now) => travel(now, 'past', 'future')) : undefined,
+      redo: future.length && !isSaving ? () => setState((now) => travel(now, 'future', 'past')) : undefined,
+      reset(saved, savedAs) {
+        unsaved.current = undefined;
+        setState((now) => startingAt(saved, savedAs, now.positions));
       },
-      applyCard: (id, applied) => setState((now) => after(now, { value: applied, cardIds: [...now.cardIds, id] })),
-      undo: past.length ? () => setState((now) => travel(now, 'past', 'future')) : undefined,
-      redo: future.length ? () => setState((now) => travel(now, 'future', 'past')) : undefined,
-      reset: (saved, savedAs) => setState(startingAt(saved, savedAs)),
+      abandon() {
+        unsaved.current = undefined;
+      },
     };
-  }, [state]);
+  }, [state, isSaving]);
 
-  // The tab keeps the draft only across a reload: to leave the editor, the person has agreed to lose it.
+  useEffect(() => {
+    const { baseline, revision } = state;
+    unsaved.current = sameDocument(state.value, baseline) ? undefined : { ...stepOf(state), baseline, revision };
+  }, [state]);
+  // The tab keeps the draft whenever the editor goes unasked: on a reload, an error page or a lapsed session.
   const key = `mapwright.draft ${useSession().actor.email} ${name}`;
   useEffect(() => {
     const kept: Kept<T> | null = JSON.parse(sessionStorage.getItem(key) ?? 'null');
-    if (kept) setState({ ...kept, past: [{ value: kept.baseline, cardIds: [] }], future: [], isRestored: true });
+    if (kept)
+      setState({
+        ...kept,
+        past: [{ ...stepOf(kept), value: kept.baseline, cardIds: [] }],
+        future: [],
+        isRestored: true,
+      });
     sessionStorage.removeItem(key);
-  }, [key]);
-  useEffect(() => {
-    const { value, baseline, cardIds, isDirty } = editable;
-    const kept: Kept<T> = { value, baseline, cardIds, revision: editable.revision };
-    const keep = (): unknown => isDirty && sessionStorage.setItem(key, JSON.stringify(kept));
+    const keep = (): void =>
+      unsaved.current ? sessionStorage.setItem(key, JSON.stringify(unsaved.current)) : sessionStorage.removeItem(key);
     window.addEventListener('pagehide', keep);
-    return () => window.removeEventListener('pagehide', keep);
-  }, [key, editable]);
+    return () => {
+      window.removeEventListener('pagehide', keep);
+      keep();
+    };
+  }, [key]);
   return editable;
 }

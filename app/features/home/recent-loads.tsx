@@ -8,6 +8,7 @@ import type { LoadRow } from '~/services/loads/browse-loads';
 import { isUnderWay, LoadState, usePolling } from '../loads/load-state';
 
 const CHART_HEIGHT = 110;
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact' });
 const LISTED = 5;
 const SERIES = [
   { name: 'nodes', label: 'Nodes', colour: 'indigo.6' },
@@ -30,7 +31,7 @@ function Chart({ loads }: { loads: LoadRow[] }): ReactElement | null {
           </Group>
         ))}
         <Text size="xs" c="dimmed" ms="auto">
-          Up to {formatCount(most)}
+          Under each: its nodes
         </Text>
       </Group>
       <Group gap="xs" wrap="nowrap">
@@ -60,7 +61,12 @@ function Chart({ loads }: { loads: LoadRow[] }): ReactElement | null {
                     />
                   ))}
                 </Group>
-                v{number}
+                <Text span inherit display="block">
+                  v{number}
+                </Text>
+                <Text span inherit display="block" c="var(--mantine-color-text)">
+                  {COMPACT.format(counts.nodes)}
+                </Text>
               </Anchor>
             </Tooltip>
           );

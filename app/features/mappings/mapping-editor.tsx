@@ -16,7 +16,7 @@ import type { Positions } from '~/engine/model/positions';
 import type { Leftover } from '~/services/loads/leftovers';
 import type { SavedOntology } from '~/services/ontology/read-ontology';
 import { useCopilot, useOpenEditor } from '../copilot/context';
-import { usePositions } from '../diagram/use-positions';
+import { useStoredPositions } from '../diagram/use-positions';
 import { HistoryButton } from '../editing/history';
 import { SaveProblem } from '../editing/save-problem';
 import { UndoButtons, UnsavedBadge } from '../editing/undo-buttons';
@@ -65,7 +65,13 @@ export function MappingEditor({
   const canEdit = useSession().can('sources', 'write');
   const work = useWork({ inline: true });
   const latest: Draft = { mapping: opened, saved: saved && { id: saved.id, revision: saved.revision } };
-  const editable = useEditable(`mapping ${saved?.id ?? ''}`, latest, saved?.revision ?? 0);
+  const editable = useEditable({
+    name: `mapping ${saved?.id ?? ''}`,
+    value: latest,
+    revision: saved?.revision ?? 0,
+    positions,
+    isSaving: work.isPending,
+  });
   const { value: draft, baseline, isDirty, cardIds } = editable;
   const { mapping } = draft;
   const [chosenStep, setStep] = useState<Step>(
@@ -73,7 +79,7 @@ export function MappingEditor({
   );
   const hasCanvas = stepsFor(mapping, ontology).includes('Nodes');
   const showsCanvas = useShowsDiagram();
-  const arrangement = usePositions(positions, saved && canEdit ? { mappingId: saved.id } : undefined);
+  useStoredPositions(editable.positions, saved && canEdit ? { mappingId: saved.id } : undefined);
   const canAutomap = canEdit && hasCanvas && ontology.entities.length > 0;
   const [isAutomapping, setAutomapping] = useState(startsWithAutomap);
   const isBehind = saved !== undefined && saved.revision > (draft.saved?.revision ?? 0);
@@ -111,8 +117,8 @@ export function MappingEditor({
       );
       copilot.refresh();
       if (saved) return;
-      if (Object.keys(arrangement.positions).length)
-        await send('savePositions', { mappingId: id, positions: arrangement.positions });
+      if (Object.keys(editable.positions).length)
+        await send('savePositions', { mappingId: id, positions: editable.positions });
       const next = startsAnother ? `/mappings/new?after=${id}` : `/mappings/${id}${showsCanvas ? '?view=canvas' : ''}`;
       navigate(next, { replace: true, state: { isSaved: true } });
     });
@@ -194,7 +200,7 @@ export function MappingEditor({
         leftovers.map((leftover) => <TakeOver key={leftover.id} leftover={leftover} successorId={saved.id} />)}
       {hasCanvas && showsCanvas ? (
         <OnDemand height={420}>
-          <MappingCanvas step={props} canEdit={canEdit && !work.isPending} {...arrangement} />
+          <MappingCanvas step={props} canEdit={canEdit} positions={editable.positions} arrange={editable.arrange} />
         </OnDemand>
       ) : (
         <MappingForm
@@ -224,7 +230,7 @@ export function MappingEditor({
           onClose={() => setAutomapping(false)}
         />
       )}
-      <UnsavedGuard isDirty={isDirty} />
+      <UnsavedGuard {...editable} />
     </Page>
   );
 }

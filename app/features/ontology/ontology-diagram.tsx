@@ -1,4 +1,4 @@
-import { Drawer, Group } from '@mantine/core';
+import { Group } from '@mantine/core';
 import { randomId } from '@mantine/hooks';
 import { type ReactElement, useMemo, useState } from 'react';
 import { sameDocument } from '~/engine/model/document';
@@ -9,6 +9,7 @@ import { Diagram, type Editing } from '../diagram/diagram';
 import { Palette } from '../diagram/palette';
 import { ProposalKey } from '../diagram/proposal-key';
 import { withProposal } from '../diagram/shapes';
+import { SideForm } from '../diagram/side-form';
 import type { Arrangement } from '../diagram/use-positions';
 import { addOwner } from './additions';
 import { shapeIdOf, shapesOfOntology } from './ontology-shapes';
@@ -77,13 +78,7 @@ export default function OntologyDiagram({
         {proposed ? <ProposalKey /> : canEdit && <Palette groups={{ Add: items }} onAdd={editing.onDrop} />}
       </Diagram>
       {opened && (
-        <Drawer
-          opened
-          size={700}
-          title={opened.name}
-          overlayProps={{ backgroundOpacity: 0.15 }}
-          onClose={() => setOpen(undefined)}
-        >
+        <SideForm title={opened.name} onClose={() => setOpen(undefined)}>
           <OwnerForm
             {...context}
             kind={kindOf(opened)}
@@ -91,7 +86,7 @@ export default function OntologyDiagram({
             before={ownerAt(saved, opened.id)}
             newId={open?.isNew ? opened.id : undefined}
           />
-        </Drawer>
+        </SideForm>
       )}
     </Group>
   );

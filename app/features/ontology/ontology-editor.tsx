@@ -15,7 +15,7 @@ import type { Feeder } from '~/services/ontology/feeders';
 import type { SavedOntology } from '~/services/ontology/read-ontology';
 import type { ImpactPreview } from '~/services/ontology/save-ontology';
 import { useCopilot, useOpenEditor } from '../copilot/context';
-import { usePositions } from '../diagram/use-positions';
+import { useStoredPositions } from '../diagram/use-positions';
 import { HistoryButton } from '../editing/history';
 import { SaveProblem } from '../editing/save-problem';
 import { UndoButtons, UnsavedBadge } from '../editing/undo-buttons';
@@ -41,9 +41,15 @@ export function OntologyEditor({ latest, positions, feeders }: OntologyData): Re
   const { can } = useSession();
   const [canEdit, seesMappings] = [can('ontology', 'write'), can('sources', 'read')];
   const showsDiagram = useShowsDiagram();
-  const arrangement = usePositions(positions, canEdit ? {} : undefined);
   const work = useWork({ inline: true });
-  const editable = useEditable('ontology', latest.ontology, latest.revision);
+  const editable = useEditable({
+    name: 'ontology',
+    value: latest.ontology,
+    revision: latest.revision,
+    positions,
+    isSaving: work.isPending,
+  });
+  useStoredPositions(editable.positions, canEdit ? {} : undefined);
   const base = { ontology: editable.baseline, revision: editable.revision };
   const [openIds, setOpenIds] = useState<string[]>([]);
   const [newId, setNewId] = useState<string>();
@@ -154,7 +160,7 @@ export function OntologyEditor({ latest, positions, feeders }: OntologyData): Re
       <Problem title="Mend this before you save" message={problems.slice(0, 10).join('\n')} />
       {showsDiagram ? (
         <OnDemand height={420}>
-          <OntologyDiagram {...context} {...arrangement} canEdit={canEdit} />
+          <OntologyDiagram {...context} positions={editable.positions} arrange={editable.arrange} canEdit={canEdit} />
         </OnDemand>
       ) : ontology.entities.length === 0 ? (
         <EmptyState
@@ -202,7 +208,7 @@ export function OntologyEditor({ latest, positions, feeders }: OntologyData): Re
           onCancel={() => setPending(undefined)}
         />
       )}
-      <UnsavedGuard isDirty={isDirty} />
+      <UnsavedGuard {...editable} />
     </Page>
   );
 }

@@ -7,9 +7,10 @@ import { Confirm } from '~/app/ui/confirm';
 import { Sentences } from '~/app/ui/messages';
 import { diffOntologies } from '~/engine/model/diff-ontology';
 import { LIMITS } from '~/engine/model/limits';
-import { mergeOntology } from '~/engine/model/merge-ontology';
+import { clashesWith, mergeOntology } from '~/engine/model/merge-ontology';
 import type { Ontology } from '~/engine/model/ontology';
 import { Refusal } from '~/engine/model/refusal';
+import { listed, quoted } from '~/engine/model/wording';
 import type { ReadOntology } from '~/engine/turtle/read-turtle';
 
 async function download(ontology: Ontology): Promise<void> {
@@ -31,6 +32,8 @@ export function TurtleMenu({
   const read = async (file: File): Promise<void> => {
     if (file.size > LIMITS.documentBytes) throw new Refusal(`An ontology is at most ${LIMITS.documentBytes / 1e6} MB.`);
     const { ontology: other, notes } = (await import('~/engine/turtle/read-turtle')).readTurtle(await file.text());
+    const clashes = clashesWith(ontology, other).map(quoted);
+    if (clashes.length) notes.push(`The file has another key, type or ends for ${listed(clashes)}. Yours stay.`);
     setFound({ name: file.name, ontology: mergeOntology(ontology, other), notes });
   };
   const picker = useFileDialog({

@@ -68,7 +68,12 @@ export function RulesEditor({
   const copilot = useCopilot();
   const canEdit = useSession().can('sources', 'write');
   const work = useWork({ inline: true });
-  const editable = useEditable('rules', latest.rules, latest.revision);
+  const editable = useEditable({
+    name: 'rules',
+    value: latest.rules,
+    revision: latest.revision,
+    isSaving: work.isPending,
+  });
   const [openIndex, setOpenIndex] = useState<number>();
   const { value: rules, baseline, isDirty, cardIds, revision: baseRevision } = editable;
   const { context } = latest;
@@ -184,7 +189,7 @@ export function RulesEditor({
           onClose={() => setOpenIndex(undefined)}
         />
       )}
-      <UnsavedGuard isDirty={isDirty} />
+      <UnsavedGuard {...editable} />
     </Page>
   );
 }

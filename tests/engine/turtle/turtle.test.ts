@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkOntology } from '~/engine/model/check-ontology';
-import { mergeOntology } from '~/engine/model/merge-ontology';
+import { clashesWith, mergeOntology } from '~/engine/model/merge-ontology';
 import { readTurtle } from '~/engine/turtle/read-turtle';
 import { writeTurtle } from '~/engine/turtle/write-turtle';
 import { PEOPLE } from '../../support/documents';
@@ -64,6 +64,16 @@ test('another tool’s OWL gives a valid ontology, and says what it could not ke
     ],
   });
   expect(notes[0]).toContain('“note”');
+});
+
+test('a restricted type is read, and an outside range and a clash are named', () => {
+  const { ontology, notes } =
+    readTurtle(`${LIBRARY} :pay a owl:DatatypeProperty ; rdfs:domain :Person ; rdfs:range [ owl:onDatatype xsd:integer ] .
+    :job a owl:ObjectProperty ; rdfs:domain :Person ; rdfs:range <http://example.org/other#Job> .
+    :name a owl:DatatypeProperty ; rdfs:domain :Person ; rdfs:range xsd:int .
+    :IN a owl:ObjectProperty ; rdfs:domain :Book ; rdfs:range :Person .`);
+  expect(notes).toContainEqual(expect.stringMatching(/^Read as text.*“job”.$/));
+  expect(clashesWith(PEOPLE, ontology)).toEqual(['Person', 'Person.name', 'IN']);
 });
 
 test('an import adds, and changes nothing that is there', () => {

@@ -1,5 +1,7 @@
 // What a gesture on the canvas means, as the same edits that the form makes.
 import { distinct, own } from '~/engine/model/collections';
+import { mappedValues } from '~/engine/model/mapped-values';
+import type { Mapping } from '~/engine/model/mapping';
 import type { MappingEdit } from '~/engine/model/mapping-edit';
 import { findColumn } from '~/engine/model/names';
 import { Refusal } from '~/engine/model/refusal';
@@ -62,4 +64,12 @@ export function editsForRemoval(removed: Shapes, all: Shapes, parts: readonly Pa
       ).map((row) => part.editFor(row, null)),
     );
   return [...unmappings, ...gone.filter(stays).map(({ removal }) => removal)];
+}
+
+/** What had a formula before, and has none after. A formula is more work than a wire, so its loss is pointed out. */
+export function formulasLost(before: Mapping, after: Mapping): string[] {
+  const computed = (mapping: Mapping): string[] =>
+    mappedValues(mapping).flatMap(({ value, target }) => (value.formula ? target : []));
+  const kept = computed(after);
+  return computed(before).filter((target) => !kept.includes(target));
 }

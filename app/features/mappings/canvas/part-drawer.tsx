@@ -1,5 +1,6 @@
-import { Drawer, Fieldset, Paper, Stack } from '@mantine/core';
+import { Fieldset, Paper, Stack } from '@mantine/core';
 import type { ReactElement } from 'react';
+import { SideForm } from '../../diagram/side-form';
 import { EventCard } from '../events-step';
 import { NodeCard } from '../nodes-step';
 import { RelationCard } from '../relations-step';
@@ -23,7 +24,7 @@ export function PartDrawer({
   const index = Number(part.path.split('.')[1]);
   const [node, relation, event] = [nodes[index], relations[index], events[index]];
   return (
-    <Drawer opened size={700} title={part.title} overlayProps={{ backgroundOpacity: 0.15 }} onClose={onClose}>
+    <SideForm title={part.title} onClose={onClose}>
       <Fieldset variant="unstyled" miw={0} disabled={!canEdit}>
         {part.kind === 'entity' && node && <NodeCard node={node} {...step} />}
         {part.kind === 'link' && relation && <RelationCard relation={relation} {...step} />}
@@ -36,6 +37,6 @@ export function PartDrawer({
           </Stack>
         )}
       </Fieldset>
-    </Drawer>
+    </SideForm>
   );
 }
