@@ -1,10 +1,12 @@
 // Reads a published version for Explore, as it was at one time.
+import { distinct } from '../model/collections';
 import { named, type Relationship } from '../model/ontology';
 import type { Window } from '../model/paging';
 import type { TableKind } from '../model/version';
 import type { Session } from '../run/session';
 import { edgeColumns, type GraphColumns, sqlOf } from '../sql/graph-tables';
-import { all, any, join, type Sql, sql, TRUE, timestamp } from '../sql/sql';
+import { any, join, type Sql, sql, TRUE, timestamp } from '../sql/sql';
+import { table } from '../sql/step';
 import {
   type Cells,
   type GraphVersion,
@@ -15,6 +17,7 @@ import {
   type Origin,
   openTable,
   originsOf,
+  rowsWithKey,
   textList,
   traced,
 } from './version';
@@ -66,16 +69,16 @@ export async function nodeAt(
   entity: string,
   key: readonly string[],
 ): Promise<NodeState | undefined> {
-  const table = openTable(graph, 'nodes', entity);
-  const { columns, rows } = table;
+  const nodes = openTable(graph, 'nodes', entity);
+  const { columns } = nodes;
   const [found] = await session.rows<Omit<NodeState, 'origins'> & { origins: (number | null)[] }>(sql`
     SELECT ${nodeRow(columns)}, ${isValidAt(graph.asOf)} AS "isAlive", ${originsOf(columns)} AS origins
-    FROM ${rows} WHERE ${hasKey(columns.identity, key)}
+    FROM ${rowsWithKey(nodes, columns.identity, key)}
     ORDER BY CASE WHEN _valid_from <= ${timestamp(graph.asOf)} THEN _valid_from END DESC NULLS LAST, _valid_from LIMIT 1`);
   return (
     found && {
       ...found,
-      origins: columns.properties.map(({ property }, index) => traced(table, found.origins[index], property.name)),
+      origins: columns.properties.map(({ property }, index) => traced(nodes, found.origins[index], property.name)),
     }
   );
 }
@@ -89,9 +92,14 @@ export async function labelsFor(
   where = TRUE,
 ): Promise<(key: string[]) => string> {
   const { columns, rows } = openTable(version, 'nodes', entity);
+  // A step of its own, so that a node's neighbours and its timeline share one reading.
+  const versions =
+    table(sql`SELECT ${textList(columns.identity)} AS key, ${labelOf(columns)} AS label, _valid_from, _valid_to
+    FROM ${rows} WHERE ${any(keys.map((key) => hasKey(columns.identity, key)))}`);
   const found = keys.length
-    ? await session.rows<NodeRow>(sql`SELECT ${textList(columns.identity)} AS key, arg_max(${labelOf(columns)}, _valid_from) AS label
-        FROM ${rows} WHERE ${all([where, any(keys.map((key) => hasKey(columns.identity, key)))])} GROUP BY 1`)
+    ? await session.rows<NodeRow>(
+        sql`SELECT key, arg_max(label, _valid_from) AS label FROM ${versions} WHERE ${where} GROUP BY 1`,
+      )
     : [];
   const labels = new Map(found.map((row) => [JSON.stringify(row.key), row.label]));
   return (key) => labels.get(JSON.stringify(key)) ?? key.join(' ');
@@ -108,13 +116,21 @@ export async function neighboursBy(
   const columns = edgeColumns(relationship, graph.ontology);
   const [near, far, entity] =
     direction === 'out' ? [columns.from, columns.to, relationship.to] : [columns.to, columns.from, relationship.from];
-  const edges = sql`${openTable(graph, 'edges', relationship.name).rows} WHERE ${all([isValidAt(graph.asOf), hasKey(near, key)])}`;
+  const all = openTable(graph, 'edges', relationship.name);
+  // The timeline reads the outgoing edges too. Incoming ones may be very many, so only what is shown is kept of them.
+  const own =
+    direction === 'out'
+      ? rowsWithKey(all, near, key)
+      : table(
+          sql`SELECT ${join(sqlOf(distinct([...far, ...columns.properties])))}, _valid_from, _valid_to FROM ${all.rows} WHERE ${hasKey(near, key)}`,
+        );
+  const edges = sql`${own} WHERE ${isValidAt(graph.asOf)}`;
   const total = await session.value<number>(sql`SELECT count(*) FROM ${edges}`);
   const found = total
     ? await session.rows<
         Omit<NodeRow, 'label'>
       >(sql`SELECT ${textList(far)} AS key, ${textList(columns.properties)} AS cells
-        FROM (SELECT * FROM ${edges} ORDER BY ${join(sqlOf(columns.identity))} LIMIT ${limit} OFFSET ${offset})`)
+        FROM (SELECT * FROM ${edges} ORDER BY ${join(sqlOf(columns.identity.filter((column) => !near.includes(column))))} LIMIT ${limit} OFFSET ${offset})`)
     : [];
   const labelFor = await labelsFor(
     session,

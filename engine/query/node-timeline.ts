@@ -13,6 +13,7 @@ import {
   type Origin,
   openTable,
   originsOf,
+  rowsWithKey,
   textList,
   traced,
 } from './version';
@@ -73,14 +74,14 @@ async function versionEntries(
   key: readonly string[],
   limit: number,
 ): Promise<(TimelineEntry & { far: string[] })[]> {
-  const { columns, rows } = table;
+  const { columns } = table;
   const window = sql`(PARTITION BY ${join(sqlOf(columns.identity))} ORDER BY _valid_from)`;
   const versions = await session.rows<VersionRow>(sql`
     SELECT ${isoTime(sql`_valid_from`)} AS "at", ${isoTime(sql`_valid_to`)} AS until, ${textList(far)} AS far,
       ${textList(columns.properties)} AS cells, ${originsOf(columns)} AS origins, ${BEGAN} AS began,
       CASE WHEN lag(_valid_to) OVER ${window} = _valid_from THEN lag(${textList(columns.properties)}) OVER ${window} END AS before,
       coalesce(lead(_valid_from) OVER ${window} = _valid_to, FALSE) AS "isFollowed"
-    FROM ${rows} WHERE ${hasKey(near, key)} ORDER BY coalesce(_valid_to, _valid_from) DESC, _valid_from DESC LIMIT ${limit * 2}`);
+    FROM ${rowsWithKey(table, near, key)} ORDER BY coalesce(_valid_to, _valid_from) DESC, _valid_from DESC LIMIT ${limit * 2}`);
   return versions.flatMap((version) => [
     ...(version.until && !version.isFollowed
       ? [{ at: version.until, what: 'ends' as const, values: [], far: version.far }]

@@ -15,7 +15,7 @@ import {
   sqlOf,
 } from '../sql/graph-tables';
 import { equalPairs, join, literal, NULL, type Sql, sql, timestamp } from '../sql/sql';
-import { given } from '../sql/step';
+import { given, table } from '../sql/step';
 import { displayText } from '../sql/write-value';
 
 export interface GraphVersion {
@@ -40,14 +40,14 @@ export interface Origin extends Omit<TracedFeed, 'columns'> {
 export const ONTOLOGY_LISTS = { nodes: 'entities', edges: 'relationships', events: 'events' } as const;
 
 export function openTable({ ontology, manifest }: GraphVersion, kind: TableKind, name: string): OpenTable {
-  const table = mustFind(manifest[kind], name);
+  const published = mustFind(manifest[kind], name);
   const owner = mustFind<Owner>(ontology[ONTOLOGY_LISTS[kind]], name);
   const columns = isRelationship(owner)
     ? edgeColumns(owner, ontology)
     : isEvent(owner)
       ? eventColumns(owner, ontology)
       : nodeColumns(owner as Entity);
-  return { ...table, owner, columns, rows: given(table.tableId) };
+  return { ...published, owner, columns, rows: given(published.tableId) };
 }
 
 export const isValidAt = (time: string): Sql =>
@@ -71,6 +71,10 @@ export const hasKey = (columns: readonly GraphColumn[], key: readonly string[]):
     sqlOf(columns),
     columns.map(({ property }, index) => castTo(literal(key[index] ?? null), property.type)),
   );
+
+/** The rows that have the key. A session reads the table for them once, however many queries follow. */
+export const rowsWithKey = ({ rows }: OpenTable, columns: readonly GraphColumn[], key: readonly string[]): Sql =>
+  table(sql`SELECT * FROM ${rows} WHERE ${hasKey(columns, key)}`);
 
 /** What to call a node: its name or title if it has one, else its key. */
 export function labelOf({ identity, values }: GraphColumns): Sql {
