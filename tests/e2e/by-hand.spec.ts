@@ -105,8 +105,9 @@ test('a newcomer gets the sample company in one click', async ({ page, admin: _ 
   await open(page, '/');
   await button(page, 'Load the sample company').click();
   await page.getByRole('link', { name: 'Explore the graph' }).click({ timeout: 60_000 });
-  await page.getByRole('searchbox').fill('senior');
-  await expect(page.getByRole('table').getByRole('link')).toHaveCount(1);
-  await page.getByRole('table').getByRole('link').click();
+  await page.getByLabel('Search the graph').fill('senior');
+  const found = page.getByRole('region', { name: 'Employee' }).getByRole('link', { name: /E\d\d$/ });
+  await expect(found).toHaveText([/Léa Morel/]);
+  await found.click();
   await expect(page.getByRole('region', { name: 'Timeline' })).toContainText('job_title: Mechanic → Senior Mechanic');
 });
