@@ -108,8 +108,7 @@ export async function labelsFor(
 export async function neighboursBy(
   session: Session,
   graph: GraphAt,
-  relationship: Relationship,
-  direction: Neighbours['direction'],
+  { relationship, direction }: Side,
   key: readonly string[],
   { offset, limit }: Window,
 ): Promise<Neighbours> {
@@ -149,23 +148,17 @@ export async function neighboursBy(
   };
 }
 
-/** A node's edges, a group for each relationship and direction that has any. `windowFor` pages each group. */
-export async function nodeNeighbours(
-  session: Session,
-  graph: GraphAt,
-  entity: string,
-  key: readonly string[],
-  windowFor: (relationship: string, direction: Neighbours['direction']) => Window,
-): Promise<Neighbours[]> {
-  const groups: Neighbours[] = [];
-  for (const direction of ['out', 'in'] as const) {
-    for (const relationship of graph.ontology.relationships) {
-      const isFed = named(graph.manifest.edges, relationship.name)?.feeds.length;
-      if (!isFed || relationship[direction === 'out' ? 'from' : 'to'] !== entity) continue;
-      groups.push(
-        await neighboursBy(session, graph, relationship, direction, key, windowFor(relationship.name, direction)),
-      );
-    }
-  }
-  return groups.filter(({ total }) => total > 0);
+export interface Side {
+  relationship: Relationship;
+  direction: Neighbours['direction'];
 }
+
+/** The ways in which a node of the entity can have edges. */
+export const sidesOf = ({ ontology, manifest }: GraphVersion, entity: string): Side[] =>
+  (['out', 'in'] as const).flatMap((direction) =>
+    ontology.relationships
+      .filter(
+        (one) => one[direction === 'out' ? 'from' : 'to'] === entity && named(manifest.edges, one.name)?.feeds.length,
+      )
+      .map((relationship) => ({ relationship, direction })),
+  );

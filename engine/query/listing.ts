@@ -11,7 +11,7 @@ import { type EdgeColumns, type GraphColumn, sqlOf } from '../sql/graph-tables';
 import { all, any, join, known, literal, type Sql, sql, unknown } from '../sql/sql';
 import { csvHeader, displayText, spreadsheetSafe } from '../sql/write-value';
 import type { GraphAt } from './graph';
-import { type Cells, isThereAt, labelOf, type OpenTable, openTable, textList } from './version';
+import { type Cells, isThereAt, labelOf, namingColumns, type OpenTable, openTable, textList } from './version';
 
 export interface ListedColumn extends Pick<Property, 'name' | 'type' | 'values'> {
   /** For a part of an end's key: that end's place in `ends`. */
@@ -30,6 +30,8 @@ export interface Listed extends Page<ListedRow> {
   columns: ListedColumn[];
   /** The entity of each of a row's ends. */
   entities: string[];
+  /** For nodes that one column names: its place in `columns`. */
+  naming?: number;
 }
 
 interface Shown extends GraphColumn {
@@ -134,8 +136,11 @@ export async function listRows(
   const total = await session.value<number>(sql`SELECT count(*) FROM ${table.rows} WHERE ${where}`);
   const rows = sql`SELECT [${join(ends.map(({ key }) => textList(key)))}] AS ends, ${labelOf(table.columns)} AS label, ${textList(shown)} AS cells
     FROM (SELECT * FROM ${table.rows} WHERE ${where} ORDER BY ${order} LIMIT ${limit} OFFSET ${offset})`;
+  const [naming, another] = (kind === 'nodes' && namingColumns(table.columns)[0]) || [];
+  const namingAt = another ? -1 : shown.findIndex((column) => column.name === naming?.name);
   return {
     total,
+    naming: namingAt < 0 ? undefined : namingAt,
     entities: ends.map(({ entity }) => entity),
     columns: shown.map(({ title, end, property: { type, values } }) => ({ name: title, type, values, end })),
     rows: total > offset ? await session.rows<ListedRow>(rows) : [],

@@ -96,7 +96,7 @@ async function versionEntries(
   ]);
 }
 
-async function edgeEntries(
+export async function edgeEntries(
   session: Session,
   version: GraphVersion,
   relationship: Relationship,
@@ -132,21 +132,18 @@ async function eventEntries(
   }));
 }
 
-/** The newest `limit` entries, newest first. */
-export async function nodeTimeline(
+/** The node's own versions and its events, up to `limit` of each. */
+export async function ownEntries(
   session: Session,
   version: GraphVersion,
   entity: string,
   key: readonly string[],
   limit: number,
 ): Promise<TimelineEntry[]> {
-  const { relationships, events } = version.ontology;
   const nodes = openTable(version, 'nodes', entity);
   const own = await versionEntries(session, nodes, [nodes.columns.identity, []], key, limit);
   const entries: TimelineEntry[] = own.map(({ far: _, ...entry }) => entry);
-  for (const event of events.filter(({ subject }) => subject === entity))
+  for (const event of version.ontology.events.filter(({ subject }) => subject === entity))
     entries.push(...(await eventEntries(session, version, event, key, limit)));
-  for (const relationship of relationships.filter(({ from }) => from === entity))
-    entries.push(...(await edgeEntries(session, version, relationship, key, limit)));
-  return entries.sort((a, b) => Date.parse(b.at) - Date.parse(a.at)).slice(0, limit);
+  return entries;
 }

@@ -76,19 +76,23 @@ export const hasKey = (columns: readonly GraphColumn[], key: readonly string[]):
 export const rowsWithKey = ({ rows }: OpenTable, columns: readonly GraphColumn[], key: readonly string[]): Sql =>
   table(sql`SELECT * FROM ${rows} WHERE ${hasKey(columns, key)}`);
 
-/** What to call a node: its name or title if it has one, else its key. */
-export function labelOf({ identity, values }: GraphColumns): Sql {
+/** The ways to call a node, best first: by its name or title, or else by its key. */
+export function namingColumns({ identity, values }: GraphColumns): GraphColumn[][] {
   const texts = values.filter(({ property }) => property.type === 'text');
   const called = (pattern: RegExp): GraphColumn[] =>
     texts.filter(({ property }) => pattern.test(property.name)).slice(0, 1);
-  const choices = [
+  return [
     called(/^(?:full|display|company)?[_ ]?name$/i),
     [...called(/^(?:first|given)[_ ]?name$/i), ...called(/^(?:(?:last|family)[_ ]?|sur)name$/i)],
     called(/^(?:title|label)$/i),
-  ];
-  const joined = (columns: readonly GraphColumn[]): Sql =>
-    sql`nullif(concat_ws(' ', ${join(columns.map(displayText))}), '')`;
-  return sql`coalesce(${join([...choices.filter((columns) => columns.length), identity].map(joined))})`;
+    identity,
+  ].filter((columns) => columns.length);
+}
+
+export function labelOf(columns: GraphColumns): Sql {
+  const joined = (parts: readonly GraphColumn[]): Sql =>
+    sql`nullif(concat_ws(' ', ${join(parts.map(displayText))}), '')`;
+  return sql`coalesce(${join(namingColumns(columns).map(joined))})`;
 }
 
 /** The origin of the record that began a version. As a double it is exact, and arrives as a number. */

@@ -4,16 +4,9 @@ import { NEIGHBOURS_PER_PAGE, PAGE_SIZE, windowOfPage } from '../../engine/model
 import { Refusal } from '../../engine/model/refusal';
 import { snapshotTimeInName } from '../../engine/model/source';
 import { quoted } from '../../engine/model/wording';
-import {
-  countAt,
-  type GraphAt,
-  type Neighbours,
-  type NodeState,
-  neighboursBy,
-  nodeAt,
-  nodeNeighbours,
-} from '../../engine/query/graph';
-import { nodeTimeline, type TimelineEntry } from '../../engine/query/node-timeline';
+import { countAt, type GraphAt, type Neighbours, type NodeState, neighboursBy } from '../../engine/query/graph';
+import { nodeNeighbours, nodePage } from '../../engine/query/node-page';
+import type { TimelineEntry } from '../../engine/query/node-timeline';
 import { presentOf } from '../../engine/query/version';
 import { orMissing, requireGrant, type Scope } from '../access/scope';
 import { currentVersion, findVersion, openVersion, stateOf, type VersionState } from './versions';
@@ -103,12 +96,10 @@ export async function getNeighbours(
 ): Promise<Neighbours[]> {
   const { graph } = await graphWith(scope, entity, viewpoint);
   const window = { offset: group?.offset ?? 0, limit: NEIGHBOURS_PER_PAGE };
-  const relationship = group && orMissing(named(graph.ontology.relationships, group.relationship), 'relationship');
-  return scope.engine.read(async (session) =>
-    relationship
-      ? [await neighboursBy(session, graph, relationship, group.direction, key, window)]
-      : nodeNeighbours(session, graph, entity, key, () => window),
-  );
+  if (!group) return nodeNeighbours(scope.engine, graph, entity, key, window);
+  const relationship = orMissing(named(graph.ontology.relationships, group.relationship), 'relationship');
+  const side = { relationship, direction: group.direction };
+  return [await scope.engine.read((session) => neighboursBy(session, graph, side, key, window))];
 }
 
 /** `pageOf` gives the page to show of each group of relationships, and for `timeline` how many pages to show. */
@@ -121,13 +112,19 @@ export async function getNode(
 ): Promise<NodeDetail> {
   const { graph, vantage, properties } = await graphWith(scope, entity, viewpoint);
   const pages = Math.min(pageOf('timeline'), MOST_TIMELINE_PAGES);
-  return scope.engine.read(async (session) => {
-    const node = orMissing(await nodeAt(session, graph, entity, key), entity);
-    const neighbours = await nodeNeighbours(session, graph, entity, key, (relationship, direction) =>
-      windowOfPage(pageOf(`${direction}.${relationship}`), NEIGHBOURS_PER_PAGE),
-    );
-    const timeline = await nodeTimeline(session, graph, entity, key, pages * PAGE_SIZE + 1);
-    const hasOlder = timeline.length > pages * PAGE_SIZE && pages < MOST_TIMELINE_PAGES;
-    return { ...vantage, properties, node, neighbours, timeline: timeline.slice(0, pages * PAGE_SIZE), hasOlder };
+  const shown = pages * PAGE_SIZE;
+  const { node, neighbours, timeline } = await nodePage(scope.engine, graph, entity, key, {
+    windowFor: ({ relationship, direction }) =>
+      windowOfPage(pageOf(`${direction}.${relationship.name}`), NEIGHBOURS_PER_PAGE),
+    limit: shown + 1,
   });
+  const hasOlder = timeline.length > shown && pages < MOST_TIMELINE_PAGES;
+  return {
+    ...vantage,
+    properties,
+    node: orMissing(node, entity),
+    neighbours,
+    timeline: timeline.slice(0, shown),
+    hasOlder,
+  };
 }

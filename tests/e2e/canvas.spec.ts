@@ -20,6 +20,14 @@ async function drag(page, from, to) {
   await page.mouse.up();
 }
 
+const overlapsOn = (page) => () =>
+  page.locator('.react-flow__node').evaluateAll((all) => {
+    const areas = all.map((node) => node.getBoundingClientRect());
+    return areas.filter((a) =>
+      areas.some((b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom),
+    ).length;
+  });
+
 async function withStaff(admin) {
   await admin.command('saveOntology', { ontology: PEOPLE, baseRevision: 0 });
   await admin.command('addFiles', { source: 'hr', files: [await admin.upload('staff.csv', STAFF)] });
@@ -85,6 +93,7 @@ test('a card is shown on the canvas before it is applied; Undo and Redo cross it
   const copilot = copilotOn(page);
   await copilot.ask('Map this file');
   await expect(shape(page, /^team, .*added by the card/)).toBeVisible();
+  await expect.poll(overlapsOn(page)).toBe(0);
   await expect(button(page, 'Update')).toBeDisabled();
   await button(copilot.panel, 'Apply').click();
   await expect(page.locator('[data-change]')).toHaveCount(0);
@@ -109,6 +118,7 @@ test('the ontology is drawn, edited, exported and imported', async ({ page, admi
   await admin.command('saveMapping', { mapping: mappingOf('staff', { source: 'hr', nodes: [person()] }) });
   await open(page, '/ontology?view=canvas');
   await expect(shape(page, /^Person, /)).toContainText('Fed by hr');
+  await expect(page.locator('.react-flow__edge').filter({ hasText: 'IN ·' })).toContainText('No source feeds it');
   await drag(page, button(page, 'Entity'), [380, 700]);
   await page.getByRole('dialog').getByRole('textbox', { name: 'Name', exact: true }).fill('Site');
   await button(page.getByRole('dialog'), 'Close').click();
@@ -156,19 +166,12 @@ test('each gesture is one step to undo, and nothing on the canvas is lost unaske
   await open(page, `/mappings/${id}?view=canvas`);
   const [boss, teamBox] = [shape(page, 'Field boss'), shape(page, /^team, /)];
   const placeOf = (node) => node.evaluate(({ style }) => style.transform);
-  const overlaps = () =>
-    page.locator('.react-flow__node').evaluateAll((all) => {
-      const areas = all.map((node) => node.getBoundingClientRect());
-      return areas.filter((a) =>
-        areas.some((b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom),
-      ).length;
-    });
   await button(page.getByRole('group', { name: 'Fields' }), 'boss').click();
   await drag(page, shape(page, 'Field id'), [1100, 180]);
   const moved = await placeOf(shape(page, 'Field id'));
   await button(page, 'Arrange').click();
   await expect(boss).toHaveCount(0);
-  await expect.poll(overlaps).toBe(0);
+  await expect.poll(overlapsOn(page)).toBe(0);
   await page.keyboard.press('Control+Z');
   await expect.poll(() => placeOf(shape(page, 'Field id'))).toBe(moved);
   await expect(boss).toHaveCount(1);

@@ -1,11 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { AxeBuilder } from '@axe-core/playwright';
-import { button, copilotOn, expect, open, test } from './fixtures';
-
-async function withSampleCompany(admin) {
-  await admin.command('loadSampleCompany');
-  await admin.load();
-}
+import { button, expect, open, test, withSampleCompany } from './fixtures';
 
 test('the graph is searched, filtered, sorted, exported and walked', async ({ page, admin }) => {
   await withSampleCompany(admin);
@@ -62,70 +56,3 @@ test('the canvas and the code editor are fetched only by pages that show them', 
   await page.getByText('Canvas', { exact: true }).click();
   await expect.poll(() => hasFetched('react-flow__')).toBe(true);
 });
-
-const PAGES = [
-  '/',
-  '/sources',
-  '/importers',
-  '/ontology',
-  '/ontology?view=canvas',
-  '/mappings',
-  '/mappings/new',
-  '/rules',
-  '/loads',
-  '/explore',
-  '/members',
-  '/settings',
-];
-
-for (const colorScheme of ['light', 'dark']) {
-  test(`in the ${colorScheme} theme, beside the copilot, no page overflows or has a serious barrier`, async ({
-    page,
-    admin,
-    context,
-  }) => {
-    test.slow();
-    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-    const found = [];
-    const check = async () => {
-      await expect(page.locator('.mantine-Skeleton-root')).toHaveCount(0);
-      const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ['violations'] }).analyze();
-      for (const { id, nodes } of violations.filter(({ impact }) => ['serious', 'critical'].includes(impact)))
-        found.push(
-          ...nodes
-            .slice(0, 3)
-            .map(({ html, any }) => `${new URL(page.url()).pathname} ${id}: ${any[0]?.message} ${html.slice(0, 120)}`),
-        );
-      if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth))
-        found.push(`${page.url()} overflows`);
-    };
-    const visit = (path) => open(page, path).then(check);
-    const lastLink = async (path, start) => {
-      await open(page, path);
-      return page
-        .getByRole('main')
-        .locator(`a[href^="${start}"]:not([href^="/mappings/new"])`)
-        .last()
-        .getAttribute('href');
-    };
-    for (const path of ['/', '/sources', '/ontology', '/mappings', '/loads', '/explore']) await visit(path);
-    await withSampleCompany(admin);
-    await copilotOn(page).ask('Delete the staff mapping');
-    for (const path of PAGES) await visit(path);
-    const source = await lastLink('/sources', '/sources/');
-    for (const path of [
-      source,
-      await lastLink(source, '/sources/files/'),
-      await lastLink('/loads', '/loads/'),
-      await lastLink('/explore', '/explore/node'),
-    ])
-      await visit(path);
-    const mapping = await lastLink('/mappings', '/mappings/');
-    await visit(`${mapping}?view=canvas`);
-    await open(page, mapping);
-    for (const tab of await page.getByRole('tab').all()) await tab.click().then(check);
-    await context.clearCookies();
-    await visit('/sign-in');
-    expect(found).toEqual([]);
-  });
-}

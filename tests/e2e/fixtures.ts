@@ -80,3 +80,8 @@ export function copilotOn(page) {
     },
   };
 }
+
+export async function withSampleCompany(admin) {
+  await admin.command('loadSampleCompany');
+  await admin.load();
+}

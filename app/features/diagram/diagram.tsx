@@ -90,12 +90,12 @@ function Flow({
   const isNarrow = room.width > 0 && room.width < NARROW;
   const places = useMemo(() => layOut(shapes, positions, isNarrow), [shapes, positions, isNarrow]);
   const [nodes, setNodes] = useState(() => nodesOf(shapes, places, takesValues));
-  const [edges, setEdges] = useState(() => edgesOf(shapes));
+  const [edges, setEdges] = useState(() => edgesOf(shapes, places));
   useEffect(
     () => setNodes((shown) => reconciled(shown, nodesOf(shapes, places, takesValues))),
     [shapes, places, takesValues],
   );
-  useEffect(() => setEdges((shown) => reconciled(shown, edgesOf(shapes))), [shapes]);
+  useEffect(() => setEdges((shown) => reconciled(shown, edgesOf(shapes, places))), [shapes, places]);
 
   useFit(shapes, places, positions, room);
 
@@ -224,7 +224,6 @@ function Flow({
       )}
       {arrange && Object.keys(positions).length > 0 && (
         <Panel position="top-right">
-          {' '}
           <Button variant="default" leftSection={<IconLayoutGrid size={14} />} onClick={() => arrange({})}>
             Arrange
           </Button>

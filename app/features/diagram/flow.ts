@@ -2,7 +2,7 @@
 import { MarkerType } from '@xyflow/react';
 import { sameDocument } from '~/engine/model/document';
 import { type BoxNode, HEAD, handleOf } from './box-node';
-import type { Place } from './layout';
+import { detoursIn, type Place } from './layout';
 import { type Box, type Change, type Shapes, sizeOf } from './shapes';
 import type { WireEdge } from './wire-edge';
 
@@ -55,7 +55,9 @@ export function nodesOf({ boxes }: Shapes, places: Map<string, Place>, takesValu
   return nodes.sort((a, b) => Number(a.parentId !== undefined) - Number(b.parentId !== undefined));
 }
 
-export function edgesOf({ boxes, wires }: Shapes): WireEdge[] {
+export function edgesOf(shapes: Shapes, places: Map<string, Place>): WireEdge[] {
+  const { boxes, wires } = shapes;
+  const detours = detoursIn(shapes, places);
   const titles = new Map(boxes.map(({ id, title }) => [id, title]));
   const passesFields = boxes.some(({ kind }) => kind === 'field');
   const lanes = new Map<string, number>();
@@ -67,7 +69,7 @@ export function edgesOf({ boxes, wires }: Shapes): WireEdge[] {
     return {
       id,
       type: 'wire',
-      data: { wire, lane, passesFields },
+      data: { wire, lane, passesFields, detour: detours.get(id) },
       ...untouchableIf(change),
       source: from,
       sourceHandle: HEAD,

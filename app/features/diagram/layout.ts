@@ -91,12 +91,46 @@ export function layOut(shapes: Shapes, given: Positions, isNarrow = false): Map<
   return places;
 }
 
+function areaOf(box: Box, places: Map<string, Place>): Area {
+  const { x = 0, y = 0, beside = '' } = places.get(box.id) ?? {};
+  const origin = places.get(beside) ?? { x: 0, y: 0 };
+  return { x: origin.x + x, y: origin.y + y, ...sizeOf(box) };
+}
+
+/** A level stretch that takes a wire past the boxes between its ends. */
+export interface Detour {
+  left: number;
+  right: number;
+  y: number;
+}
+
+/** By wire, for the links that would run behind a box. */
+export function detoursIn({ boxes, wires }: Shapes, places: Map<string, Place>): Map<string, Detour> {
+  const areas = new Map(boxes.filter(({ kind }) => kind !== 'field').map((box) => [box.id, areaOf(box, places)]));
+  const detours = new Map<string, Detour>();
+  for (const { id, kind, ...ends } of wires) {
+    const [from, to] = [areas.get(ends.from), areas.get(ends.to)];
+    if (kind !== 'link' || !from || !to) continue;
+    const between = [...areas.values()].filter(({ x, width }) => x > from.x + from.width && x + width < to.x);
+    const wanted = (from.y + to.y + HEAD_HEIGHT) / 2;
+    const isFree = (level: number): boolean =>
+      between.every(({ y, height }) => level <= y - GAP / 2 || level >= y + height + GAP / 2);
+    if (isFree(wanted)) continue;
+    const [y = wanted] = between
+      .flatMap((area) => [area.y - GAP * 0.8, area.y + area.height + GAP * 0.8])
+      .filter(isFree)
+      .sort((a, b) => Math.abs(a - wanted) - Math.abs(b - wanted));
+    detours.set(id, {
+      left: Math.min(...between.map(({ x }) => x)),
+      right: Math.max(...between.map(({ x, width }) => x + width)),
+      y,
+    });
+  }
+  return detours;
+}
+
 export function boundsOf({ boxes }: Shapes, places: Map<string, Place>): Area {
-  const areas = boxes.map((box) => {
-    const { x = 0, y = 0, beside = '' } = places.get(box.id) ?? {};
-    const origin = places.get(beside) ?? { x: 0, y: 0 };
-    return { x: origin.x + x, y: origin.y + y, ...sizeOf(box) };
-  });
+  const areas = boxes.map((box) => areaOf(box, places));
   const [x, y] = [Math.min(...areas.map((area) => area.x)), Math.min(...areas.map((area) => area.y))];
   return {
     x,

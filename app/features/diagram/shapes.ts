@@ -38,6 +38,8 @@ export interface Wire extends Marked {
   to: string;
   row?: string;
   label?: string;
+  /** A second line under the label. */
+  note?: string;
 }
 
 export interface Shapes {

@@ -6,7 +6,7 @@ import type { Shapes } from './shapes';
 
 const MARGIN = { x: 28, y: 60 };
 /** What is too large to read at this is shown from its top left. */
-const LEAST_ZOOM = 0.36;
+const LEAST_ZOOM = 0.6;
 
 /** Brings everything into sight at first, when the room changes, and when a box turns up that nobody has placed. */
 export function useFit(
@@ -27,7 +27,7 @@ export function useFit(
     if (!isDue || width === 0 || shapes.boxes.length === 0) return;
     const bounds = boundsOf(shapes, places);
     const [across, down] = [(width - 2 * MARGIN.x) / bounds.width, (height - 2 * MARGIN.y) / bounds.height];
-    const zoom = Math.min(Math.max(across, LEAST_ZOOM), down < LEAST_ZOOM ? 1 : down, 1);
+    const zoom = Math.min(Math.max(across, LEAST_ZOOM), Math.max(down, LEAST_ZOOM), 1);
     const x = Math.max((width - bounds.width * zoom) / 2, MARGIN.x / 4) - bounds.x * zoom;
     const y = Math.max((height - bounds.height * zoom) / 2, MARGIN.y) - bounds.y * zoom;
     flow.setViewport({ x, y, zoom }, { duration: isFirst ? 0 : 200, interpolate: 'linear' });

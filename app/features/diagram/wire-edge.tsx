@@ -1,10 +1,11 @@
 import { BaseEdge, type Edge, type EdgeProps, getSmoothStepPath, Position } from '@xyflow/react';
 import { memo, type ReactElement } from 'react';
 import { sum } from '~/engine/model/collections';
+import type { Detour } from './layout';
 import type { Wire } from './shapes';
 
 /** `lane` counts the wires before it between the same two boxes. */
-export type WireEdge = Edge<{ wire: Wire; lane: number; passesFields: boolean }, 'wire'>;
+export type WireEdge = Edge<{ wire: Wire; lane: number; passesFields: boolean; detour?: Detour }, 'wire'>;
 
 const LANE = 34;
 const OVER_THE_TOP = 40;
@@ -23,6 +24,12 @@ function routeOf({
     // One that leads backwards, or to its own box, passes just above where it ends.
     const centerY = targetY - OVER_THE_TOP - lift * 0.6;
     return [getSmoothStepPath({ ...ends, centerY, offset: 14, borderRadius: 10 })[0], middle, centerY];
+  }
+  if (data?.detour) {
+    const { left, right, y } = data.detour;
+    const [out, back] = [(sourceX + left) / 2, (right + targetX) / 2];
+    const path = `M${sourceX} ${sourceY} C${out} ${sourceY} ${out} ${y} ${left} ${y} H${right} C${back} ${y} ${back} ${targetY} ${targetX} ${targetY}`;
+    return [path, left + (right - left) * (data.lane ? (data.lane % 2 ? 0.95 : 0.05) : 0.5), y];
   }
   if (data?.wire.kind === 'link' && data.passesFields && lift === 0) {
     // It turns at once, and comes in level with the box's head, above the fields beside it.
@@ -44,11 +51,22 @@ function routeOf({
 
 export const WireView = memo((props: EdgeProps<WireEdge>): ReactElement => {
   const [path, labelX, labelY] = routeOf(props);
+  const { label, note } = props.data?.wire ?? {};
+  const lines = note && (
+    <>
+      <tspan x={0} dy="-0.3em">
+        {label}
+      </tspan>
+      <tspan x={0} dy="1.25em">
+        {note}
+      </tspan>
+    </>
+  );
   return (
     <BaseEdge
       path={path}
       markerEnd={props.markerEnd}
-      label={props.data?.wire.label}
+      label={lines || label}
       labelX={labelX}
       labelY={labelY}
       labelBgPadding={[5, 3]}

@@ -50,6 +50,7 @@ export function TypeTable({
   name,
   columns,
   entities,
+  naming,
   rows,
   total,
 }: Listed & { kind: TableKind; name: string }): ReactElement {
@@ -60,6 +61,7 @@ export function TypeTable({
       {text}
     </Anchor>
   );
+  const namingColumn = columns[naming ?? -1];
   const download = new URLSearchParams(query);
   download.set(TABLE_PARAMETERS[kind], name);
   return (
@@ -84,13 +86,19 @@ export function TypeTable({
         rows={rows}
         empty={`No ${name} matches${vantage.asOf ? ' on that day' : ''}.`}
         columns={[
-          kind === 'nodes' && { title: name, cell: (row) => linked(row, 0, row.label) },
-          ...columns.map((column, index) => ({
-            title: <SortButton {...column} />,
-            isNumber: column.type === 'number',
-            cell: (row: ListedRow) =>
-              column.end === undefined ? row.cells[index] : linked(row, column.end, row.cells[index]),
-          })),
+          kind === 'nodes' && {
+            title: namingColumn ? <SortButton {...namingColumn} /> : name,
+            cell: (row) => linked(row, 0, naming === undefined ? row.label : (row.cells[naming] ?? <i>unknown</i>)),
+          },
+          ...columns.map(
+            (column, index) =>
+              index !== naming && {
+                title: <SortButton {...column} />,
+                isNumber: column.type === 'number',
+                cell: (row: ListedRow) =>
+                  column.end === undefined ? row.cells[index] : linked(row, column.end, row.cells[index]),
+              },
+          ),
         ]}
       />
       <QueryPager total={total} />

@@ -16,11 +16,14 @@ export function shapesOfOntology(ontology: Ontology, feedersOf?: (owner: Owner) 
   const problemAt = (kind: keyof Ontology, index: number): string | undefined =>
     issues.get(`${kind}.${index}`)?.[0]?.message;
   const ids = new Map(entities.map((entity) => [entity.name, shapeIdOf(entity)]));
-  const sourcesOf = (owner: Owner): string[] =>
-    distinct((feedersOf?.(owner) ?? []).flatMap(({ source, onlyFinds }) => (onlyFinds ? [] : source)));
+  const feedingOf = (owner: Owner, most: number): string | undefined => {
+    const sources =
+      feedersOf && distinct(feedersOf(owner).flatMap(({ source, onlyFinds }) => (onlyFinds ? [] : source)));
+    return sources && (sources.length ? `Fed by ${listed(sources, most)}` : 'No source feeds it');
+  };
   const boxOf = (owner: Owner, more: Pick<Box, 'kind' | 'subtitle' | 'problem'>): Box => {
     const { name: title, properties, key } = owner;
-    const [sources, hidden] = [sourcesOf(owner), properties.length - MOST_ROWS];
+    const hidden = properties.length - MOST_ROWS;
     const rows = properties
       .slice(0, MOST_ROWS)
       .map(({ name, type }) => ({ name, note: type, isKey: key?.includes(name) }));
@@ -28,7 +31,7 @@ export function shapesOfOntology(ontology: Ontology, feedersOf?: (owner: Owner) 
       id: shapeIdOf(owner),
       title,
       rows: hidden > 0 ? [...rows, { name: `and ${hidden} more` }] : rows,
-      footer: feedersOf && (sources.length ? `Fed by ${listed(sources, 3)}` : 'No source feeds it'),
+      footer: feedingOf(owner, 3),
       ...more,
     };
   };
@@ -56,6 +59,7 @@ export function shapesOfOntology(ontology: Ontology, feedersOf?: (owner: Owner) 
       ...relationships.flatMap((one, index) =>
         link(shapeIdOf(one), ids.get(one.from), ids.get(one.to), {
           label: `${one.name} · ${one.cardinality}`,
+          note: feedingOf(one, 1),
           problem: problemAt('relationships', index),
         }),
       ),

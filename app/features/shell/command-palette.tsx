@@ -79,7 +79,8 @@ export default function CommandPalette({ onClose }: { onClose(): void }): ReactE
     }));
   return (
     <Spotlight
-      aria-label="Command palette"
+      attributes={{ content: { 'aria-label': 'Command palette' } }}
+      scrollAreaProps={{ viewportProps: { tabIndex: 0, role: 'group', 'aria-label': 'Results' } }}
       shortcut={null}
       scrollable
       overlayProps={{ backgroundOpacity: 0.35, blur: 0 }}

@@ -1,0 +1,112 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import { Client } from '../../bench/server';
+import { button, copilotOn, expect, open, signInAs, test, withSampleCompany } from './fixtures';
+
+function inspecting(page) {
+  const found = [];
+  const check = async () => {
+    await expect(page.locator('.mantine-Skeleton-root')).toHaveCount(0);
+    const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ['violations'] }).analyze();
+    for (const { id, nodes } of violations.filter(({ impact }) => ['serious', 'critical'].includes(impact)))
+      found.push(
+        ...nodes
+          .slice(0, 3)
+          .map(({ html, any }) => `${new URL(page.url()).pathname} ${id}: ${any[0]?.message} ${html.slice(0, 120)}`),
+      );
+    if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth))
+      found.push(`${page.url()} overflows`);
+  };
+  return { found, check, visit: (path) => open(page, path).then(check) };
+}
+
+const DIALOGS = [
+  ['/', /^Search/],
+  ['/sources', 'Upload files'],
+  ['/sources', /^Connect/],
+  ['/importers', /importer/],
+  ['/importers', /transformer/],
+  ['/ontology', 'History'],
+  ['/rules', /rule/],
+  ['/loads', /schedule/i],
+  ['/members', 'Invite'],
+];
+
+const PAGES = [
+  '/',
+  '/sources',
+  '/importers',
+  '/ontology',
+  '/ontology?view=canvas',
+  '/mappings',
+  '/mappings/new',
+  '/rules',
+  '/loads',
+  '/explore',
+  '/members',
+  '/settings',
+];
+
+for (const colorScheme of ['light', 'dark']) {
+  test(`in the ${colorScheme} theme, beside the copilot, no page overflows or has a serious barrier`, async ({
+    page,
+    admin,
+    context,
+  }) => {
+    test.slow();
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+    const { found, check, visit } = inspecting(page);
+    const lastLink = async (path, start) => {
+      await open(page, path);
+      return page
+        .getByRole('main')
+        .locator(`a[href^="${start}"]:not([href^="/mappings/new"])`)
+        .last()
+        .getAttribute('href');
+    };
+    for (const path of ['/', '/sources', '/ontology', '/mappings', '/loads', '/explore']) await visit(path);
+    await withSampleCompany(admin);
+    await copilotOn(page).ask('Delete the staff mapping');
+    for (const path of PAGES) await visit(path);
+    const source = await lastLink('/sources', '/sources/');
+    for (const path of [
+      source,
+      await lastLink(source, '/sources/files/'),
+      await lastLink('/loads', '/loads/'),
+      await lastLink('/explore', '/explore/node'),
+    ])
+      await visit(path);
+    const mapping = await lastLink('/mappings', '/mappings/');
+    await visit(`${mapping}?view=canvas`);
+    await open(page, mapping);
+    for (const tab of await page.getByRole('tab').all()) await tab.click().then(check);
+    await context.clearCookies();
+    await visit('/sign-in');
+    expect(found).toEqual([]);
+  });
+
+  test(`in the ${colorScheme} theme, no dialog or page for newcomers has a serious barrier`, async ({
+    page,
+    server,
+    context,
+  }) => {
+    test.slow();
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+    const { found, check, visit } = inspecting(page);
+    await visit(server.setupLink);
+    const admin = await Client.signedInAt(server.setupLink);
+    await signInAs(context, admin);
+    await withSampleCompany(admin);
+    for (const [path, name] of DIALOGS) {
+      await open(page, path);
+      await button(page, name).first().click();
+      await expect(page.getByRole('dialog')).toHaveCSS('opacity', '1');
+      await check();
+    }
+    await page.getByLabel('Email').fill('new@example.com');
+    await button(page, 'Create invitation').click();
+    const link = await page.getByLabel('Invitation link').inputValue();
+    await context.clearCookies();
+    await visit(link);
+    expect(found).toEqual([]);
+  });
+}
