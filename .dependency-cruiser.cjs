@@ -15,6 +15,7 @@ module.exports = {
     forbid('turtle-is-pure', '^engine/turtle/', '^engine/(?!model/|turtle/)'),
     forbid('sql-only-builds-text', '^engine/sql/', '^engine/(?!model/|formula/|sql/)'),
     forbid('plan-runs-nothing', '^engine/plan/', '^engine/(?!model/|formula/|sql/|plan/)|@duckdb'),
+    forbid('vault-runs-nothing', '^engine/vault/', '^engine/(?!model/|sql/|plan/|vault/)|@duckdb'),
     {
       name: 'no-io',
       severity: 'error',

@@ -11,7 +11,7 @@ import type { Draft } from '../engine/model/draft';
 import { ALL_GRANTS } from '../engine/model/grants';
 import { consequencesOf } from '../engine/model/impact';
 import { LIMITS } from '../engine/model/limits';
-import { isShared } from '../engine/model/lookups';
+import { bindsOthers } from '../engine/model/lookups';
 import { entityListedBy, type Mapping } from '../engine/model/mapping';
 import { mustFind, named, type Ontology } from '../engine/model/ontology';
 import { withIds } from '../engine/model/ontology-ids';
@@ -94,7 +94,7 @@ export function folderView(
     isNameInUse: async (draft) => named(others(draft), draft.mapping.name.trim()) !== undefined,
     listedEntities: async (draft) => others(draft).map(entityListedBy),
     experience: async (draft) => ({ ...NO_EXPERIENCE, precedents: precedentsIn(others(draft), ontology) }),
-    sharedBeside: async (draft) => others(draft).filter(isShared),
+    sharedBeside: async (draft) => others(draft).filter(bindsOthers),
     async rules() {
       const context = ruleContextOf(ontology, mappings);
       return { rules, revision: 1, context, verdicts: reviewed.map((rule) => judgeRule(rule, context)) };

@@ -58,10 +58,19 @@ program
 
 program
   .command('build')
-  .description('check and load a project folder, and write the graph with its full history')
+  .description('check and load a project folder, and write the graph and the vault')
   .argument('<project>')
   .requiredOption('--out <dir>', 'a new or empty folder, or one that an earlier build wrote')
-  .addOption(new Option('--format <format>').choices(['parquet', 'csv', 'jsonl']).default('parquet'))
+  .addOption(
+    new Option('--format <format>')
+      .choices(['parquet', 'csv', 'jsonl', 'neo4j', 'graphml', 'ntriples'])
+      .default('parquet'),
+  )
+  .option(
+    '--as-of <date>',
+    'write the graph as it was on YYYY-MM-DD, or `now` (the default for the last three formats)',
+  )
+  .addOption(new Option('--history', 'write the full history (the default for the first three)').conflicts('asOf'))
   .option('--strict', 'exit with status 1 if anything was rejected')
   .action(async (project, options) => (await import('./commands/build')).build(project, options));
 

@@ -118,7 +118,7 @@ export interface WorkspaceView {
   /** The entities that mappings other than the draft's own have as their subject, and create. */
   listedEntities(draft: Draft): Promise<string[]>;
   experience(draft: Draft): Promise<Experience>;
-  /** The other mappings that are lookups or have intermediate properties. */
+  /** The other mappings that are lookups, have intermediate properties or feed the vault. */
   sharedBeside(draft: Draft): Promise<Mapping[]>;
   rules(): Promise<SavedRules>;
   deletionFacts(mappingId: string): Promise<DeletionFacts>;

@@ -1,14 +1,17 @@
 import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { type ExportFormat, exportVersion } from '../../engine/export/export-version';
+import { exportVersion } from '../../engine/export/export-version';
 import { sum } from '../../engine/model/collections';
+import { type ExportFormat, endOfDay, holdsTables } from '../../engine/model/export';
 import { Refusal } from '../../engine/model/refusal';
 import { counted } from '../../engine/model/wording';
+import { presentOf } from '../../engine/query/version';
 import { loadProject } from '../../engine/run/load';
 import { readProject } from '../project-folder';
 import { openScratchEngine, temporaryFolder } from '../scratch-engine';
 
-const OUR_OUTPUT = /^(?:report\.json|(?:nodes|edges|events)(?:\.jsonl)?|rejects\.(?:jsonl|csv|parquet))$/;
+const OUR_OUTPUT =
+  /^(?:report\.json|vault|import\.args|graph\.(?:graphml|nt)|(?:nodes|edges|events)(?:\.jsonl)?|rejects\.(?:jsonl|csv|parquet))$/;
 
 /** What an earlier build left in the folder. Refuses a folder where that cannot be told from someone's own files. */
 async function earlierOutput(out: string): Promise<string[]> {
@@ -24,9 +27,11 @@ async function earlierOutput(out: string): Promise<string[]> {
 
 export async function build(
   root: string,
-  options: { out: string; format: ExportFormat; strict?: boolean },
+  options: { out: string; format: ExportFormat; strict?: boolean; asOf?: string; history?: boolean },
 ): Promise<void> {
   const out = resolve(options.out);
+  const { asOf = options.history || holdsTables(options.format) ? undefined : 'now' } = options;
+  const day = asOf && asOf !== 'now' ? endOfDay(asOf) : undefined;
   const earlier = await earlierOutput(out);
   const engine = await openScratchEngine();
   const project = await readProject(engine, root);
@@ -36,7 +41,13 @@ export async function build(
     await mkdir(out, { recursive: true });
     // The earlier output stays until the new one is whole.
     const pending = temporaryFolder(join(out, '.pending-'));
-    await exportVersion(session, { ontology: project.ontology, manifest }, pending, options.format);
+    const version = { ontology: project.ontology, manifest };
+    await exportVersion(
+      session,
+      { ...version, asOf: asOf === 'now' ? presentOf([version]) : day },
+      pending,
+      options.format,
+    );
     for (const entry of earlier) await rm(join(out, entry), { recursive: true });
     for (const entry of await readdir(pending)) await rename(join(pending, entry), join(out, entry));
     return manifest;
@@ -44,8 +55,9 @@ export async function build(
 
   for (const warning of report.warnings) console.error(`warning: ${warning}`);
   const [nodes, edges] = [sum(Object.values(report.nodes)), sum(Object.values(report.edges))];
+  const vault = Object.values(report.vault);
   console.error(
-    `${counted(nodes, 'node')}, ${counted(edges, 'relationship')}, ${counted(report.rejects, 'reject')} → ${options.out}`,
+    `${counted(nodes, 'node')}, ${counted(edges, 'relationship')}, ${vault.length ? `${counted(sum(vault), 'vault row')}, ` : ''}${counted(report.rejects, 'reject')} → ${options.out}`,
   );
   if (options.strict && report.rejects > 0) process.exitCode = 1;
 }

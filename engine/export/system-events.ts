@@ -1,12 +1,15 @@
 // Each start and end of a node's life is an event. They follow from the node's versions, so they are not stored.
+
+import { isThereAt, openTable } from '../query/version';
 import { type GraphColumn, sqlOf } from '../sql/graph-tables';
 import { join, type Sql, sql } from '../sql/sql';
 import { table, view } from '../sql/step';
+import type { Excerpt } from './excerpt';
 
-export const SYSTEM_EVENTS = ['system.conception', 'system.termination'] as const;
+const SYSTEM_EVENTS = ['system.conception', 'system.termination'] as const;
 
 /** The key columns and `_at` of each kind, in the order of `SYSTEM_EVENTS`. */
-export function systemEventsOf(nodes: Sql, identity: readonly GraphColumn[]): [births: Sql, ends: Sql] {
+function systemEventsOf(nodes: Sql, identity: readonly GraphColumn[]): [births: Sql, ends: Sql] {
   const key = join(sqlOf(identity));
   const window = sql`(PARTITION BY ${key} ORDER BY _valid_from)`;
   const bounds = table(sql`SELECT ${key},
@@ -27,3 +30,21 @@ export function systemEventsOf(nodes: Sql, identity: readonly GraphColumn[]): [b
     }),
   ];
 }
+
+export interface SystemEvents {
+  name: string;
+  entity: string;
+  identity: GraphColumn[];
+  rows: Sql;
+}
+
+export const systemEventsIn = (excerpt: Excerpt): SystemEvents[] =>
+  excerpt.manifest.nodes.flatMap(({ name: entity }) => {
+    const { rows: versions, columns } = openTable(excerpt, 'nodes', entity);
+    return systemEventsOf(versions, columns.identity).map((rows, kind) => ({
+      name: SYSTEM_EVENTS[kind] as string,
+      entity,
+      identity: columns.identity,
+      rows: excerpt.asOf ? sql`${rows} WHERE ${isThereAt('events', excerpt.asOf)}` : rows,
+    }));
+  });

@@ -21,6 +21,7 @@ import { namesOf } from './ontology';
 import { Refusal } from './refusal';
 import { assignRole, ROLE_NAMES, takesFormula } from './roles';
 import { fileTypesFor } from './settings';
+import { hasParts, type Vault, withColumnsRenamed, withHubsOf } from './vault';
 import { didYouMean, quoted } from './wording';
 
 function columnOf(mapping: Mapping, reference: string): Column {
@@ -61,6 +62,9 @@ function eventOf(mapping: Mapping, happening: Omit<MappedEvent, 'properties'>): 
   throw new Refusal(`The mapping has no event ${happening.event} for ${quoted(happening.subject)}.`);
 }
 
+const setVault = (mapping: Mapping, vault?: Vault): void =>
+  assignFields(mapping, { vault: hasParts(vault) ? structuredClone(vault) : null });
+
 /** Points all that reads the column at another name, or at nothing. A formula that loses its column is left for a person to mend. */
 function redirectUses(mapping: Mapping, column: Column, name: string | null): void {
   const isIt = (reference: string): boolean => findColumn(mapping.columns, reference) === column;
@@ -70,6 +74,11 @@ function redirectUses(mapping: Mapping, column: Column, name: string | null): vo
       set({ formula: renameReferences(value.formula, 'column', (old) => (isIt(old) ? name : old)) });
   }
   if (mapping.melt) mapping.melt.columns = mapping.melt.columns.flatMap((old) => (isIt(old) ? (name ?? []) : old));
+  if (mapping.vault)
+    setVault(
+      mapping,
+      withColumnsRenamed(mapping.vault, (old) => (isIt(old) ? name : old)),
+    );
 }
 
 type Given = { column?: string | null; formula?: string };
@@ -123,12 +132,12 @@ function configure(mapping: Mapping, { op: _, ...settings }: Extract<MappingEdit
 function applyEdit(mapping: Mapping, edit: MappingEdit): void {
   switch (edit.op) {
     case 'set': {
-      const { op: _, enabled, ...fields } = edit;
+      const { op: _, enabled, graph, ...fields } = edit;
       const melt = edit.melt && {
         ...edit.melt,
         columns: distinct(edit.melt.columns.map((column) => columnOf(mapping, column).name)),
       };
-      assignFields(mapping, { ...fields, melt, enabled: enabled ? null : enabled });
+      assignFields(mapping, { ...fields, melt, enabled: enabled ? null : enabled, graph: graph ? null : graph });
       break;
     }
     case 'configure':
@@ -172,6 +181,7 @@ function applyEdit(mapping: Mapping, edit: MappingEdit): void {
       mapping.nodes.splice(mapping.nodes.indexOf(nodeOf(mapping, edit.node)), 1);
       mapping.relations = mapping.relations.filter(({ from, to }) => from !== edit.node && to !== edit.node);
       mapping.events = mapping.events.filter(({ subject }) => subject !== edit.node);
+      setVault(mapping, withHubsOf(mapping.vault, mapping.nodes));
       break;
     case 'map_property':
       nodeOf(mapping, edit.node).properties[edit.property] = neededValue(mapping, edit);
@@ -217,6 +227,9 @@ function applyEdit(mapping: Mapping, edit: MappingEdit): void {
       break;
     case 'unmap_event_property':
       unmap(eventOf(mapping, edit).properties, edit.property);
+      break;
+    case 'set_vault':
+      setVault(mapping, edit.vault);
       break;
   }
 }

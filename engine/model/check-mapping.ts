@@ -1,5 +1,6 @@
 import { checkFormulas } from './check-formulas';
 import { checkSettings } from './check-settings';
+import { checkVaultAmong, checkVaultFit, checkVaultForm } from './check-vault';
 import { own, repeatedAt } from './collections';
 import { columnUses } from './column-uses';
 import { errorAt, type Issue, warningAt } from './issue';
@@ -66,7 +67,7 @@ export function checkForm(mapping: Mapping): Issue[] {
     const message = `There is no column ${quoted(column)} for ${target}.`;
     report(path, 'unknown_column', message + didYouMean(column, columns));
   }
-  return [...issues, ...formulaIssues, ...checkSettings(mapping)];
+  return [...issues, ...formulaIssues, ...checkSettings(mapping), ...checkVaultForm(mapping)];
 }
 
 function checkProperties(values: Values, owner: Owner, path: string): Issue[] {
@@ -165,10 +166,17 @@ export function checkFit(mapping: Mapping, ontology: Ontology): Issue[] {
     ...checkFormulas(mapping, { ontology }).filter(({ path }) => !malformed.has(path)),
     ...(loadsSomething(mapping)
       ? []
-      : [warningAt('nodes', 'no_nodes', 'The mapping has no nodes yet, so it loads nothing.')]),
+      : [
+          warningAt(
+            'nodes',
+            'no_nodes',
+            `The mapping has no ${mapping.graph === false ? 'vault' : 'nodes'} yet, so it loads nothing.`,
+          ),
+        ]),
     ...mapping.nodes.flatMap((node, index) => checkNode(node, ontology, `nodes.${index}`)),
     ...mapping.relations.flatMap((relation, index) => checkRelation(relation, mapping, ontology, `relations.${index}`)),
     ...mapping.events.flatMap((event, index) => checkEvent(event, mapping, ontology, `events.${index}`)),
+    ...checkVaultFit(mapping, ontology),
   ];
 }
 
@@ -177,11 +185,12 @@ export const checkMapping = (mapping: Mapping, ontology: Ontology): Issue[] => [
   ...checkFit(mapping, ontology),
 ];
 
-/** What is wrong only in view of the other mappings: the lookups that its formulas name, and the types that they share. */
+/** What is wrong only in view of the other mappings: the lookups that its formulas name, and the types and tables that they share. */
 export function checkAmong(mapping: Mapping, ontology: Ontology, others: readonly Mapping[]): Issue[] {
   const known = new Set(checkFormulas(mapping, { ontology }).map(({ path }) => path));
   return [
     ...checkFormulas(mapping, { ontology, lookups: lookupShapes(others) }).filter(({ path }) => !known.has(path)),
     ...checkAgreement(mapping, others),
+    ...checkVaultAmong(mapping, others),
   ];
 }

@@ -36,6 +36,7 @@ export function unusedSettings(mapping: Mapping): Setting[] {
     isUsed || mapping[path] === undefined ? [] : [{ path, name, clear: () => Reflect.deleteProperty(mapping, path) }];
   return [
     ...field('lookup', 'lookup’s key and properties', typeOf(mapping) === 'lookup'),
+    ...field('graph', 'choice to feed the vault alone', typeOf(mapping) !== 'lookup' && !isErasureList(mapping)),
     ...field('override', 'override', canOverride(mapping)),
     ...field('targetGroup', 'target group', canJoinGroup(mapping)),
     ...assignedRoles(mapping)

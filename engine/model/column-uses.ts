@@ -4,6 +4,7 @@ import { mappedValues } from './mapped-values';
 import type { Mapping, Value } from './mapping';
 import { findColumn } from './names';
 import { fileColumnFor, type TableColumn } from './table';
+import { vaultColumns } from './vault';
 
 export interface ColumnUse {
   column: string;
@@ -22,6 +23,7 @@ export const columnUses = (mapping: Mapping): ColumnUse[] => [
   ...(mapping.melt?.mode === 'include'
     ? mapping.melt.columns.map((column) => ({ column, path: 'melt', target: 'melting' }))
     : []),
+  ...(mapping.vault ? vaultColumns(mapping.vault) : []),
 ];
 
 export const usedColumns = (mapping: Mapping): string[] => distinct(columnUses(mapping).map(({ column }) => column));

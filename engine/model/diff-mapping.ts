@@ -1,5 +1,6 @@
 import { eventKey, relationKey } from './check-mapping';
 import { distinct, own } from './collections';
+import { diffVaults } from './describe-vault';
 import { sameDocument } from './document';
 import {
   actionOf,
@@ -174,6 +175,7 @@ export function diffMappings(before: Mapping, after: Mapping): string[] {
       ),
     ),
     ...diffValues('lookup', before.lookup?.properties, after.lookup?.properties),
+    ...diffVaults(before, after),
     ...diffColumns(before.columns, after.columns),
     ...diffFields(before, after),
   ];

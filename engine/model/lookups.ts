@@ -4,7 +4,7 @@ import { referencesIn, renameReferences } from '../formula/references';
 import { distinct, groupBy } from './collections';
 import { errorAt, type Issue } from './issue';
 import { mappedValues } from './mapped-values';
-import { fileTypeOf, isEnabled, type Mapping } from './mapping';
+import { feedsGraph, fileTypeOf, isEnabled, type Mapping } from './mapping';
 import type { Property } from './ontology';
 import { quoted } from './wording';
 
@@ -39,7 +39,7 @@ export const lookupShapes = (mappings: readonly Mapping[]): LookupShape[] =>
 
 const allIntermediates = (mappings: readonly Mapping[], entity: string): Property[] =>
   mappings
-    .filter(isEnabled)
+    .filter((mapping) => isEnabled(mapping) && feedsGraph(mapping))
     .flatMap(({ nodes }) =>
       nodes.filter((node) => node.entity === entity).flatMap(({ intermediate }) => typedProperties(intermediate)),
     );
@@ -95,6 +95,9 @@ export function withLookupRenamed(mapping: Mapping, from: string, to: string): M
 /** Whether other mappings or rules may depend on it. */
 export const isShared = (mapping: Mapping): boolean =>
   isLookup(mapping) || mapping.nodes.some(({ intermediate }) => intermediate);
+
+/** Whether a Save must look at it, to see that the two agree. */
+export const bindsOthers = (mapping: Mapping): boolean => isShared(mapping) || mapping.vault !== undefined;
 
 /** The name that rules and formulas knew a lookup by and the one that they must use now, if its Save changes that. */
 export function lookupRenames(before: Mapping, after: Mapping, others: readonly Mapping[]): [string, string][] {

@@ -13,6 +13,7 @@ import {
 } from './mapping';
 import { nameSchema } from './names';
 import { ROLES } from './roles';
+import { vaultSchema } from './vault';
 
 const column = z.string().describe('A column’s name, or its header as written');
 const node = nameSchema.describe('A node’s id');
@@ -32,6 +33,7 @@ export const mappingEditSchema = z.discriminatedUnion('op', [
     enabled: z.boolean().optional(),
     filter: z.string().nullish(),
     melt: meltSchema.nullish(),
+    graph: z.boolean().optional().describe('False feeds the vault alone'),
   }),
   z.object({
     op: z.literal('configure'),
@@ -81,6 +83,7 @@ export const mappingEditSchema = z.discriminatedUnion('op', [
   z.object({ op: z.literal('remove_event'), ...happening }),
   z.object({ op: z.literal('map_event_property'), ...happening, property: nameSchema, ...value }),
   z.object({ op: z.literal('unmap_event_property'), ...happening, property: nameSchema }),
+  z.object({ op: z.literal('set_vault'), vault: vaultSchema }),
 ]);
 
 export type MappingEdit = z.infer<typeof mappingEditSchema>;

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { documentObject } from './document';
 import { LIMITS } from './limits';
 import { nameSchema } from './names';
+import { hasFullLoad, hasParts, vaultSchema } from './vault';
 
 export const COLUMN_TYPES = ['text', 'number', 'date', 'boolean', 'email', 'url'] as const;
 export type ColumnType = (typeof COLUMN_TYPES)[number];
@@ -106,6 +107,9 @@ export const mappingSchema = documentObject({
   nodes: z.array(nodeSchema).max(LIMITS.nodesPerMapping).default([]),
   relations: z.array(relationSchema).max(LIMITS.nodesPerMapping).default([]),
   events: z.array(eventSchema).max(LIMITS.nodesPerMapping).default([]),
+  vault: vaultSchema.optional(),
+  /** False to feed the vault alone. */
+  graph: z.boolean().optional(),
 });
 
 export type Column = z.infer<typeof columnSchema>;
@@ -151,11 +155,15 @@ export const takesBatchesAsWhole = (mapping: Mapping): boolean =>
   (fileTypeOf(mapping) === 'temporal' && !mapping.eventDate) ||
   ['event-date', 'record-period'].includes(overrideOf(mapping)) ||
   isErasureList(mapping) ||
-  correctionOf(mapping) === 'restatement';
+  correctionOf(mapping) === 'restatement' ||
+  hasFullLoad(mapping.vault);
+
+/** Lookups and lists of deleted subjects count: they act on the graph. */
+export const feedsGraph = (mapping: Mapping): boolean =>
+  (mapping.nodes.length > 0 && mapping.graph !== false) || isErasureList(mapping) || mapping.type === 'lookup';
 
 /** Whether it has anything for a load to read. */
-export const loadsSomething = (mapping: Mapping): boolean =>
-  mapping.nodes.length > 0 || isErasureList(mapping) || mapping.type === 'lookup';
+export const loadsSomething = (mapping: Mapping): boolean => feedsGraph(mapping) || hasParts(mapping.vault);
 
 /** Whether the node is looked up rather than brought to life. */
 export const findsOnly = (mapping: Mapping, node: MappedNode): boolean =>
@@ -164,7 +172,11 @@ export const findsOnly = (mapping: Mapping, node: MappedNode): boolean =>
 /** The entity that a mapping has a record for each of, and brings to life, or `''`. */
 export function entityListedBy(mapping: Mapping): string {
   const [subject] = mapping.nodes;
-  return subject && isEnabled(mapping) && !findsOnly(mapping, subject) && typeOf(mapping) === 'regular'
+  return subject &&
+    isEnabled(mapping) &&
+    feedsGraph(mapping) &&
+    !findsOnly(mapping, subject) &&
+    typeOf(mapping) === 'regular'
     ? subject.entity
     : '';
 }

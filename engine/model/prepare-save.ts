@@ -8,13 +8,14 @@ import { actionOf, type Mapping } from './mapping';
 import { findColumn } from './names';
 import { namesOf, type Ontology } from './ontology';
 import { fileColumnFor, type TableColumn } from './table';
+import { hasParts, withColumnsRenamed } from './vault';
 import { didYouMean, quoted } from './wording';
 
 export interface SaveContext {
   ontology: Ontology;
   /** Whether another mapping has this one's name. */
   nameInUse: boolean;
-  /** The other mappings that are lookups or have intermediate properties. */
+  /** The other mappings that are lookups, have intermediate properties or feed the vault. */
   shared: readonly Mapping[];
   /** The files that the mapping will read, oldest first. */
   files: readonly { columns: readonly TableColumn[] }[];
@@ -51,6 +52,11 @@ function tidy(mapping: Mapping): string[] {
     set,
   } of mappedValues(mapping))
     if (column !== undefined) set({ column: findColumn(mapping.columns, column)?.name ?? column });
+  if (hasParts(mapping.vault)) {
+    mapping.vault = withColumnsRenamed(mapping.vault, (column) => findColumn(mapping.columns, column)?.name ?? column);
+    for (const satellite of mapping.vault.satellites)
+      if (satellite.type !== 'multi-active-delta') delete satellite.sequence;
+  } else delete mapping.vault;
   if (!mapping.filter?.trim()) delete mapping.filter;
   for (const { name, clear } of unusedSettings(mapping)) {
     clear();

@@ -4,8 +4,12 @@ import { nameSchema } from './names';
 import type { Ontology } from './ontology';
 import type { Rule } from './rules';
 import type { Source } from './source';
+import { type VaultSettings, vaultSettingsSchema } from './vault';
 
-export const projectSettingsSchema = documentObject({ tenantCode: nameSchema.optional() });
+export const projectSettingsSchema = documentObject({
+  tenantCode: nameSchema.optional(),
+  vault: vaultSettingsSchema.optional(),
+});
 
 /** All that a data version is made from. A workspace and a project folder both come down to this. */
 export interface Project {
@@ -15,6 +19,7 @@ export interface Project {
   rules?: Rule[];
   /** What a mapping's tenant column must hold. */
   tenantCode?: string;
+  vault?: VaultSettings;
   /** Mappings that read their source as it once was: deleted ones, and those of a category that is not being loaded. */
   frozen?: { mapping: string; formerName: string; source: Source }[];
 }

@@ -1,8 +1,10 @@
 import { checkFit } from './check-mapping';
+import { whyNoHub } from './check-vault';
 import { errorsOf } from './issue';
 import { fileTypeOf, type Mapping, overrideOf, type Values } from './mapping';
 import { named, type Ontology, type Owner } from './ontology';
 import { corrects } from './roles';
+import { withHubsOf } from './vault';
 
 const dependsOnSubject = (mapping: Mapping): boolean =>
   corrects(mapping) || fileTypeOf(mapping) !== 'transactional-profile' || overrideOf(mapping).endsWith('-id');
@@ -18,8 +20,8 @@ export const losesAim = (before: Mapping, after: Mapping): boolean =>
 /** The part of a mapping that the ontology has a place for. */
 export function pruneToFit(mapping: Mapping, ontology: Ontology): Mapping {
   const fits = (part: Partial<Mapping>): boolean =>
-    errorsOf(checkFit({ ...mapping, relations: [], events: [], ...part }, ontology)).length === 0;
-  const nothing = { ...mapping, nodes: [], relations: [], events: [] };
+    errorsOf(checkFit({ ...mapping, relations: [], events: [], vault: undefined, ...part }, ontology)).length === 0;
+  const nothing = { ...mapping, nodes: [], relations: [], events: [], vault: undefined };
   const nodes = mapping.nodes
     .map((node) => ({ ...node, properties: knownValues(node.properties, named(ontology.entities, node.entity)) }))
     .filter((node) => fits({ nodes: [node] }));
@@ -36,6 +38,7 @@ export function pruneToFit(mapping: Mapping, ontology: Ontology): Mapping {
     .filter(({ subject }) => nodes.some(({ id }) => id === subject))
     .map((event) => ({ ...event, properties: knownValues(event.properties, named(ontology.events, event.event)) }))
     .filter((event) => fits({ nodes, events: [event] }));
-  const pruned = { ...mapping, nodes, relations, events };
+  const hubs = nodes.filter(({ id }) => !whyNoHub({ ...mapping, nodes }, id, ontology));
+  const pruned = { ...mapping, nodes, relations, events, vault: withHubsOf(mapping.vault, hubs) };
   return losesAim(mapping, pruned) ? nothing : pruned;
 }

@@ -1,3 +1,5 @@
+import type { VaultKind } from './vault-tables';
+
 /** One file as one mapping reads it. A graph table's `_feed` column indexes a list of these. */
 export interface FeedLabel {
   mapping: string;
@@ -20,6 +22,17 @@ export interface GraphTable {
   name: string;
   tableId: string;
   feeds: TracedFeed[];
+}
+
+export interface VaultTable {
+  name: string;
+  kind: VaultKind;
+  tableId: string;
+  /** Before `load_dts` and `record_source`. All are text, but for an effectivity satellite's `present`. */
+  columns: string[];
+  /** Without the ghost records. */
+  rows: number;
+  mappings: string[];
 }
 
 /** Each row is loaded, filtered out, overridden or rejected; with melting, once for each melted column. A loaded row may still have rejected cells. */
@@ -46,6 +59,7 @@ export interface LoadReport {
   nodes: Record<string, number>;
   edges: Record<string, number>;
   events: Record<string, number>;
+  vault: Record<string, number>;
   rejects: number;
   rejectsByCode: Record<string, number>;
   files: FileAccount[];
@@ -57,7 +71,12 @@ export interface Manifest {
   nodes: GraphTable[];
   edges: GraphTable[];
   events: GraphTable[];
+  vault: VaultTable[];
+  /** Has each vault table's `name`, and its SQL as `text`. */
+  vaultSqlId?: string;
   rejectsTableId: string;
+  /** Has the `row`s that a mapping filtered out or rejected whole, and as `feed` their place in the report's `files`. */
+  leftOutTableId: string;
   /** Every table that was stored on the way, from which the next load starts. */
   storedIds: string[];
   damagedSnapshots: DamagedSnapshot[];
@@ -105,6 +124,7 @@ export interface Evidence {
   nodes: Record<string, number>;
   edges: Record<string, number>;
   events: Record<string, number>;
+  vault: Record<string, number>;
   problems: { code: RejectCode; column: string | null; message: string; count: number; examples: string[] }[];
   warnings: string[];
 }

@@ -3,7 +3,7 @@ import { checkOntology } from '../model/check-ontology';
 import { checkRules, ruleContextOf } from '../model/check-rules';
 import { repeatedAt } from '../model/collections';
 import { errorAt, type Issue, warningAt } from '../model/issue';
-import { isShared } from '../model/lookups';
+import { bindsOthers } from '../model/lookups';
 import { isEnabled, type Mapping } from '../model/mapping';
 import { named, namesOf } from '../model/ontology';
 import type { Project } from '../model/project';
@@ -46,7 +46,7 @@ export function checkProject(project: Project): ProjectIssue[] {
   const ontologyIssues = checkOntology(ontology).map((issue) => ({ mapping: null, ...issue }));
   if (ontologyIssues.length) return ontologyIssues;
   const repeated = new Set(repeatedAt(namesOf(mappings)));
-  const shared = mappings.filter(isShared);
+  const shared = mappings.filter(bindsOthers);
   const ruleIssues = checkRules(project.rules ?? [], ruleContextOf(ontology, mappings)).map((issue) => ({
     mapping: null,
     ...issue,

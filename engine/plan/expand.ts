@@ -4,7 +4,7 @@
 import { groupBy } from '../model/collections';
 import { intermediatesOf, isLookup, lookupMembers, lookupProperties } from '../model/lookups';
 import { isGiven } from '../model/mapped-values';
-import { fileTypeOf, type Mapping, type TypedValues, type Value, type Values } from '../model/mapping';
+import { feedsGraph, fileTypeOf, type Mapping, type TypedValues, type Value, type Values } from '../model/mapping';
 import { freeName } from '../model/names';
 import { type Entity, named, type Ontology } from '../model/ontology';
 import type { Project } from '../model/project';
@@ -39,7 +39,7 @@ function lookupEntity(members: readonly Mapping[], taken: readonly Entity[]): En
 function asRegular({ lookup, ...mapping }: Mapping, { name: entity, key = [] }: Entity): Mapping {
   const properties = { [key[0] as string]: lookup?.key as Value, ...untyped(lookup?.properties) };
   const timeless = fileTypeOf(mapping) === 'static-map' && { fileType: undefined, eventDate: undefined };
-  return { ...mapping, ...timeless, type: undefined, nodes: [{ id: 'lookup', entity, properties }] };
+  return { ...mapping, ...timeless, type: undefined, graph: undefined, nodes: [{ id: 'lookup', entity, properties }] };
 }
 
 /** `project` has passed its checks and has no disabled mappings. They keep their order. */
@@ -62,7 +62,7 @@ export function expand(project: Project): Expanded {
       ...mapping,
       nodes: mapping.nodes.map(({ intermediate, ...node }) => ({
         ...node,
-        properties: { ...node.properties, ...untyped(intermediate) },
+        properties: { ...node.properties, ...untyped(feedsGraph(mapping) ? intermediate : {}) },
       })),
     };
   });

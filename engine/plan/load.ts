@@ -1,5 +1,5 @@
 import { groupBy } from '../model/collections';
-import type { Mapping } from '../model/mapping';
+import { feedsGraph, type Mapping } from '../model/mapping';
 import type { Ontology } from '../model/ontology';
 import { corrects } from '../model/roles';
 import { type Sql, sql } from '../sql/sql';
@@ -21,6 +21,7 @@ import { collectRejects, feedRejects, fileRejects, type ReadFeed, type RejectTab
 import { applyFilter, selectedRows } from './select';
 import { isSnapshot } from './snapshots';
 import { timeRecords } from './timing';
+import { blankKeyChecks } from './vault-feeds';
 
 export interface MeasuredFeed extends ReadFeed {
   parts: MeasuredRecords[];
@@ -31,6 +32,8 @@ export interface Surveys {
   project: Expanded;
   lookups: LookupTable[];
   feeds: MeasuredFeed[];
+  /** Read as text. */
+  vaultFeeds: MeasuredFeed[];
   erasureLists: ErasureList[];
   /** Lists of deleted subjects that a newer batch replaces. */
   outdatedLists: Feed[];
@@ -48,8 +51,8 @@ export interface FeedAccount {
   feed: Feed;
   /** How many records each row gives. */
   records: number;
+  filtered: Table[];
   /** Counts of records. */
-  filtered: Sql[];
   overridden: Sql[];
   /** One row with `count` each. */
   lostSubjects: Table[];
@@ -59,6 +62,8 @@ export interface FeedAccount {
 
 export interface LoadPlan extends GraphPlan, RejectTables {
   accounts: FeedAccount[];
+  /** The records that the graph is made from. */
+  cast: Cast;
 }
 
 /** Below this, a comparison's fixed cost outweighs the rows that it saves. */
@@ -81,7 +86,7 @@ function snapshotIn(kept: readonly MeasuredRecords[]): FeedAccount['snapshot'] {
   return records && { entity: subjectOf(records).entity.name, first: records.extent.first, last: records.extent.last };
 }
 
-type FeedFindings = Omit<FeedAccount, 'records' | 'filtered'> & { rejects: Sql[]; filtered?: Sql };
+type FeedFindings = Omit<FeedAccount, 'records' | 'filtered'> & { rejects: Sql[]; filtered?: Table };
 
 /** A file's melted columns are one account. */
 const oneAccount = (melted: FeedFindings[]): FeedAccount & { rejects: Sql[][] } => ({
@@ -130,6 +135,19 @@ export function planLoad(surveys: Surveys, { only, comparesFrom = COMPARES_FROM 
         snapshot: snapshotIn(own),
       };
     }),
+    ...surveys.vaultFeeds
+      .filter(({ feed }) => !feedsGraph(feed.mapping))
+      .map((read) => ({
+        feed: read.feed,
+        filtered: read.filtered,
+        rejects: feedRejects({ ...read, checks: [...read.checks, ...blankKeyChecks(read, ontology)] }, [], {
+          cast,
+          misses,
+          hits,
+        }),
+        overridden: [],
+        lostSubjects: [],
+      })),
     ...erasureLists.map(({ feed }) => ({
       feed,
       filtered: applyFilter(feed, selectedRows(feed)).filtered,
@@ -145,5 +163,5 @@ export function planLoad(surveys: Surveys, { only, comparesFrom = COMPARES_FROM 
   const accounts = [...groupBy(byFeed, ({ feed }) => feed.mapping).values()]
     .flatMap((own) => [...groupBy(own, ({ feed }) => feed.file).values()].map(oneAccount))
     .sort((a, b) => compareFeeds(a.feed, b.feed));
-  return { ...graph, ...collectRejects(accounts), accounts };
+  return { ...graph, ...collectRejects(accounts), accounts, cast };
 }

@@ -1,6 +1,6 @@
 import type { Entity } from '../model/ontology';
 import { ROWS_PER_FEED } from '../sql/graph-tables';
-import { all, FALSE, isAmong, known, literal, NULL, not, type Sql, sql, TRUE, unionAll } from '../sql/sql';
+import { all, FALSE, isAmong, join, known, literal, NULL, not, type Sql, sql, TRUE, unionAll } from '../sql/sql';
 import { isInTable, stagedRecords, stagedRows } from '../sql/staged';
 import { stored, type Table, table, view } from '../sql/step';
 import type { Cast } from './cast';
@@ -18,7 +18,7 @@ import { isOwnTenant, roleText } from './select';
 export interface ReadFeed {
   feed: Feed;
   table: Table;
-  filtered?: Sql;
+  filtered?: Table;
   /** The checks that drop a row whole. */
   checks: Check[];
   parts: NodeRecords[];
@@ -130,10 +130,19 @@ export interface RejectTables {
   rejects: Table;
   /** For each account with any: its position as `feed`, and the counts `rejects`, `rejected` and `unreadable`. */
   counts: Table;
+  /** `feed` and `row` of the rows of which an account loads nothing. */
+  leftOut: Table;
 }
 
-/** `rejects` has a list for each of an account's melted columns. What they share is one reject, and several lost records. */
-export function collectRejects(feeds: readonly { feed: Feed; rejects: readonly (readonly Sql[])[] }[]): RejectTables {
+interface Losses {
+  feed: Feed;
+  /** A list for each of the account's melted columns. */
+  rejects: readonly (readonly Sql[])[];
+  filtered: readonly Table[];
+}
+
+/** What an account's melted columns share is one reject, and several lost records. */
+export function collectRejects(feeds: readonly Losses[]): RejectTables {
   const each = feeds.flatMap(({ feed: { mapping, file }, rejects }, index) =>
     rejects.flatMap((own, part) =>
       own.map(
@@ -151,7 +160,13 @@ export function collectRejects(feeds: readonly { feed: Feed; rejects: readonly (
     : found;
   const lost = (test: Sql): Sql =>
     sql`count(DISTINCT CASE WHEN ${test} THEN CAST(part AS BIGINT) * ${ROWS_PER_FEED} + "row" END)`;
+  const dropped = unionAll([
+    sql`SELECT feed, "row" FROM ${found} WHERE loses_row GROUP BY feed, part, "row"`,
+    ...feeds.flatMap(({ filtered }, index) => filtered.map((rows) => sql`SELECT ${index}, "row" FROM ${rows}`)),
+  ]);
+  const parts = sql`CAST([${join(feeds.map(({ rejects }) => sql`${rejects.length}`))}] AS INTEGER[])[feed + 1]`;
   return {
+    leftOut: stored(sql`SELECT feed, "row" FROM (${dropped}) GROUP BY feed, "row" HAVING count(*) = ${parts}`),
     rejects: stored(sql`SELECT ${columns} FROM ${listed} ORDER BY feed, "row", "column", code, message`),
     counts: stored(sql`SELECT * FROM (SELECT feed, count(*) AS rejects FROM ${listed} GROUP BY feed) JOIN (
       SELECT feed, ${lost(sql`loses_row`)} AS rejected,

@@ -107,8 +107,8 @@ export function selectedRows(feed: Feed): Table {
 
 export interface Filtered {
   rows: Table;
-  /** A count of the rows that the filter leaves out, if there is one. */
-  filtered?: Sql;
+  /** Each `row` that the filter leaves out, if there is one. */
+  filtered?: Table;
   /** Fails the rows that the filter cannot judge, which are still among `rows`. */
   unjudged?: Check;
 }
@@ -124,7 +124,7 @@ export function applyFilter(feed: Feed, rows: Table, surround?: (joins: LookupJo
   const passes = any([compileFilter(typed, around), unread ? known(unread) : FALSE]);
   return {
     rows: view(sql`SELECT *, ${unread ?? NULL} AS unjudged FROM ${joins.rows} WHERE ${passes}`),
-    filtered: sql`(SELECT count FROM ${stored(sql`SELECT count(*) AS count FROM ${joins.rows} WHERE NOT ${passes}`)})`,
+    filtered: stored(sql`SELECT "row" FROM ${joins.rows} WHERE NOT ${passes}`),
     unjudged: unread && {
       fails: known(sql`unjudged`),
       code: 'bad_value',

@@ -32,7 +32,10 @@ export async function accountForRows(session: Session, { accounts, counts }: Loa
   for (const [index, { feed, snapshot, ...account }] of accounts.entries()) {
     const { rejects = 0, rejected = 0, unreadable = 0 } = countsOf.get(index) ?? {};
     const overridden = await total(session, account.overridden);
-    const filtered = await total(session, account.filtered);
+    const filtered = await total(
+      session,
+      account.filtered.map((rows) => sql`(SELECT count(*) FROM ${rows})`),
+    );
     const rows = (feed.file.table.rowCount + feed.file.table.rejectedRows) * account.records;
     result.files.push({
       ...labelOf(feed),

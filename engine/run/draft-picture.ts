@@ -64,7 +64,7 @@ async function pictureOf(session: Session, plan: LoadPlan, subject: string, onto
 
 /** For a mapping that fits the ontology. `project.mappings` are the others, as for a dry run. */
 export function pictureDraft(session: Session, mapping: Mapping, project: Project): Promise<Picture> {
-  const alone = runningAlone(mapping, project);
+  const alone = runningAlone({ ...mapping, graph: undefined, vault: undefined }, project);
   return onSample(alone.own, usedColumns(mapping).length || 1, async (own) =>
     pictureOf(session, await planAlone(session, alone, own), mapping.nodes[0]?.entity ?? '', alone.project.ontology),
   );

@@ -4,10 +4,11 @@ import type { Mapping } from '../model/mapping';
 import type { Project } from '../model/project';
 import type { Evidence } from '../model/version';
 import type { Feed } from '../plan/feeds';
-import { type LoadPlan, planLoad } from '../plan/load';
+import { type LoadPlan, planLoad, type Surveys } from '../plan/load';
 import type { PlannedTable } from '../plan/publish';
 import { sql } from '../sql/sql';
 import { asView } from '../sql/step';
+import { planVault } from '../vault/plan-vault';
 import { type Alone, runningAlone } from './lenders';
 import { runPlan } from './load';
 import { onSample, rowsRead } from './sampling';
@@ -16,30 +17,37 @@ import { surveyFeeds } from './survey';
 
 const MOST_PROBLEMS = 20;
 
+const surveyAlone = (session: Session, { project, lending }: Alone, own: readonly Feed[]): Promise<Surveys> =>
+  surveyFeeds(session, project, [...own, ...lending]);
+
 /** Comparing batches pays only where the differences are kept. */
-export const planAlone = async (
-  session: Session,
-  { project, only, lending }: Alone,
-  own: readonly Feed[],
-): Promise<LoadPlan> =>
-  planLoad(await surveyFeeds(session, project, [...own, ...lending]), { only, comparesFrom: Number.POSITIVE_INFINITY });
+const planFrom = (surveys: Surveys, { only }: Alone): LoadPlan =>
+  planLoad(surveys, { only, comparesFrom: Number.POSITIVE_INFINITY });
+
+export const planAlone = async (session: Session, alone: Alone, own: readonly Feed[]): Promise<LoadPlan> =>
+  planFrom(await surveyAlone(session, alone, own), alone);
 
 async function evidenceFrom(session: Session, alone: Alone, own: readonly Feed[]): Promise<Evidence> {
-  const plan = await planAlone(session, alone, own);
+  const surveys = await surveyAlone(session, alone, own);
+  const plan = planFrom(surveys, alone);
   // Only counts are wanted, so the tables are not built.
   const counted = <T extends PlannedTable>(tables: T[]): T[] =>
     tables.filter(({ feeds }) => feeds.length > 0).map((planned) => ({ ...planned, table: asView(planned.table) }));
-  const { report } = await runPlan(session, {
-    ...plan,
-    nodes: counted(plan.nodes),
-    edges: counted(plan.edges),
-    events: counted(plan.events),
-  });
+  const { report } = await runPlan(
+    session,
+    {
+      ...plan,
+      nodes: counted(plan.nodes),
+      edges: counted(plan.edges),
+      events: counted(plan.events),
+    },
+    planVault(surveys, plan.cast).map((planned) => ({ ...planned, table: asView(planned.table) })),
+  );
   const problems = await session.rows<Evidence['problems'][number]>(sql`
     SELECT code, "column", message, sum(count)::BIGINT AS count, coalesce(arg_min(left(value, 80), first_row, 3), []) AS examples
     FROM (SELECT code, "column", message, value, count(*) AS count, min("row") AS first_row FROM ${plan.rejects} GROUP BY ALL)
     GROUP BY ALL ORDER BY count DESC, "column" LIMIT ${MOST_PROBLEMS}`);
-  const { files, nodes, edges, events, warnings } = report;
+  const { files, nodes, edges, events, vault, warnings } = report;
   return {
     files: distinct(files.map(({ file }) => file)),
     rows: rowsRead(own),
@@ -48,6 +56,7 @@ async function evidenceFrom(session: Session, alone: Alone, own: readonly Feed[]
     nodes,
     edges,
     events,
+    vault,
     problems,
     warnings,
   };

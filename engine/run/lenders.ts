@@ -3,7 +3,7 @@ import { checkAmong } from '../model/check-mapping';
 import { refuseIssues } from '../model/document';
 import { errorsOf } from '../model/issue';
 import { isLookup, lookupsUsedBy } from '../model/lookups';
-import { findsOnly, isEnabled, type MappedNode, type Mapping } from '../model/mapping';
+import { feedsGraph, findsOnly, isEnabled, type MappedNode, type Mapping } from '../model/mapping';
 import { named, type Ontology } from '../model/ontology';
 import type { Project } from '../model/project';
 import { corrects } from '../model/roles';
@@ -50,7 +50,9 @@ export function runningAlone(mapping: Mapping, project: Project): Alone {
     lender.nodes.some(({ entity }) => corrected.includes(entity))
       ? [{ ...lender }]
       : asLender(lender, references, project.ontology);
-  const enabled = project.mappings.filter(isEnabled);
+  const forGraph = (mappings: readonly Mapping[]): Mapping[] =>
+    mappings.filter(feedsGraph).map((other) => ({ ...other, vault: undefined }));
+  const enabled = forGraph(project.mappings.filter(isEnabled));
   const lenders = enabled.flatMap(lend);
   const wanted = [mapping, ...lenders].flatMap(lookupsUsedBy);
   const candidates = [
@@ -69,7 +71,7 @@ export function runningAlone(mapping: Mapping, project: Project): Alone {
   refuseIssues([...checkTenant(mapping, project), ...checkAmong(mapping, project.ontology, others)]);
 
   const own = { ...mapping, enabled: true };
-  const expanded = expand({ ...project, rules: [], mappings: [own, ...lend(own), ...others] });
+  const expanded = expand({ ...project, rules: [], mappings: [own, ...forGraph([own]).flatMap(lend), ...others] });
   const [only, ...rest] = expanded.mappings as [Mapping];
   // A lookup is no part of the graph, but its keys are what it gives.
   const published = isLookup(mapping)

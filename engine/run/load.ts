@@ -4,6 +4,7 @@ import { errorsOf } from '../model/issue';
 import { isEnabled } from '../model/mapping';
 import { ownersOf } from '../model/ontology';
 import type { Project } from '../model/project';
+import { vaultShapes } from '../model/vault-tables';
 import type { GraphTable, Manifest, Progress } from '../model/version';
 import { counted, quoted } from '../model/wording';
 import { checkProject, describeIssue } from '../plan/check-project';
@@ -13,7 +14,9 @@ import { type LoadPlan, type PlanOptions, planLoad } from '../plan/load';
 import type { PlannedTable } from '../plan/publish';
 import { type Sql, sql, TRUE } from '../sql/sql';
 import { storedIdsBehind } from '../sql/step';
+import { type PlannedVaultTable, planVault } from '../vault/plan-vault';
 import { accountForRows } from './accounts';
+import { buildVault, keepVaultSql, vaultWarnings } from './build-vault';
 import type { Session } from './session';
 import { surveyFeeds } from './survey';
 
@@ -64,10 +67,16 @@ async function misfitWarnings(session: Session, { nodes }: LoadPlan): Promise<st
   return warnings;
 }
 
-export async function runPlan(session: Session, plan: LoadPlan, announce: Announce = () => {}): Promise<Manifest> {
+export async function runPlan(
+  session: Session,
+  plan: LoadPlan,
+  vaultPlan: readonly PlannedVaultTable[],
+  announce: Announce = () => {},
+): Promise<Omit<Manifest, 'storedIds'>> {
   const nodes = await buildTables(session, plan.nodes, IS_CURRENT, announce);
   const edges = await buildTables(session, plan.edges, IS_CURRENT, announce);
   const events = await buildTables(session, plan.events, TRUE, announce);
+  const vault = await buildVault(session, vaultPlan, announce);
   announce('Collecting rejects');
   const byCode = await session.rows<{ code: string; count: number }>(
     sql`SELECT code, count(*) AS count FROM ${plan.rejects} GROUP BY code ORDER BY count DESC, code`,
@@ -75,21 +84,20 @@ export async function runPlan(session: Session, plan: LoadPlan, announce: Announ
   const { files, warnings, damagedSnapshots } = await accountForRows(session, plan);
   const churning = await churningEntities(session, plan);
   const ruleWarnings = await misfitWarnings(session, plan);
-  const tables = [...plan.nodes, ...plan.edges, ...plan.events].map(({ table }) => table);
   return {
     nodes: nodes.tables,
     edges: edges.tables,
     events: events.tables,
     rejectsTableId: plan.rejects.step.id,
-    storedIds: distinct([...session.storedIds, ...storedIdsBehind([...tables, plan.rejects])])
-      .filter((id) => session.store.hasTable(id))
-      .sort(),
+    leftOutTableId: plan.leftOut.step.id,
+    vault,
     damagedSnapshots,
     churning,
     report: {
       nodes: nodes.counts,
       edges: edges.counts,
       events: events.counts,
+      vault: Object.fromEntries(vault.map(({ name, rows }) => [name, rows])),
       rejects: sum(byCode.map(({ count }) => count)),
       rejectsByCode: Object.fromEntries(byCode.map(({ code, count }) => [code, count])),
       files,
@@ -118,9 +126,17 @@ export async function loadProject(
   const { ontology } = project;
   const expanded = expand(project);
   const feeds = feedsOf(expanded);
-  const total = feeds.length + ownersOf(ontology).length + 1;
+  const total = feeds.length + ownersOf(ontology).length + vaultShapes(project.mappings, ontology).length + 1;
   let done = 0;
   const announce: Announce = (step) => onProgress?.({ done: done++, total, step });
   const surveys = await surveyFeeds(session, expanded, feeds, ({ file }) => announce(`Reading ${file.name}`));
-  return runPlan(session, planLoad(surveys, options), announce);
+  const plan = planLoad(surveys, options);
+  const vault = planVault(surveys, plan.cast);
+  const built = await runPlan(session, plan, vault, announce);
+  built.report.warnings.push(...vaultWarnings(surveys));
+  await session.prepare(plan.leftOut);
+  const vaultSqlId = await keepVaultSql(session, vault);
+  const tables = [...plan.nodes, ...plan.edges, ...plan.events, ...vault].map(({ table }) => table);
+  const storedIds = distinct([...session.storedIds, ...storedIdsBehind([...tables, plan.rejects, plan.leftOut])]);
+  return { ...built, vaultSqlId, storedIds: storedIds.filter((id) => session.store.hasTable(id)).sort() };
 }

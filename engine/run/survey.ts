@@ -1,12 +1,14 @@
-import { isErasureList } from '../model/mapping';
+import { feedsGraph, isErasureList } from '../model/mapping';
 import type { Ontology } from '../model/ontology';
 import { namesOf } from '../model/ontology';
+import { hasParts } from '../model/vault';
 import { entityNamesQuery, isNewestList } from '../plan/erasure';
 import type { Expanded } from '../plan/expand';
 import { type Extent, evidentExtent, extentQuery, type MeasuredRecords } from '../plan/extent';
 import type { Feed } from '../plan/feeds';
 import { type MeasuredFeed, readFeed, type Surveys } from '../plan/load';
 import { planLookups } from '../plan/lookups';
+import { asTextFeed } from '../plan/vault-feeds';
 import { sql } from '../sql/sql';
 import type { Session } from './session';
 import { findSpellings, withEarlySpellings } from './spellings';
@@ -29,7 +31,7 @@ export async function surveyFeeds(
   onFeed?: (feed: Feed) => void,
 ): Promise<Surveys> {
   const { ontology } = project;
-  const surveys: Surveys = { project, lookups: [], feeds: [], erasureLists: [], outdatedLists: [] };
+  const surveys: Surveys = { project, lookups: [], feeds: [], vaultFeeds: [], erasureLists: [], outdatedLists: [] };
   // Lookups go first, since the other mappings' formulas read them.
   const members = new Set([...project.lookups.values()].flatMap((lookup) => lookup.members));
   for (const feed of all.filter(({ mapping }) => members.has(mapping))) {
@@ -45,12 +47,17 @@ export async function surveyFeeds(
     feeds.push(await withEarlySpellings(session, { ...feed, lookups: surveys.lookups }));
   for (const feed of feeds) {
     onFeed?.(feed);
+    if (!feedsGraph(feed.mapping)) continue;
     if (!isErasureList(feed.mapping)) surveys.feeds.push(await measureFeed(session, feed, ontology));
     else if (!isNewestList(feed, feeds)) surveys.outdatedLists.push(feed);
     else {
       const names = await session.rows<{ name: string }>(sql`FROM ${entityNamesQuery(feed)}`);
       surveys.erasureLists.push({ feed, entityNames: namesOf(names) });
     }
+  }
+  for (const feed of all.filter(({ mapping }) => hasParts(mapping.vault))) {
+    const textFeed = asTextFeed({ ...feed, lookups: surveys.lookups }, ontology, surveys.erasureLists.length > 0);
+    surveys.vaultFeeds.push({ ...(await measureFeed(session, ...textFeed)), feed });
   }
   return surveys;
 }

@@ -48,3 +48,10 @@ export const eachNumber = (first: Sql, end: Sql): Sql => sql`unnest(range(${firs
 
 export const shiftedLeft = (value: Sql, bits: Sql): Sql => sql`(CAST(${value} AS BIGINT) << ${bits})`;
 export const shiftedRight = (value: Sql, bits: Sql): Sql => sql`(${value} >> ${bits})`;
+
+/** Of the text's UTF-8 bytes, in lower-case hex. */
+export const digest = (algorithm: 'md5' | 'sha256', text: Sql): Sql =>
+  algorithm === 'md5' ? sql`md5(${text})` : sql`sha256(${text})`;
+
+export const joinedInOrder = (text: Sql, separator: Sql, order: readonly Sql[]): Sql =>
+  sql`string_agg(${text}, ${separator} ORDER BY ${join(order)})`;

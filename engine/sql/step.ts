@@ -47,3 +47,23 @@ export function storedIdsBehind(tables: readonly Sql[]): string[] {
   }
   return [...seen.values()].filter(({ kind }) => kind === 'stored').map(({ id }) => id);
 }
+
+/** The table's SQL with all that it reads as a WITH clause, which DuckDB can run in the store's folder. */
+export function standalone({ step: last }: Table): string {
+  const names = new Map<string, string>();
+  const clauses: string[] = [];
+  const textOf = (step: Step): string => {
+    if (step.kind === 'given') return `SELECT * FROM read_parquet('tables/${step.id}.parquet', file_row_number = TRUE)`;
+    const { text, needs } = 'test' in step.query ? step.query.otherwise : step.query;
+    for (const need of needs) {
+      if (names.has(stepName(need).text)) continue;
+      const own = textOf(need);
+      const name = `${need.kind === 'given' ? 'file' : 'step'}_${clauses.length + 1}`;
+      names.set(stepName(need).text, name);
+      clauses.push(`${name} AS (${own})`);
+    }
+    return text.replace(/"t[\da-f]{32}"/g, (name) => names.get(name) ?? name);
+  };
+  const query = textOf(last);
+  return clauses.length ? `WITH ${clauses.join(', ')} SELECT * FROM (${query})` : query;
+}

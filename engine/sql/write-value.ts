@@ -33,3 +33,9 @@ export function asText(value: Sql, type: string): Sql {
 }
 
 export const displayText = (column: GraphColumn): Sql => asText(column.sql, column.property.type);
+
+/** Stands for a character that a format cannot hold. */
+export const UNWRITABLE = literal('\uFFFD');
+
+export const replacedInTurn = (text: Sql, pairs: readonly [from: string, to: string][]): Sql =>
+  pairs.reduce((done, [from, to]) => sql`replace(${done}, ${literal(from)}, ${literal(to)})`, text);

@@ -20,7 +20,9 @@ export function mergeAutomap(
     Object.values(values)
       .flatMap(columnsIn)
       .map((column) => findColumn(mapping.columns, column)?.name ?? column);
-  const inUse = new Set(usedColumns(mapping).map((column) => findColumn(mapping.columns, column)?.name ?? column));
+  const inUse = new Set(
+    usedColumns({ ...mapping, vault: undefined }).map((column) => findColumn(mapping.columns, column)?.name ?? column),
+  );
   const edits = columns
     .filter(({ name }) => !knownAs.has(name))
     .map((column): MappingEdit => ({ op: 'add_column', column: asMappingColumn(column) }));

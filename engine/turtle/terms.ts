@@ -16,6 +16,10 @@ export function iri(short: `${keyof typeof PREFIXES}:${string}`): string {
   return PREFIXES[short.slice(0, colon) as keyof typeof PREFIXES] + short.slice(colon + 1);
 }
 
+/** Of a type, or of a type's property. A dot parts the two, so a name's own are escaped. */
+export const iriOfName = (...names: string[]): string =>
+  iri(`:${names.map((name) => encodeURIComponent(name.toWellFormed()).replaceAll('.', '%2E')).join('.')}`);
+
 /** The first of each is the one that is written. */
 export const XSD_TYPES: Partial<Record<PropertyType, string[]>> = {
   number: [

@@ -1,15 +1,13 @@
 // An ontology as OWL. What OWL cannot say is in annotations, so that reading it back gives the same ontology.
 import { DataFactory, type Quad_Object, type Quad_Subject, Writer } from 'n3';
 import { isRelationship, type Ontology, type Owner, type Property } from '../model/ontology';
-import { iri, PREFIXES, XSD_TYPES } from './terms';
+import { iri, iriOfName, PREFIXES, XSD_TYPES } from './terms';
 
 const { literal, namedNode } = DataFactory;
 
 const term = (short: Parameters<typeof iri>[0]): ReturnType<typeof namedNode> => namedNode(iri(short));
 
-/** A dot parts an owner from its property, so a name's own are escaped. */
-const nameOf = (...names: string[]): ReturnType<typeof namedNode> =>
-  term(`:${names.map((name) => encodeURIComponent(name.toWellFormed()).replaceAll('.', '%2E')).join('.')}`);
+const nameOf = (...names: string[]): ReturnType<typeof namedNode> => namedNode(iriOfName(...names));
 
 export function writeTurtle({ entities, relationships, events }: Ontology): string {
   const writer = new Writer({ prefixes: PREFIXES });

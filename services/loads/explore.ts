@@ -1,9 +1,7 @@
 import { z } from 'zod';
+import { endOfDay } from '../../engine/model/export';
 import { named, type Property } from '../../engine/model/ontology';
 import { NEIGHBOURS_PER_PAGE, PAGE_SIZE, windowOfPage } from '../../engine/model/paging';
-import { Refusal } from '../../engine/model/refusal';
-import { snapshotTimeInName } from '../../engine/model/source';
-import { quoted } from '../../engine/model/wording';
 import { countAt, type GraphAt, type Neighbours, type NodeState, neighboursBy } from '../../engine/query/graph';
 import { nodeNeighbours, nodePage } from '../../engine/query/node-page';
 import type { TimelineEntry } from '../../engine/query/node-timeline';
@@ -40,12 +38,6 @@ export interface NodeDetail extends Vantage {
 
 const MOST_TIMELINE_PAGES = 40;
 
-function endOf(day: string): string {
-  if (!snapshotTimeInName(day) || day.length !== 10)
-    throw new Refusal(`${quoted(day)} is no date. Write it as YYYY-MM-DD.`);
-  return `${day}T23:59:59.999999Z`;
-}
-
 export async function graphFrom(
   scope: Scope,
   { version: number, asOf }: Viewpoint,
@@ -57,7 +49,7 @@ export async function graphFrom(
   if (!version) return undefined;
   const opened = await openVersion(db, version);
   return {
-    graph: { ...opened, asOf: asOf ? endOf(asOf) : presentOf([opened]) },
+    graph: { ...opened, asOf: asOf ? endOfDay(asOf) : presentOf([opened]) },
     vantage: { version: version.number, state: stateOf(version, current), loadId: version.jobId },
   };
 }

@@ -97,7 +97,7 @@ async function mergedInto(
 /** The names of those of the file's columns that the mapping reads. */
 function readBy(mapping: Mapping, { suggestions }: Suggested): Set<string | undefined> {
   const columns: TableColumn[] = suggestions.map(({ column }) => column);
-  const used = usedColumns(mapping).flatMap((name) => findColumn(mapping.columns, name) ?? []);
+  const used = usedColumns({ ...mapping, vault: undefined }).flatMap((name) => findColumn(mapping.columns, name) ?? []);
   return new Set(used.map((column) => fileColumnFor(columns, column)?.name));
 }
 

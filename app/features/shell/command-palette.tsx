@@ -79,7 +79,8 @@ export default function CommandPalette({ onClose }: { onClose(): void }): ReactE
     }));
   return (
     <Spotlight
-      attributes={{ content: { 'aria-label': 'Command palette' } }}
+      title="Command palette"
+      styles={{ header: { display: 'none' } }}
       scrollAreaProps={{ viewportProps: { tabIndex: 0, role: 'group', 'aria-label': 'Results' } }}
       shortcut={null}
       scrollable

@@ -1,0 +1,39 @@
+import { distinctNames, ignoringCase } from '../model/names';
+import type { Session } from '../run/session';
+import { literal, NOTHING, type Sql, sql, unionAll } from '../sql/sql';
+
+export const CSV = sql`FORMAT csv, HEADER`;
+
+/** A file name has room for 255 bytes, which is 60 of the widest characters and a suffix. */
+const LONGEST_NAME = 60;
+
+/** Types' names as file names on any system: characters that a path would misread are percent-encoded. */
+export const safeFileNames = (names: readonly string[]): string[] =>
+  distinctNames(
+    names.map((name) =>
+      [...name]
+        .slice(0, LONGEST_NAME)
+        .join('')
+        .replace(/^\.|[\p{Cc}<>:"/\\|?*%]/gu, (unsafe) => `%${unsafe.charCodeAt(0).toString(16).padStart(2, '0')}`),
+    ),
+    ignoringCase,
+  );
+
+export const copyTo = (session: Session, path: string, query: Sql, options: Sql): Promise<void> =>
+  session.run(sql`COPY (${query}) TO ${literal(path)} (${options})`);
+
+/** Writes the queries' one column as it is, a row a line. */
+export function writeLines(
+  session: Session,
+  path: string,
+  queries: readonly Sql[],
+  around?: [prefix: string, suffix: string],
+): Promise<void> {
+  const ends = around ? sql`, PREFIX ${literal(around[0])}, SUFFIX ${literal(around[1])}` : NOTHING;
+  return copyTo(
+    session,
+    path,
+    unionAll([sql`SELECT '' WHERE FALSE`, ...queries]),
+    sql`FORMAT csv, HEADER false, QUOTE '', ESCAPE ''${ends}`,
+  );
+}

@@ -1,0 +1,99 @@
+// The vault reads the same selected records as the graph, but every cell as text. A feed is rewritten to say so.
+import { distinct } from '../model/collections';
+import { type MappedNode, type Mapping, nodeWithId, type Value, type Values } from '../model/mapping';
+import { freeName } from '../model/names';
+import { mustFind, named, type Ontology } from '../model/ontology';
+import { EMPTY_VAULT, vaultColumns } from '../model/vault';
+import { quoted } from '../model/wording';
+import { nullOf } from '../sql/dialect';
+import { any, NULL, type Sql, unknown } from '../sql/sql';
+import type { Check } from './check';
+import type { Feed } from './feeds';
+import type { NodeRecords, RecordNode } from './record-nodes';
+import type { ReadFeed } from './rejects';
+
+const TEXT_NODE = 'text';
+export const hubNodeId = (node: string): string => `hub ${node}`;
+
+const nameOf = ({ column, formula }: Value): string => JSON.stringify([column, formula]);
+
+export function hubKey(mapping: Mapping, id: string, { entities }: Ontology): Value[] {
+  const { entity, properties } = nodeWithId(mapping, id) as MappedNode;
+  return (mustFind(entities, entity).key ?? []).map((part) => properties[part] as Value);
+}
+
+/** The subject and the hubs with only what says who they are, typed, as a list of deleted subjects has it. */
+function identityNodes(mapping: Mapping, { entities }: Ontology): MappedNode[] {
+  const cut = ({ id, entity, action, match, properties }: MappedNode): MappedNode => {
+    const names = action === 'match' && match ? [match.property] : (mustFind(entities, entity).key ?? []);
+    return {
+      id,
+      entity,
+      action,
+      match,
+      properties: Object.fromEntries(names.map((name) => [name, properties[name] as Value])),
+    };
+  };
+  const hubs = (mapping.vault?.hubs ?? []).map(({ node }) => ({
+    ...(nodeWithId(mapping, node) as MappedNode),
+    id: hubNodeId(node),
+    match: undefined,
+  }));
+  return [...mapping.nodes.slice(0, 1), ...hubs].map(cut);
+}
+
+/** `hasErasures` keeps what is needed to tell the rows of deleted subjects. The node that has the texts is last. */
+export function asTextFeed(feed: Feed, ontology: Ontology, hasErasures: boolean): [Feed, Ontology] {
+  const { name, source, columns, filter, melt, tenantColumn, recordIdColumn, vault = EMPTY_VAULT } = feed.mapping;
+  const values = [
+    ...vault.hubs.flatMap(({ node }) => hubKey(feed.mapping, node, ontology)),
+    ...vaultColumns(vault).map(({ column }) => ({ column })),
+  ];
+  const properties: Values = Object.fromEntries(values.map((value) => [nameOf(value), value]));
+  const entity = {
+    name: freeName(TEXT_NODE, (taken) => named(ontology.entities, taken) !== undefined),
+    properties: Object.keys(properties).map((property) => ({ name: property, type: 'text' as const })),
+  };
+  const nodes: MappedNode[] = [
+    ...(hasErasures ? identityNodes(feed.mapping, ontology) : []),
+    { id: TEXT_NODE, entity: entity.name, action: 'create', properties },
+  ];
+  const mapping = {
+    name,
+    source,
+    columns,
+    filter,
+    melt,
+    tenantColumn,
+    recordIdColumn,
+    nodes,
+    relations: [],
+    events: [],
+  };
+  return [
+    { ...feed, mapping, logged: [] },
+    { ...ontology, entities: [...ontology.entities, entity] },
+  ];
+}
+
+const cellOf = ({ nodes }: NodeRecords, value: Value): RecordNode['others'][number] | undefined =>
+  nodes.at(-1)?.others.find(({ property }) => property.name === nameOf(value));
+
+/** Unknown where the file lacks an optional column. */
+export const textOf = (records: NodeRecords, value: Value): Sql => cellOf(records, value)?.value ?? nullOf('text');
+
+/** The graph reports blank keys itself, so these are for a mapping that feeds the vault alone. */
+export function blankKeyChecks({ feed: { mapping }, parts: [records] }: ReadFeed, ontology: Ontology): Check[] {
+  const hubs = (mapping.vault?.hubs ?? []).filter(({ expectNullKey }) => !expectNullKey);
+  return hubs.map(({ node }) => {
+    const key = hubKey(mapping, node, ontology);
+    return {
+      fails: any(key.map((part) => unknown(textOf(records as NodeRecords, part)))),
+      code: 'missing_key',
+      column: distinct(key.flatMap((part) => cellOf(records as NodeRecords, part)?.columnName ?? [])).join(', '),
+      value: NULL,
+      message: `The key of the hub ${quoted(node)} is blank, so the hub and its satellites get no row.`,
+      losesRow: false,
+    };
+  });
+}

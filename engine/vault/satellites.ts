@@ -1,0 +1,111 @@
+// Satellites: a row when what is said of a key changes from one batch to the next.
+import { compareText, groupBy } from '../model/collections';
+import { columnNamesIn } from '../model/vault-tables';
+import { matches } from '../sql/cell';
+import { castTo, joinedInOrder } from '../sql/dialect';
+import { aliased, join, numbered, type Sql, sql, unionAll } from '../sql/sql';
+import { stored, type Table, table, view } from '../sql/step';
+import { loadColumns, positionIn, type Share } from './first-seen';
+import { DELIMITER, type Hashing, spelledOut } from './hashes';
+import type { VaultRecords } from './records';
+
+interface Batch {
+  /** `key` as the text that is hashed, `position`, and `c0…`. */
+  rows: Table;
+  loaded: Sql;
+}
+
+function batchesOf(
+  shares: readonly (Share<'satellite'> | Share<'effectivity'>)[],
+  { keyText }: Hashing,
+  columns: readonly string[],
+): Batch[] {
+  return [...groupBy(shares, ({ records }) => records.feed.file.snapshotTime).values()].map((own) => ({
+    loaded: join(loadColumns(own[0]?.records as VaultRecords)),
+    rows: view(
+      unionAll(
+        own.map(({ claim: { parent }, records }, feed) => {
+          const selected = [
+            sql`${keyText(records.keyOf(parent))} AS key`,
+            sql`${positionIn(feed)} AS position`,
+            ...aliased(columns.map(records.column), 'c'),
+          ];
+          return sql`SELECT ${join(selected)} FROM ${records.about(parent)}`;
+        }),
+      ),
+    ),
+  }));
+}
+
+const BY_BATCH = sql`(PARTITION BY key ORDER BY batch)`;
+
+const numberedBatches = (tables: readonly Sql[]): Sql =>
+  unionAll(tables.map((rows, batch) => sql`SELECT ${batch} AS batch, * FROM ${rows}`));
+
+/** Of each batch's `key` and `hashdiff`, those that differ from the key's before. A batch's own are kept for later loads. */
+function changesIn(states: readonly Sql[]): Sql[] {
+  if (states.length === 1) return [view(states[0] as Sql)];
+  const changed = table(sql`SELECT * FROM (
+      SELECT *, lag(hashdiff) OVER ${BY_BATCH} AS earlier FROM (${numberedBatches(states.map((state) => stored(state)))}) states) compared
+    WHERE hashdiff IS DISTINCT FROM earlier`);
+  return states.map((_, batch) => sql`(SELECT * FROM ${changed} WHERE batch = ${batch})`);
+}
+
+/** By number where all of a key's are numbers. The rows' own text breaks ties, so that the file's order never counts. */
+function inSequence(text: Sql, sequence: Sql): Sql {
+  const isNumber = sql`coalesce(${matches(sequence, String.raw`[-+]?\d+(\.\d+)?`)}, TRUE)`;
+  return sql`CASE WHEN bool_and(${isNumber}) THEN ${joinedInOrder(text, DELIMITER, [castTo(sequence, 'number'), sequence, text])}
+    ELSE ${joinedInOrder(text, DELIMITER, [sequence, text])} END`;
+}
+
+export function satelliteRows(shares: readonly Share<'satellite'>[], hashing: Hashing): Sql {
+  const { hash } = hashing;
+  const { part, mapping } = (shares[0] as Share<'satellite'>).claim;
+  const { type = 'descriptive', columns, sequence } = part;
+  const cells = numbered('c', columns.length);
+  const names = columnNamesIn(mapping, columns);
+  const byName = [...names.keys()].sort((a, b) => compareText(names[a] as string, names[b] as string));
+  const content = spelledOut(byName.map((index) => cells[index] as Sql));
+  const batches = batchesOf(shares, hashing, sequence === undefined ? columns : [...columns, sequence]);
+  const inserted = ({ loaded }: Batch, hashdiff: Sql, rows: Sql): Sql =>
+    sql`SELECT ${hash(sql`records.key`)}, ${hashdiff}, ${join(cells)}, ${loaded} FROM ${rows}`;
+  const lastOfEach = ({ rows }: Batch): Sql =>
+    sql`${rows} records WHERE position IN (SELECT max(position) FROM ${rows} GROUP BY key)`;
+
+  if (type === 'multi-active-standard')
+    return unionAll(batches.map((batch) => inserted(batch, hash(content), sql`${batch.rows} records`)));
+  const [only, another] = batches;
+  if (type === 'descriptive' && only && !another) return inserted(only, hash(content), lastOfEach(only));
+  const changes = changesIn(
+    batches.map((batch) =>
+      type === 'descriptive'
+        ? sql`SELECT key, ${hash(content)} AS hashdiff, position FROM ${lastOfEach(batch)}`
+        : sql`SELECT key, ${hash(inSequence(content, numbered('c', columns.length + 1).at(-1) as Sql))} AS hashdiff FROM ${batch.rows} GROUP BY key`,
+    ),
+  );
+  const shared = type === 'descriptive' ? sql`position` : sql`key`;
+  return unionAll(
+    batches.map((batch, index) =>
+      inserted(
+        batch,
+        sql`hashdiff`,
+        sql`${batch.rows} records JOIN ${changes[index] as Sql} changes ON records.${shared} = changes.${shared}`,
+      ),
+    ),
+  );
+}
+
+export function effectivityRows(shares: readonly Share<'effectivity'>[], hashing: Hashing): Sql {
+  const batches = batchesOf(shares, hashing, []);
+  const seen = numberedBatches(batches.map(({ rows }) => sql`(SELECT DISTINCT key FROM ${rows})`));
+  const bounds = table(sql`SELECT * FROM (
+      SELECT key, batch, lag(batch) OVER ${BY_BATCH} IS DISTINCT FROM batch - 1 AS appears,
+        batch < ${batches.length - 1} AND lead(batch) OVER ${BY_BATCH} IS DISTINCT FROM batch + 1 AS goes
+      FROM (${seen}) seen) bounds WHERE appears OR goes`);
+  const changes =
+    batches.length === 1
+      ? sql`SELECT key, batch, TRUE AS present FROM (${seen}) seen`
+      : sql`SELECT key, batch, TRUE AS present FROM ${bounds} WHERE appears UNION ALL SELECT key, batch + 1, FALSE FROM ${bounds} WHERE goes`;
+  return sql`SELECT ${hashing.hash(sql`key`)}, present, load_dts, record_source FROM (${changes}) changes
+    JOIN (VALUES ${join(batches.map(({ loaded }, batch) => sql`(${batch}, ${loaded})`))}) batches(batch, load_dts, record_source) USING (batch)`;
+}
