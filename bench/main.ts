@@ -8,6 +8,7 @@ import { timeFormats } from './formats';
 import { timeHistory } from './history';
 import { raceLoads } from './load-race';
 import { WORK_FOLDER } from './measure';
+import { timePushes, timeVault } from './outputs';
 import { timeShaping } from './shaping';
 
 const { values, positionals } = parseArgs({
@@ -16,7 +17,7 @@ const { values, positionals } = parseArgs({
 });
 const parts = positionals.length
   ? positionals
-  : ['load', 'history', 'shaping', 'formats', 'automap', 'explore', 'console'];
+  : ['load', 'history', 'shaping', 'formats', 'automap', 'explore', 'vault', 'push', 'console'];
 
 mkdirSync(WORK_FOLDER, { recursive: true });
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
@@ -26,4 +27,6 @@ if (parts.includes('shaping')) await timeShaping(Number(values.rows));
 if (parts.includes('formats')) await timeFormats(Number(values.people));
 if (parts.includes('automap')) await timeAutomap();
 if (parts.includes('explore')) await timeExplore(Number(values.rows));
+if (parts.includes('vault')) await timeVault(Number(values.rows));
+if (parts.includes('push')) await timePushes(Number(values.rows));
 if (parts.includes('console')) await timeConsole();

@@ -30,6 +30,7 @@ function digest(card: Card): object {
       nodes: evidence.nodes,
       edges: evidence.edges,
       events: evidence.events,
+      vault: evidence.vault,
       problems,
     },
   };

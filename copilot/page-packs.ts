@@ -15,7 +15,7 @@ export const PAGE_PACKS: Record<Page, PagePack> = {
   sources: pack('the list of sources, where files are uploaded', ['Map this file', 'Explain this page']),
   source: pack(
     'one source, with its batches and a preview',
-    ['Map this file', 'Describe this file', 'Fix the mappings'],
+    ['Map this file', 'Describe this file', 'Fix the mappings', 'Derive a vault'],
     true,
   ),
   ontology: pack('the ontology editor', ['Propose an ontology for this file', 'Explain the ontology']),
@@ -33,6 +33,10 @@ export const PAGE_PACKS: Record<Page, PagePack> = {
     'Which mappings need attention?',
   ]),
   explore: pack('the graph that the last load made', ['Explain this page', 'Explain the ontology']),
+  vault: pack('the Data Vault that the mappings feed', ['Explain this page', 'What can you do?']),
+  outputs: pack('the downloads, and the PostgreSQL and Neo4j destinations that versions are pushed to', [
+    'Explain this page',
+  ]),
   members: pack('the list of members and their grants', ['Explain this page', 'What can you do?']),
   settings: pack('the copilot’s settings', ['Explain this page', 'What can you do?']),
 };

@@ -25,6 +25,8 @@ export const PAGES = [
   'records',
   'loads',
   'explore',
+  'vault',
+  'outputs',
   'members',
   'settings',
 ] as const;

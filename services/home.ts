@@ -4,6 +4,7 @@ import { can, type Scope } from './access/scope';
 import { heldVersion, type LoadRow, listLoads } from './loads/browse-loads';
 import { type GraphOverview, graphOverview } from './loads/explore';
 import { countByStatus } from './mappings/browse-mappings';
+import { listDestinations } from './outputs/destinations';
 import { isWorkspaceEmpty } from './sample-company';
 import { listSources } from './sources/browse-sources';
 
@@ -57,8 +58,12 @@ export async function getHome(scope: Scope): Promise<Home> {
       );
   }
   for (const { id, name, hasDrift, hasFailedPull } of sources) {
-    if (hasFailedPull) note(true, `The last pull of ${quoted(name)} failed.`, `/sources/${id}`);
+    if (hasFailedPull) note(true, `The last pull of ${quoted(name)} failed.`, `/sources/${id}?view=connections`);
     if (hasDrift) note(false, `The columns of ${quoted(name)} changed.`, `/sources/${id}`);
+  }
+  for (const { name, lastPush } of seesData ? await listDestinations(scope) : []) {
+    if (lastPush?.failure) note(false, `The last push to ${quoted(name)} failed.`, '/outputs');
+    if (lastPush?.outcome?.holds.length) note(false, `The push to ${quoted(name)} is held.`, '/outputs');
   }
   if (rejects) note(false, `The current version has ${counted(rejects, 'reject')}.`, `/loads/${graph?.loadId}`);
   return {

@@ -4,9 +4,11 @@ import type { ReactElement } from 'react';
 import { LIMITS } from '~/engine/model/limits';
 import { getSettings } from '~/services/copilot/model-settings';
 import { getTenantCode } from '~/services/loads/tenant';
+import { getVaultSettings } from '~/services/vault/vault-settings';
 import type { PageHandle } from '../features/copilot/page-state';
 import { ModelForm } from '../features/settings/model-form';
 import { TenantForm } from '../features/settings/tenant-form';
+import { VaultForm } from '../features/settings/vault-form';
 import { pageLoader } from '../server/handlers.server';
 import { send, useWork } from '../ui/commands';
 import { pageTitle } from '../ui/format';
@@ -22,6 +24,7 @@ export const meta: MetaFunction = () => pageTitle('Settings');
 export const loader = pageLoader(async (scope) => ({
   ...(await getSettings(scope)),
   tenantCode: await getTenantCode(scope),
+  vault: await getVaultSettings(scope),
 }));
 
 export default function Settings(): ReactElement {
@@ -45,6 +48,9 @@ export default function Settings(): ReactElement {
       </Section>
       <Section title="Shared files">
         <TenantForm saved={settings.tenantCode} />
+      </Section>
+      <Section title="Data Vault">
+        <VaultForm saved={settings.vault} />
       </Section>
     </Page>
   );

@@ -51,21 +51,23 @@ function describeFile({ file, importer, transformer }: FileRecords): string {
 
 export default function Records(): ReactElement {
   const data = usePageData<typeof loader>();
-  const { source, file, rows, total, run } = data;
+  const { source, file, rows, total, run, locked } = data;
   const { placementId, lockedRows } = file;
   const [query, setQuery] = useQuery();
   const work = useWork();
-  const canWrite = useSession().can('data', 'write');
+  const { actor, can } = useSession();
+  const canWrite = can('data', 'write');
   const [action, setAction] = useState<'reprocess' | 'transform'>();
   const [openRow, setOpenRow] = useState<number>();
   const opened = rows.find(({ row }) => row === openRow);
   const isBusy = run !== undefined && isUnderWay(run);
   const lockOf = (numbers: number[]): { checked: boolean; disabled: boolean; onChange(): void } => {
-    const checked = numbers.length > 0 && numbers.every((row) => lockedRows.includes(row));
+    const free = numbers.filter((number) => !rows.some(({ row, isReceived }) => row === number && isReceived));
+    const checked = numbers.length > 0 && free.every((row) => lockedRows.includes(row));
     return {
       checked,
-      disabled: !canWrite || isBusy,
-      onChange: () => work.run(() => send('lockRecords', { placementId, rows: numbers, isLocked: !checked })),
+      disabled: !canWrite || isBusy || free.length === 0,
+      onChange: () => work.run(() => send('lockRecords', { placementId, rows: free, isLocked: !checked })),
     };
   };
   return (
@@ -94,6 +96,20 @@ export default function Records(): ReactElement {
       }
     >
       {run && <RunStatus run={run} />}
+      {file.received && (
+        <Group justify="space-between">
+          <Text>A destination has received and locked {counted(file.received.count, 'record')}.</Text>
+          {actor.isAdmin && (
+            <Button
+              variant="default"
+              disabled={isBusy}
+              onClick={() => work.run(() => send('releaseReceived', { id: placementId }))}
+            >
+              Unlock until the next push
+            </Button>
+          )}
+        </Group>
+      )}
       <Group justify="space-between">
         <SegmentedControl
           size="xs"
@@ -101,7 +117,7 @@ export default function Records(): ReactElement {
           data={[
             { value: 'all', label: 'All' },
             { value: 'errors', label: 'With errors' },
-            { value: 'locked', label: `Locked (${formatCount(lockedRows.length)})` },
+            { value: 'locked', label: `Locked (${formatCount(locked)})` },
           ]}
           value={query.get('show') ?? 'all'}
           onChange={(show) => setQuery({ show: show === 'all' ? undefined : show, page: undefined })}
@@ -165,7 +181,15 @@ export default function Records(): ReactElement {
           onClose={() => setOpenRow(undefined)}
         />
       )}
-      {action && <ProcessDialog action={action} source={source} file={file} onClose={() => setAction(undefined)} />}
+      {action && (
+        <ProcessDialog
+          action={action}
+          source={source}
+          file={file}
+          locked={locked}
+          onClose={() => setAction(undefined)}
+        />
+      )}
     </Page>
   );
 }

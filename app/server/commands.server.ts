@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { draftSchema } from '~/engine/model/draft';
 import { nameSchema } from '~/engine/model/names';
 import { scheduleSchema } from '~/engine/model/schedule';
+import { vaultSettingsSchema } from '~/engine/model/vault';
 import { emailSchema } from '~/services/access/account-form';
 import { invite, withdrawInvitation } from '~/services/access/invitations';
 import { removeMember, roleSchema, setRole } from '~/services/access/members';
@@ -47,6 +48,13 @@ import { duplicateMapping, mappingSaveSchema, saveMapping } from '~/services/map
 import { tryDraft } from '~/services/mappings/try-draft';
 import { getOntologyRevision, ontologyHistory } from '~/services/ontology/read-ontology';
 import { ontologySaveSchema } from '~/services/ontology/save-ontology';
+import {
+  deleteDestination,
+  destinationSaveSchema,
+  pushRequestSchema,
+  saveDestination,
+  startPush,
+} from '~/services/outputs/destinations';
 import { positionsSaveSchema, savePositions } from '~/services/positions';
 import {
   deletePreparer,
@@ -57,7 +65,7 @@ import {
   verificationSchema,
   verifyTransformer,
 } from '~/services/records/preparers';
-import { lockRecords, lockSchema } from '~/services/records/records';
+import { lockRecords, lockSchema, releaseReceived } from '~/services/records/records';
 import { recordsRequestSchema, startRecordsJob } from '~/services/records/records-job';
 import { rulesHistory } from '~/services/rules/browse-rules';
 import {
@@ -75,6 +83,8 @@ import { connectionSaveSchema, disconnect, saveConnection, startPull } from '~/s
 import { addFiles, addToSources, newFilesSchema } from '~/services/sources/import-files';
 import { previewUpload, restage, restagingSchema, sheetOf } from '~/services/sources/layouts';
 import { fileMoveSchema, moveFile, setExcluded } from '~/services/sources/place-files';
+import { getVaultTable, vaultMappings } from '~/services/vault/browse-vault';
+import { setVaultSettings } from '~/services/vault/vault-settings';
 
 export interface Command<Schema extends z.ZodType = z.ZodType, Result = unknown> {
   input: Schema;
@@ -126,6 +136,7 @@ export const COMMANDS = {
   verifyTransformer: command(verificationSchema, verifyTransformer),
   processRecords: command(recordsRequestSchema, startRecordsJob),
   lockRecords: command(lockSchema, lockRecords),
+  releaseReceived: command(one, (scope, { id }) => releaseReceived(scope, id)),
 
   saveOntology: command(ontologySaveSchema, saveAndFollowUp),
   ontologyHistory: command(z.object({ page }), (scope, input) => ontologyHistory(scope, input.page)),
@@ -174,6 +185,15 @@ export const COMMANDS = {
   setTenantCode: command(z.object({ tenantCode: nameSchema }), (scope, { tenantCode }) =>
     setTenantCode(scope, tenantCode),
   ),
+
+  vaultMappings: command(nothing, vaultMappings),
+  vaultTable: command(z.object({ name: z.string(), page }), (scope, input) =>
+    getVaultTable(scope, input.name, input.page),
+  ),
+  setVaultSettings: command(vaultSettingsSchema, setVaultSettings),
+  saveDestination: command(destinationSaveSchema, saveDestination),
+  deleteDestination: command(one, (scope, { id }) => deleteDestination(scope, id)),
+  startPush: command(pushRequestSchema, startPush),
 
   conversation: command(nothing, currentConversation),
   conversations: command(nothing, listConversations),

@@ -7,7 +7,7 @@ import envPaths from 'env-paths';
 import { pino } from 'pino';
 import { modelFromEnvironment } from '../../copilot/brain';
 import { Refusal } from '../../engine/model/refusal';
-import { ALLOW_SETTING, parseAllowed } from '../../engine/pull/addresses';
+import { ALLOW_SETTING, parseAllowed } from '../../engine/network/addresses';
 import { openRuntime } from '../../services/runtime/open-runtime';
 import { webServer } from '../web-server';
 

@@ -9,6 +9,7 @@ import { ABILITIES, READING } from './intents/reading';
 import { remove, removePart, unmap } from './intents/removing';
 import { explainShaping, filter, SHAPING, writtenFormula } from './intents/shaping';
 import { STEWARDING } from './intents/stewarding';
+import { deriveVault } from './intents/vault';
 import { type Intent, type Request, requestsOf } from './request';
 
 /** The assistant is for short requests; a pasted essay is not searched for commands. */
@@ -20,6 +21,7 @@ const suggestsOntology: Intent = (request) =>
 /** The first that fits wins. A question gets an answer whatever verbs it holds, and a prohibition gets nothing. */
 const INTENTS: Record<Clause['mood'], Intent[]> = {
   plain: [
+    deriveVault,
     ...SHAPING,
     ...HISTORY_WORK,
     ...STEWARDING,

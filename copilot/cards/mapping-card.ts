@@ -5,9 +5,8 @@ import { diffMappings } from '../../engine/model/diff-mapping';
 import type { Draft } from '../../engine/model/draft';
 import { allows } from '../../engine/model/grants';
 import { errorsOf, messagesOf } from '../../engine/model/issue';
-import { isLookup } from '../../engine/model/lookups';
 import { mappedValues } from '../../engine/model/mapped-values';
-import type { Mapping } from '../../engine/model/mapping';
+import { isErasureList, loadsSomething, type Mapping } from '../../engine/model/mapping';
 import type { Ontology } from '../../engine/model/ontology';
 import { type PreparedSave, prepareSave } from '../../engine/model/prepare-save';
 import { pruneToFit } from '../../engine/model/prune';
@@ -42,7 +41,7 @@ async function gatherEvidence(
   mapping: Mapping,
 ): Promise<{ evidence?: Evidence; notes: string[] }> {
   const runnable = pruneToFit(mapping, view.ontology);
-  if (runnable.nodes.length === 0 && !isLookup(runnable)) return { notes: [] };
+  if (!loadsSomething(runnable) || isErasureList(runnable)) return { notes: [] };
   if (!allows(view.grants, 'data', 'read'))
     return { notes: ['There was no dry run, because that needs read access to data.'] };
   if ((await view.filesOf(draft)).length === 0)

@@ -1,5 +1,6 @@
 import { addColumns } from './add-columns';
 import { configureMapping, recommendType, recordEvent } from './configure';
+import { proposeVault } from './derive-vault';
 import { removeColumn, unmapColumn } from './drop-column';
 import { editMapping, editOntology } from './edit';
 import { fixCells } from './fix-cells';
@@ -28,6 +29,7 @@ export const TOOLS = {
   connect_lookup: connectLookup,
   edit_rules: editRules,
   list_rules: listRules,
+  derive_vault: proposeVault,
   edit_mapping: editMapping,
   explain_mapping: explainMapping,
   check_mapping: checkMappingTool,

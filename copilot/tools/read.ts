@@ -3,6 +3,7 @@ import { explainFormula } from '../../engine/formula/explain';
 import { callsOf } from '../../engine/formula/parse';
 import { checkMapping } from '../../engine/model/check-mapping';
 import { usedColumns } from '../../engine/model/column-uses';
+import { describeVault } from '../../engine/model/describe-vault';
 import { describeAction } from '../../engine/model/diff-mapping';
 import { GUIDE } from '../../engine/model/guide';
 import { messagesOf } from '../../engine/model/issue';
@@ -94,6 +95,8 @@ export const explainMapping = defineTool({
           ]
         : []),
       ...(mapping.filter ? [`A record is kept only if ${inWords(mapping.filter)}.`] : []),
+      ...describeVault(mapping).map(({ table, details }) => `In the vault, ${table} takes ${details}.`),
+      ...(mapping.graph === false ? ['It feeds the vault alone, and nothing of it reaches the graph.'] : []),
     ];
     const opening = `${mapping.name ? quoted(mapping.name) : 'This mapping'} reads ${mapping.source ? `the source ${quoted(mapping.source)}` : 'no source yet'}.`;
     return {

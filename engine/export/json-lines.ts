@@ -4,10 +4,11 @@ import { type EventType, namesOf } from '../model/ontology';
 import { REJECT_COLUMNS } from '../query/rejects';
 import type { Session } from '../run/session';
 import type { EdgeColumns, GraphColumns } from '../sql/graph-tables';
+import { vaultColumnsOf } from '../sql/graph-tables';
 import { join, literal, type Sql, sql, unionAll } from '../sql/sql';
 import { given } from '../sql/step';
 import { isoTime, jsonKey, jsonProperties, writtenValue } from '../sql/write-value';
-import { type Excerpt, tablesIn, vaultColumnsOf, vaultRowsIn } from './excerpt';
+import { type Excerpt, tablesIn, vaultRowsIn } from './excerpt';
 import { copyTo, safeFileNames } from './files';
 import { systemEventsIn } from './system-events';
 

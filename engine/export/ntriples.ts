@@ -3,18 +3,13 @@ import { own } from '../model/collections';
 import type { Session } from '../run/session';
 import { type GraphColumn, sqlOf } from '../sql/graph-tables';
 import { aliased, join, literal, numbered, type Sql, sql } from '../sql/sql';
-import { replacedInTurn, writtenValue } from '../sql/write-value';
+import { QUOTE_ESCAPES, replacedInTurn, writtenValue } from '../sql/write-value';
 import { iri, iriOfName, XSD_TYPES } from '../turtle/terms';
 import { writeLines } from './files';
 import type { Edges, Elements, PropertyGraph } from './property-graph';
 
 const DATA = 'urn:mapwright:data:';
-const ESCAPES: [string, string][] = [
-  ['\\', '\\\\'],
-  ['"', '\\"'],
-  ['\n', '\\n'],
-  ['\r', '\\r'],
-];
+const ESCAPES: [string, string][] = [...QUOTE_ESCAPES, ['\n', '\\n'], ['\r', '\\r']];
 const NEW_LINE = literal('\n');
 const OWN_TERMS: Record<string, string> = {
   _valid_from: iri('mw:validFrom'),

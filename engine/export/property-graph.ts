@@ -2,11 +2,11 @@
 import { freeName } from '../model/names';
 import { type EventType, mustFind, named, type Owner, ownersOf, type Relationship } from '../model/ontology';
 import type { OpenTable } from '../query/version';
-import { type EdgeColumns, type GraphColumn, sqlOf } from '../sql/graph-tables';
+import { type EdgeColumns, type GraphColumn, sqlOf, timeColumns } from '../sql/graph-tables';
 import { aliased, isAmong, join, literal, type Sql, sql } from '../sql/sql';
 import { view } from '../sql/step';
 import { displayText, isoTime } from '../sql/write-value';
-import { type Excerpt, tablesIn, timeColumns } from './excerpt';
+import { type Excerpt, tablesIn } from './excerpt';
 
 export interface Elements {
   /** The label, or the edges' type. */

@@ -7,10 +7,11 @@ import { TABLE_KINDS } from '../model/version';
 import { rejectsAsCsv } from '../query/rejects';
 import { PARQUET, type Session } from '../run/session';
 import type { GraphColumn } from '../sql/graph-tables';
+import { plainColumn, timeColumns, vaultColumnsOf } from '../sql/graph-tables';
 import { join, literal, type Sql, sql, unionAll } from '../sql/sql';
 import { given } from '../sql/step';
 import { csvHeader, displayText, isoTime, jsonKey, spreadsheetSafe, writtenValue } from '../sql/write-value';
-import { type Excerpt, plainColumn, tablesIn, timeColumns, vaultColumnsOf, vaultRowsIn } from './excerpt';
+import { type Excerpt, tablesIn, vaultRowsIn } from './excerpt';
 import { CSV, copyTo, safeFileNames } from './files';
 import { systemEventsIn } from './system-events';
 

@@ -6,19 +6,18 @@ import { findColumn } from '../model/names';
 import { named, namesOf } from '../model/ontology';
 import { Refusal } from '../model/refusal';
 import type { SourceSettings } from '../model/source';
-import { fileColumnFor, haveSameColumns, type StagedTable } from '../model/table';
+import { fileColumnFor, haveSameColumns, type Locks, type StagedTable } from '../model/table';
 import { listed, quoted } from '../model/wording';
 import type { Session } from '../run/session';
 import { aliased, any, FALSE, identifier, join, known, not, type Sql, sql } from '../sql/sql';
-import { allRows, cellText, isAmongRows } from '../sql/staged';
+import { allRows, cellText, isLocked } from '../sql/staged';
 import { type Table, table, view } from '../sql/step';
 import { writePrepared } from './prepared-table';
 
-export interface Replacement {
+export interface Replacement extends Locks {
   current: StagedTable;
   fresh: StagedTable;
   settings: SourceSettings;
-  lockedRows: readonly number[];
   /** Those that read the source. */
   mappings: readonly Mapping[];
   /** Whether a record on which the transformer failed stays as it was. */
@@ -31,6 +30,7 @@ export interface Replaced {
   changedRows: Table;
   changed: number;
   failed: number;
+  locked: number;
 }
 
 /** A field that only some of the records have would read as blank in the others, and erase what it feeds. */
@@ -52,7 +52,7 @@ function refuseLostFields({ current, fresh, mappings }: Replacement): void {
 }
 
 export async function replaceRecords(session: Session, replacement: Replacement): Promise<Replaced> {
-  const { current, fresh, settings, lockedRows, keepsFailed } = replacement;
+  const { current, fresh, settings, keepsFailed } = replacement;
   const columns = [
     ...fresh.columns.map((column) => ({
       ...column,
@@ -74,24 +74,25 @@ export async function replaceRecords(session: Session, replacement: Replacement)
     (index: number): Sql => identifier(`new${index}`),
   ];
   const [failure, isRecord] = [columns.length + 1, columns.length + 2];
-  const isLocked = isAmongRows(lockedRows);
-  const hasFailed = sql`(${known(now(failure))} AND ${not(isLocked)} AND (${old(isRecord)} OR ${keepsFailed ? FALSE : known(old(failure))}))`;
-  const stays = any([isLocked, keepsFailed ? known(now(failure)) : FALSE]);
+  const hasLock = isLocked(replacement);
+  const hasFailed = sql`(${known(now(failure))} AND ${not(hasLock)} AND (${old(isRecord)} OR ${keepsFailed ? FALSE : known(old(failure))}))`;
+  const stays = any([hasLock, keepsFailed ? known(now(failure)) : FALSE]);
   const both = view(sql`SELECT * FROM ${side(current, 'old')} JOIN ${side(fresh, 'new')} USING ("row")`);
 
   const differs = any(columns.map((_, index) => sql`${old(index)} IS DISTINCT FROM ${now(index)}`));
   const changedRows = table(
     sql`SELECT "row" FROM ${both} WHERE NOT ${stays} AND (${old(isRecord)} <> ${now(isRecord)} OR (${now(isRecord)} AND ${differs}))`,
   );
-  const { staying, failed } = await session.row<{ staying: number; failed: number }>(
-    sql`SELECT count(*) FILTER (${stays} AND ${old(isRecord)}) AS staying, count(*) FILTER (${hasFailed}) AS failed FROM ${both}`,
+  const { staying, ...counts } = await session.row<{ staying: number; failed: number; locked: number }>(
+    sql`SELECT count(*) FILTER (${stays} AND ${old(isRecord)}) AS staying, count(*) FILTER (${hasFailed}) AS failed,
+      count(*) FILTER (${hasLock}) AS locked FROM ${both}`,
   );
   if (staying > 0) refuseLostFields(replacement);
   const changed = await session.value<number>(sql`SELECT count(*) FROM ${changedRows}`);
-  const outcome = { changedRows, changed, failed };
+  const outcome = { changedRows, changed, ...counts };
   if (changed === 0 && (keepsFailed || haveSameColumns(current.columns, fresh.columns)))
     return { ...outcome, table: current };
-  if (staying === 0 && lockedRows.length === 0) return { ...outcome, table: fresh };
+  if (staying === 0 && hasLock === FALSE) return { ...outcome, table: fresh };
   const chosen = (index: number): Sql => sql`CASE WHEN ${stays} THEN ${old(index)} ELSE ${now(index)} END`;
   const rows = sql`SELECT ${join(
     aliased(

@@ -50,8 +50,7 @@ const apiSchema = documentObject({
   for (const message of problems) if (message) context.addIssue({ code: 'custom', message });
 });
 
-const databaseSchema = documentObject({
-  kind: z.literal('postgres'),
+export const databaseServerSchema = documentObject({
   // The driver would take a path for a Unix socket, which no address check covers.
   host: z
     .string()
@@ -61,6 +60,13 @@ const databaseSchema = documentObject({
   database: needed('database'),
   user: needed('user'),
   tls: z.enum(['verify', 'encrypt', 'off']).default('verify'),
+});
+
+export type DatabaseServer = z.infer<typeof databaseServerSchema>;
+
+const databaseSchema = documentObject({
+  kind: z.literal('postgres'),
+  ...databaseServerSchema.shape,
   reads: z.enum(['table', 'query']).default('table'),
   /** The table's name, or the query. */
   text: z.string().trim().min(1, 'Give a table or a query.').max(50_000),
@@ -82,11 +88,11 @@ export interface Watermark {
 }
 
 /** Who is given the secret. A stored one is only ever sent to the recipient that it was stored for. */
-export const recipientOf = (connection: Connection): string =>
+export const recipientOf = (connection: ApiConnection | (DatabaseServer & { kind: 'postgres' | 'neo4j' })): string =>
   JSON.stringify(
     connection.kind === 'api'
       ? [new URL(connection.url).origin, connection.credentials, connection.credentialName.toLowerCase()]
-      : [connection.host, connection.port, connection.user, connection.tls],
+      : [connection.kind, connection.host, connection.port, connection.user, connection.tls],
   );
 
 /** What is read. A watermark holds only while this stays the same. */

@@ -1,10 +1,11 @@
 import { checkFit } from './check-mapping';
-import { whyNoHub } from './check-vault';
+import { checkVaultAmong, whyNoHub } from './check-vault';
 import { errorsOf } from './issue';
 import { fileTypeOf, type Mapping, overrideOf, type Values } from './mapping';
 import { named, type Ontology, type Owner } from './ontology';
 import { corrects } from './roles';
-import { withHubsOf } from './vault';
+import { PART_KINDS, type PartKind, type Vault, withHubsOf, withoutOrphans } from './vault';
+import type { Parent } from './vault-tables';
 
 const dependsOnSubject = (mapping: Mapping): boolean =>
   corrects(mapping) || fileTypeOf(mapping) !== 'transactional-profile' || overrideOf(mapping).endsWith('-id');
@@ -41,4 +42,19 @@ export function pruneToFit(mapping: Mapping, ontology: Ontology): Mapping {
   const hubs = nodes.filter(({ id }) => !whyNoHub({ ...mapping, nodes }, id, ontology));
   const pruned = { ...mapping, nodes, relations, events, vault: withHubsOf(mapping.vault, hubs) };
   return losesAim(mapping, pruned) ? nothing : pruned;
+}
+
+/** Without the parts of its vault that clash with the other mappings'. A full load that clashes becomes a delta load. */
+export function yieldingVault(mapping: Mapping, others: readonly Mapping[]): Mapping {
+  const { vault } = mapping;
+  if (!vault) return mapping;
+  const clashing = (own: Vault): Set<string> =>
+    new Set(checkVaultAmong({ ...mapping, vault: own }, others).map(({ path }) => path));
+  const before = clashing(vault);
+  const asDelta = <Part extends Parent>(kind: PartKind, parts: Part[]): Part[] =>
+    parts.map((part, index) => (before.has(`vault.${kind}.${index}`) ? { ...part, load: 'delta' } : part));
+  const eased = { ...vault, hubs: asDelta('hubs', vault.hubs), links: asDelta('links', vault.links) };
+  const left = clashing(eased);
+  const kept = PART_KINDS.map((kind) => [kind, eased[kind].filter((_, index) => !left.has(`vault.${kind}.${index}`))]);
+  return { ...mapping, vault: withoutOrphans(Object.fromEntries(kept)) };
 }

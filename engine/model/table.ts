@@ -84,3 +84,16 @@ export const haveSameColumns = (a: readonly TableColumn[], b: readonly TableColu
 
 export const RECORD_FILTERS = ['all', 'errors', 'locked'] as const;
 export type RecordFilter = (typeof RECORD_FILTERS)[number];
+
+/** The records of a file that a destination has received, and locked. */
+export interface ReceivedRows {
+  /** Has `row`. */
+  tableId: string;
+  count: number;
+}
+
+export interface Locks {
+  /** Locked by hand. */
+  lockedRows: readonly number[];
+  received?: ReceivedRows;
+}

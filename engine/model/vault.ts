@@ -10,7 +10,7 @@ export type SatelliteType = (typeof SATELLITE_TYPES)[number];
 const load = z.enum(['delta', 'full']).optional();
 const columns = z.array(z.string()).max(LIMITS.columns);
 const nodeIds = z.array(nameSchema).max(LIMITS.nodesPerMapping);
-const listOf = <Part extends z.ZodType>(part: Part): z.ZodDefault<z.ZodArray<Part>> =>
+const listOf = <Schema extends z.ZodType>(part: Schema): z.ZodDefault<z.ZodArray<Schema>> =>
   z.array(part).max(LIMITS.nodesPerMapping).default([]);
 
 export const vaultSchema = documentObject({
@@ -42,6 +42,7 @@ export type Hub = Vault['hubs'][number];
 export type Link = Vault['links'][number];
 export type Satellite = Vault['satellites'][number];
 export type Reference = Vault['references'][number];
+export type Part = Hub | Link | Satellite | Reference;
 
 export const EMPTY_VAULT: Vault = { hubs: [], links: [], satellites: [], references: [] };
 
@@ -86,10 +87,29 @@ export function withoutOrphans(vault: Vault): Vault | undefined {
 export const withHubsOf = (vault: Vault | undefined, nodes: readonly { id: string }[]): Vault | undefined =>
   vault && withoutOrphans({ ...vault, hubs: vault.hubs.filter(({ node }) => nodes.some(({ id }) => id === node)) });
 
+/** With the part in place of the one at `index`, or last. A node that it names becomes a hub, and a link's satellites follow its name. */
+export function withPart(vault: Vault, kind: PartKind, part: Part, index = vault[kind].length): Vault {
+  const next: Vault = { ...vault, [kind]: (vault[kind] as Part[]).toSpliced(index, 1, part) };
+  const [before, after] = kind === 'links' ? [vault.links[index]?.name, (part as Link).name] : [];
+  const satellites = next.satellites.map((one) => (after && one.parent === before ? { ...one, parent: after } : one));
+  const wanted =
+    'hubs' in part
+      ? part.hubs
+      : 'parent' in part && !next.links.some(({ name }) => name === part.parent)
+        ? [part.parent]
+        : [];
+  const added = [...new Set(wanted)].filter((id) => id && !next.hubs.some(({ node }) => node === id));
+  return { ...next, satellites, hubs: [...next.hubs, ...added.map((node) => ({ node }))] };
+}
+
+/** What hangs on it goes too. */
+export const withoutPart = (vault: Vault, kind: PartKind, index: number): Vault =>
+  withoutOrphans({ ...vault, [kind]: (vault[kind] as Part[]).toSpliced(index, 1) }) ?? EMPTY_VAULT;
+
 /** `rename` gives each column's new name, or null to take it out. */
 export function withColumnsRenamed(vault: Vault, rename: (column: string) => string | null): Vault {
   const renamed = (names: readonly string[]): string[] => names.flatMap((name) => rename(name) ?? []);
-  const withOwn = <Part extends Reference>(parts: readonly Part[]): Part[] =>
+  const withOwn = <T extends Reference>(parts: readonly T[]): T[] =>
     parts
       .map((part) => ({ ...part, columns: renamed(part.columns) }))
       .filter((part, index) => part.columns.length > 0 || parts[index]?.columns.length === 0);
@@ -113,10 +133,10 @@ export function vaultColumns({
   satellites,
   references,
 }: Vault): { column: string; path: string; target: string }[] {
-  const of = <Part extends { name: string }>(
+  const of = <T extends { name: string }>(
     kind: PartKind,
-    parts: readonly Part[],
-    read: (part: Part) => readonly string[],
+    parts: readonly T[],
+    read: (part: T) => readonly string[],
   ): ReturnType<typeof vaultColumns> =>
     parts.flatMap((part, index) =>
       read(part).map((column) => ({

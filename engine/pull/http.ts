@@ -14,9 +14,8 @@ import iconv from 'iconv-lite';
 import type { ApiConnection } from '../model/connection';
 import { LIMITS } from '../model/limits';
 import { isRefusal, Refusal } from '../model/refusal';
-import { checkLiteral, guardedLookup } from './addresses';
+import { type Access, checkLiteral, guardedLookup } from '../network/addresses';
 import { parseExactly } from './exact-json';
-import type { Access } from './origin';
 
 const RETRIES = 3;
 const TIMEOUT_MS = 120_000;

@@ -1,13 +1,9 @@
+import type { Access } from '../network/addresses';
+
 export interface PulledRecord {
   json: string;
   /** Null where it is blank, and undefined where the record has no such field. */
   timestamp?: string | null;
-}
-
-export interface Access {
-  secret: string;
-  /** The private ranges that the operator allows. */
-  allowed: string[];
 }
 
 /** Gives a source's records in chunks: all, or at least those from `since` on. */

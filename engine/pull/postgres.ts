@@ -1,43 +1,13 @@
-import { Socket } from 'node:net';
 import pg from 'pg';
 import Cursor from 'pg-cursor';
 import { repeatedAt } from '../model/collections';
 import type { DatabaseConnection } from '../model/connection';
-import { isRefusal, Refusal } from '../model/refusal';
+import { Refusal } from '../model/refusal';
 import { didYouMean, quoted } from '../model/wording';
-import { checkLiteral, guardedLookup } from './addresses';
-import type { Access, Origin } from './origin';
+import { clientFor, postgresRefusal } from '../network/postgres-client';
+import type { Origin } from './origin';
 
 const ROWS_AT_ONCE = 5_000;
-const CONNECT_MS = 15_000;
-
-/** The driver has no option for a lookup, so its socket is given one. */
-function guardedSocket(allowed: readonly string[]): Socket {
-  const socket = new Socket();
-  const connect = socket.connect.bind(socket);
-  return Object.assign(socket, {
-    connect: (port: number, host: string) => connect({ port, host, lookup: guardedLookup(allowed) }),
-  });
-}
-
-function clientFor({ host, port, database, user, tls }: DatabaseConnection, { secret, allowed }: Access): pg.Client {
-  checkLiteral(host, allowed);
-  const client = new pg.Client({
-    host,
-    port,
-    database,
-    user,
-    // Given an empty text, the driver would send this server's own PGPASSWORD or .pgpass.
-    password: () => secret,
-    ssl: tls !== 'off' && { host, rejectUnauthorized: tls === 'verify' },
-    stream: () => guardedSocket(allowed),
-    application_name: 'Mapwright',
-    connectionTimeoutMillis: CONNECT_MS,
-    keepAlive: true,
-  });
-  // A broken connection also fails the query that is waiting, which is where it is reported.
-  return client.on('error', () => {});
-}
 
 /** What to put after FROM. The server resolves and quotes a table's name. */
 async function relationIn(client: pg.Client, { reads, text }: DatabaseConnection): Promise<string> {
@@ -78,13 +48,7 @@ export const readDatabase: Origin<DatabaseConnection> = async function* (connect
   try {
     yield* rowsOf(client, connection, since);
   } catch (error) {
-    const { message, code } = error as NodeJS.ErrnoException;
-    if (isRefusal(error)) throw error;
-    throw new Refusal(
-      error instanceof pg.DatabaseError
-        ? `PostgreSQL says: ${message}`
-        : `The database cannot be reached, or broke off: ${message || code}`,
-    );
+    throw postgresRefusal(error);
   } finally {
     await client.end();
   }

@@ -9,11 +9,11 @@ import { LIMITS } from '../model/limits';
 import { Refusal } from '../model/refusal';
 import type { StagedTable } from '../model/table';
 import { quoted } from '../model/wording';
+import type { Access } from '../network/addresses';
 import type { OnProgress } from '../run/load';
 import type { Session } from '../run/session';
 import { readApi } from './api';
 import { News } from './news';
-import type { Access } from './origin';
 import { readDatabase } from './postgres';
 
 const PROGRESS_MS = 500;

@@ -1,11 +1,11 @@
 // A file's records as they came, as they were prepared, and what validation found.
 import { groupBy } from '../model/collections';
 import type { Page, Window } from '../model/paging';
-import type { RecordFilter, StagedTable } from '../model/table';
+import type { Locks, RecordFilter, StagedTable } from '../model/table';
 import type { Reject, Validation } from '../model/version';
 import type { Session } from '../run/session';
 import { any, join, type Sql, sql, TRUE } from '../sql/sql';
-import { allRows, cellAt, isAmongRows } from '../sql/staged';
+import { allRows, cellAt, isAmongRows, isLocked, isReceived } from '../sql/staged';
 import { given } from '../sql/step';
 
 const MOST_ERRORS = 50;
@@ -17,13 +17,14 @@ export interface RecordRow {
   processed: string[];
   /** Why it is no record: the row is malformed, or the transformer failed on it. */
   failure: string | null;
+  /** A destination has locked it. */
+  isReceived: boolean;
   errors: Omit<Reject, 'file'>[];
 }
 
-export interface ProcessedFile {
+export interface ProcessedFile extends Locks {
   staged: StagedTable;
   table: StagedTable;
-  lockedRows: readonly number[];
   validation?: Validation;
 }
 
@@ -36,12 +37,12 @@ export async function readRecordRows(
   filter: RecordFilter,
   { offset, limit }: Window,
 ): Promise<Page<RecordRow>> {
-  const { staged, table, lockedRows, validation } = file;
+  const { staged, table, validation } = file;
   const rejects = validation && given(validation.tableId);
   const isRejected = sql`(overflow IS NOT NULL OR failure IS NOT NULL)`;
   const isWanted = {
     all: TRUE,
-    locked: isAmongRows(lockedRows),
+    locked: isLocked(file),
     errors: any([isRejected, ...(rejects ? [sql`"row" IN (SELECT "row" FROM ${rejects})`] : [])]),
   }[filter];
   const listed = sql`FROM ${allRows(table)} WHERE (is_record OR ${isRejected}) AND ${isWanted}`;
@@ -59,7 +60,7 @@ export async function readRecordRows(
   const onPage = sql`file_row_number BETWEEN ${first} AND ${last} AND ${isAmongRows(numbers)}`;
   const rows = await session.rows<Omit<RecordRow, 'errors'>>(sql`
     SELECT * FROM (SELECT "row", ${cellsOf(staged)} AS source FROM ${allRows(staged)} WHERE ${onPage})
-    JOIN (SELECT "row", ${cellsOf(table)} AS processed, CASE WHEN overflow IS NULL THEN failure ELSE 'It is malformed: ' || left(overflow, 200) END AS failure
+    JOIN (SELECT "row", ${cellsOf(table)} AS processed, ${isReceived(file)} AS "isReceived", CASE WHEN overflow IS NULL THEN failure ELSE 'It is malformed: ' || left(overflow, 200) END AS failure
       FROM ${allRows(table)} WHERE ${onPage}) USING ("row") ORDER BY "row"`);
   const found = rejects
     ? await session.rows<RecordRow['errors'][number]>(sql`
@@ -69,4 +70,9 @@ export async function readRecordRows(
     : [];
   const errors = groupBy(found, ({ row }) => row);
   return { total, rows: rows.map((row) => ({ ...row, errors: errors.get(row.row) ?? [] })) };
+}
+
+export async function countLocked(session: Session, file: ProcessedFile): Promise<number> {
+  if (!file.received) return file.lockedRows.length;
+  return session.value<number>(sql`SELECT count(*) FROM ${allRows(file.table)} WHERE ${isLocked(file)}`);
 }

@@ -36,6 +36,7 @@ export interface Prepared {
   table: StagedTable;
   changed: number;
   failed: number;
+  locked?: number;
   /** What is left of the earlier one, without the records that changed. */
   validation?: Validation;
 }

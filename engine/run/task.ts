@@ -1,12 +1,16 @@
 // The long work that a server hands to a child process, which knows the store but no database.
 
+import type { Excerpt } from '../export/excerpt';
+import { exportVersion } from '../export/export-version';
 import type { FileToStage } from '../intake/file-kind';
 import { stageFile } from '../intake/stage';
+import type { ExportFormat } from '../model/export';
 import type { Project } from '../model/project';
 import type { Question, RefusalKind } from '../model/refusal';
 import type { StagedTable } from '../model/table';
 import type { Manifest, Progress, Validation } from '../model/version';
 import type { Pulled, PullTask } from '../pull/pull';
+import { type Pushed, type PushTask, push } from '../push/push';
 import { findHolds } from '../query/holds';
 import type { GraphVersion } from '../query/version';
 import { type Prepared, type PrepareTask, runPrepare, runValidate, type ValidateTask } from './batch-task';
@@ -18,6 +22,8 @@ export type Task =
   | PrepareTask
   | ValidateTask
   | PullTask
+  | PushTask
+  | { kind: 'export'; excerpt: Excerpt; format: ExportFormat; folder: string }
   | { kind: 'stage'; file: FileToStage }
   | { kind: 'load'; project: Project; current?: GraphVersion };
 
@@ -25,6 +31,8 @@ export interface TaskResults {
   stage: StagedTable;
   prepare: Prepared;
   pull: Pulled | undefined;
+  push: Pushed;
+  export: undefined;
   validate: Validation;
   /** `holds` are the reasons not to replace `current` without approval. */
   load: { manifest: Manifest; holds: string[] };
@@ -47,6 +55,8 @@ export async function runTask({ store, task }: TaskOrder, onProgress: OnProgress
   return engine.write<TaskResults[Task['kind']]>(async (session) => {
     if (task.kind === 'stage') return stageFile(session, task.file);
     if (task.kind === 'pull') return (await import('../pull/pull')).pull(session, task, onProgress);
+    if (task.kind === 'push') return push(session, task, onProgress);
+    if (task.kind === 'export') return void (await exportVersion(session, task.excerpt, task.folder, task.format));
     if (task.kind === 'prepare') return runPrepare(session, task, onProgress);
     if (task.kind === 'validate') return runValidate(session, task, onProgress);
     const { project, current } = task;

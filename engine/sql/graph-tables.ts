@@ -9,8 +9,11 @@ import {
   type Owner,
   otherProperties,
   type Property,
+  type PropertyType,
   type Relationship,
 } from '../model/ontology';
+import { LOAD_COLUMNS } from '../model/vault-tables';
+import type { TableKind, VaultTable } from '../model/version';
 import { identifier, type Sql } from './sql';
 
 export interface GraphColumn {
@@ -93,3 +96,20 @@ export const sqlOf = (columns: readonly GraphColumn[]): Sql[] => columns.map((co
  */
 export const UNRULED_MARK = -1;
 export const ruledMark = (valueIndex: number): number => -2 - valueIndex;
+
+export const plainColumn = (name: string, type: PropertyType): GraphColumn => ({
+  name,
+  sql: identifier(name),
+  property: { name, type },
+});
+
+export const timeColumns = (kind: TableKind): GraphColumn[] =>
+  (kind === 'events' ? ['_at'] : ['_valid_from', '_valid_to']).map((name) => plainColumn(name, 'datetime'));
+
+export const vaultColumnsOf = ({ kind, columns }: VaultTable): GraphColumn[] =>
+  [...columns, ...LOAD_COLUMNS].map((name) =>
+    plainColumn(
+      name,
+      name === 'load_dts' ? 'datetime' : kind === 'effectivity' && name === 'present' ? 'boolean' : 'text',
+    ),
+  );

@@ -1,8 +1,8 @@
 // How a staged table is laid out: `c0`, `c1`, … hold the cells, and `overflow` the text of a malformed row.
 import type { SourceSettings } from '../model/source';
-import type { StagedColumn, StagedTable } from '../model/table';
+import type { Locks, StagedColumn, StagedTable } from '../model/table';
 import { isOneOf, trimmed } from './cell';
-import { all, FALSE, identifier, join, literal, not, type Sql, sql, TRUE } from './sql';
+import { all, any, FALSE, identifier, join, literal, not, type Sql, sql, TRUE } from './sql';
 import { given, type Table, view } from './step';
 
 export const cellAt = (index: number): Sql => identifier(`c${index}`);
@@ -68,3 +68,8 @@ export function allRows(table: StagedTable): Table {
 
 export const isAmongRows = (rows: readonly number[]): Sql =>
   rows.length ? sql`"row" IN (SELECT unnest([${join(rows.map((row) => sql`${row}`))}]))` : FALSE;
+
+export const isReceived = ({ received }: Locks): Sql =>
+  received ? sql`"row" IN (SELECT "row" FROM ${given(received.tableId)})` : FALSE;
+
+export const isLocked = (locks: Locks): Sql => any([isAmongRows(locks.lockedRows), isReceived(locks)]);

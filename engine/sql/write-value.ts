@@ -1,6 +1,7 @@
 // Values as people and programs read them: in exports, and in the console.
+import { hashOf } from './dialect';
 import type { GraphColumn } from './graph-tables';
-import { identifier, join, literal, type Sql, sql } from './sql';
+import { identifier, join, literal, type Sql, sql, TRUE } from './sql';
 
 /** `2024-03-01T00:00:00Z`, with a fraction of a second only where there is one. */
 export const isoTime = (time: Sql): Sql => sql`(replace(CAST(${time} AS VARCHAR), ' ', 'T') || 'Z')`;
@@ -39,3 +40,16 @@ export const UNWRITABLE = literal('\uFFFD');
 
 export const replacedInTurn = (text: Sql, pairs: readonly [from: string, to: string][]): Sql =>
   pairs.reduce((done, [from, to]) => sql`replace(${done}, ${literal(from)}, ${literal(to)})`, text);
+
+/** For text that goes between double quotes. */
+export const QUOTE_ESCAPES: [string, string][] = [
+  ['\\', '\\\\'],
+  ['"', '\\"'],
+];
+
+/** Differs when any value does. A list is hashed as JSON, or an empty one would pass for none. */
+export const fingerprintOf = (columns: readonly GraphColumn[]): Sql =>
+  hashOf([
+    TRUE,
+    ...columns.map(({ sql: value, property }) => (property.type === 'list' ? sql`to_json(${value})` : value)),
+  ]);

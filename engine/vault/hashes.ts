@@ -2,18 +2,13 @@
 import type { VaultSettings } from '../model/vault';
 import { digest } from '../sql/dialect';
 import { join, literal, type Sql, sql } from '../sql/sql';
-import { replacedInTurn } from '../sql/write-value';
+import { QUOTE_ESCAPES, replacedInTurn } from '../sql/write-value';
 
 export const DELIMITER = literal('||');
 
-const ESCAPES: [string, string][] = [
-  ['\\', '\\\\'],
-  ['"', '\\"'],
-];
-
 /** The values as the one text that is hashed. It is never NULL, and differs for different values. */
 export const spelledOut = (values: readonly Sql[]): Sql =>
-  sql`concat_ws(${DELIMITER}, ${join(values.map((value) => sql`coalesce('"' || ${replacedInTurn(value, ESCAPES)} || '"', '^^')`))})`;
+  sql`concat_ws(${DELIMITER}, ${join(values.map((value) => sql`coalesce('"' || ${replacedInTurn(value, QUOTE_ESCAPES)} || '"', '^^')`))})`;
 
 export interface Hashing {
   hash(text: Sql): Sql;

@@ -58,6 +58,7 @@ CREATE TABLE "Workspace" (
     "ontologyRevision" INTEGER NOT NULL DEFAULT 0,
     "currentVersionId" TEXT,
     "tenantCode" TEXT,
+    "vaultSettings" TEXT NOT NULL DEFAULT '{}',
     "sharesSamples" BOOLEAN NOT NULL DEFAULT true,
     "modelName" TEXT,
     "modelBaseUrl" TEXT,
@@ -146,6 +147,7 @@ CREATE TABLE "BatchFile" (
     "importerId" TEXT,
     "transformerId" TEXT,
     "lockedRows" TEXT NOT NULL DEFAULT '[]',
+    "received" TEXT,
     "validation" TEXT,
     CONSTRAINT "BatchFile_importerId_fkey" FOREIGN KEY ("importerId") REFERENCES "Preparer" ("id") ON DELETE SET NULL ON UPDATE CASCADE,
     CONSTRAINT "BatchFile_transformerId_fkey" FOREIGN KEY ("transformerId") REFERENCES "Preparer" ("id") ON DELETE SET NULL ON UPDATE CASCADE,
@@ -202,6 +204,7 @@ CREATE TABLE "Mapping" (
     "listedEntity" TEXT NOT NULL,
     "isShared" BOOLEAN NOT NULL,
     "usesLookups" BOOLEAN NOT NULL,
+    "hasVault" BOOLEAN NOT NULL,
     "status" TEXT NOT NULL,
     "reviewedOn" INTEGER NOT NULL,
     "revision" INTEGER NOT NULL,
@@ -302,6 +305,19 @@ CREATE TABLE "Schedule" (
     "nextAt" DATETIME NOT NULL,
     "lastJobId" TEXT,
     CONSTRAINT "Schedule_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Destination" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "document" TEXT NOT NULL,
+    "secret" TEXT,
+    "revision" INTEGER NOT NULL DEFAULT 1,
+    "version" INTEGER,
+    "tableIds" TEXT NOT NULL DEFAULT '[]',
+    CONSTRAINT "Destination_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
 -- CreateTable
@@ -434,6 +450,9 @@ CREATE INDEX "MappingRun_mappingId_idx" ON "MappingRun"("mappingId");
 
 -- CreateIndex
 CREATE INDEX "Schedule_nextAt_idx" ON "Schedule"("nextAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Destination_workspaceId_name_key" ON "Destination"("workspaceId", "name");
 
 -- CreateIndex
 CREATE INDEX "Conversation_userId_updatedAt_idx" ON "Conversation"("userId", "updatedAt");

@@ -1,6 +1,7 @@
 // What each page shows, in sentences for the copilot. They hold names, counts and codes, and never a cell.
 
 import type { PageState } from '../../copilot/view';
+import { namesOf } from '../../engine/model/ontology';
 import { PREPARER_KINDS } from '../../engine/model/preparer';
 import { isRefusal } from '../../engine/model/refusal';
 import { STATUSES, statusWord } from '../../engine/model/status';
@@ -11,10 +12,12 @@ import { getLoad, listLoads } from '../loads/browse-loads';
 import { graphOverview } from '../loads/explore';
 import { countByStatus } from '../mappings/browse-mappings';
 import { getOntology } from '../ontology/read-ontology';
+import { listDestinations } from '../outputs/destinations';
 import { listPreparers } from '../records/preparers';
 import { getRecords } from '../records/records';
 import { getRules } from '../rules/browse-rules';
 import { getSource, sourceNames } from '../sources/browse-sources';
+import { getVault } from '../vault/browse-vault';
 
 type Describe = (scope: Scope, state: PageState) => Promise<string[]>;
 
@@ -55,9 +58,10 @@ const DESCRIBE: Record<PageState['page'], Describe> = {
     );
   },
   async records(scope, { subject = '' }) {
-    const { name, table, lockedRows, validation } = (await getRecords(scope, subject, 'locked', 1)).file;
+    const { file, locked } = await getRecords(scope, subject, 'locked', 1);
+    const { name, table, validation } = file;
     return [
-      `${name} has ${counted(table.rowCount, 'record')}, ${formatCount(lockedRows.length)} of them locked.`,
+      `${name} has ${counted(table.rowCount, 'record')}, ${formatCount(locked)} of them locked.`,
       validation ? `Validation found errors in ${formatCount(validation.records)}.` : 'It has not been validated.',
     ];
   },
@@ -106,6 +110,17 @@ const DESCRIBE: Record<PageState['page'], Describe> = {
         ? `Version ${graph.version} has these nodes: ${counts(graph.nodes)}; and these relationships: ${counts(graph.edges)}.`
         : 'Nothing has been loaded yet.',
     ];
+  },
+  async vault(scope) {
+    const { tables } = await getVault(scope);
+    return [tables.length ? `The vault has ${listed(namesOf(tables), 30)}.` : 'No mapping feeds the vault yet.'];
+  },
+  async outputs(scope) {
+    const destinations = (await listDestinations(scope)).map(
+      ({ name, version, lastPush }) =>
+        `${quoted(name)} has ${version ? `version ${version}` : 'nothing yet'}.${lastPush?.outcome?.holds.length ? ' Its last push is held.' : ''}${lastPush?.failure ? ' Its last push failed.' : ''}`,
+    );
+    return destinations.length ? destinations : ['There are no destinations yet.'];
   },
   members: async (scope) => [
     `The workspace has ${counted((await listMembers(scope)).length, 'member')}. Each has none, read or write access to the ontology, data sources and data.`,

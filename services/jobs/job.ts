@@ -1,9 +1,10 @@
 import type { Question, RefusalKind } from '../../engine/model/refusal';
+import type { Progress } from '../../engine/model/version';
 import type { Task, TaskResults } from '../../engine/run/task';
 import type { Job, PrismaClient } from '../../prisma/generated/client';
 import type { Db } from '../runtime/runtime';
 
-export type JobKind = 'stage' | 'prepare' | 'records' | 'pull' | 'load' | 'clean-up';
+export type JobKind = 'stage' | 'prepare' | 'records' | 'pull' | 'load' | 'push' | 'export' | 'clean-up';
 
 export type JobState = 'queued' | 'running' | 'done' | 'failed' | 'cancelled';
 
@@ -22,3 +23,24 @@ export type JobHandler = (job: Job, db: PrismaClient, runTask: RunTask) => Promi
 
 /** Reads a job's progress, output or failure. */
 export const parsed = <T>(json: string | null): T | undefined => (json ? JSON.parse(json) : undefined);
+
+/** A job in the background, as a page shows it. */
+export interface JobRun<Outcome> {
+  id: string;
+  state: JobState;
+  author: string;
+  at: string;
+  progress?: Progress;
+  outcome?: Outcome;
+  failure?: JobFailure;
+}
+
+export const runOf = <Outcome>(job: Job): JobRun<Outcome> => ({
+  id: job.id,
+  state: job.state as JobState,
+  author: job.author,
+  at: (job.finishedAt ?? job.createdAt).toISOString(),
+  progress: parsed(job.progress),
+  outcome: parsed(job.output),
+  failure: parsed(job.failure),
+});

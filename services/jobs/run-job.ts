@@ -17,13 +17,13 @@ export async function runJob({ db, actor, jobs }: Scope, kind: JobKind, input: u
   throw new Refusal(refusal.message, refusal.kind);
 }
 
-/** Cancels a load, a pull, or the work on a file's records. */
+/** Cancels a load, a pull, a push, or the work on a file's records. */
 export async function cancelJob(scope: Scope, id: string): Promise<void> {
   requireGrant(scope, 'data', 'write');
   const where = {
     id,
     workspaceId: scope.actor.workspaceId,
-    kind: { in: ['load', 'records', 'pull'] },
+    kind: { in: ['load', 'records', 'pull', 'push'] },
     state: { in: UNFINISHED },
   };
   const { count } = await scope.db.job.updateMany({ where, data: { state: 'cancelled', finishedAt: new Date() } });

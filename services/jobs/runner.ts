@@ -16,8 +16,10 @@ const LANES: Record<JobKind, keyof typeof AT_ONCE> = {
   pull: 'versions',
   load: 'versions',
   'clean-up': 'versions',
+  push: 'pushes',
+  export: 'exports',
 };
-const AT_ONCE = { files: 2, versions: 1 };
+const AT_ONCE = { files: 2, versions: 1, pushes: 1, exports: 1 };
 
 const laneOf = ({ kind }: Job): keyof typeof AT_ONCE => LANES[kind as JobKind];
 
@@ -44,8 +46,8 @@ export class JobRunner implements JobControl {
   ) {}
 
   async start(): Promise<void> {
-    // This process holds the data folder, so whoever had these jobs is gone, and so are the uploads that waited.
-    await this.db.job.deleteMany({ where: { kind: { in: ['stage', 'prepare'] } } });
+    // This process holds the data folder, so whoever had these jobs is gone, and so are the uploads and downloads that waited.
+    await this.db.job.deleteMany({ where: { kind: { in: ['stage', 'prepare', 'export'] } } });
     await this.db.job.updateMany({ where: { state: 'running' }, data: { state: 'queued' } });
     this.timer = setInterval(() => this.wake(), LEASE_MS / 3);
     this.wake();

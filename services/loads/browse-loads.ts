@@ -47,7 +47,7 @@ export interface LoadDetail extends LoadRow {
   currentNumber: number | null;
   /** The versions that still have their tables, newest first. */
   comparable: number[];
-  report?: Pick<LoadReport, 'nodes' | 'edges' | 'events' | 'files' | 'warnings'> & {
+  report?: Pick<LoadReport, 'nodes' | 'edges' | 'events' | 'vault' | 'files' | 'warnings'> & {
     causes: RejectCause[];
     rejects: Page<Reject>;
   };
@@ -157,7 +157,7 @@ export async function getLoad(
   if (!job.version) return detail;
   const manifest: Manifest = JSON.parse(job.version.manifest);
   const mappings = mappingsIn(job);
-  const { nodes, edges, events, files, warnings } = manifest.report;
+  const { nodes, edges, events, vault, files, warnings } = manifest.report;
   const found = job.version.isCleanedUp
     ? { causes: [], rejects: { rows: [], total: 0 } }
     : await scope.engine.read(async (session) => ({
@@ -169,6 +169,7 @@ export async function getLoad(
     report: {
       nodes,
       edges,
+      vault,
       events,
       warnings,
       files,

@@ -49,8 +49,9 @@ async function sourceTables(db: Db, kept: readonly Version[]): Promise<string[]>
   const pins = [...runs.filter(({ versionId }) => keptIds.has(versionId)), ...(await db.retiredMapping.findMany())];
   return [
     ...(await db.file.findMany()).map((file) => storedFile(file).table.id),
-    ...(await db.batchFile.findMany()).flatMap(({ prepared, validation }) => [
+    ...(await db.batchFile.findMany()).flatMap(({ prepared, received, validation }) => [
       JSON.parse(prepared ?? '{}').id,
+      JSON.parse(received ?? '{}').tableId,
       JSON.parse(validation ?? '{}').tableId,
     ]),
     ...distinct(pins.map(({ sourcePin }) => sourcePin)).flatMap((pin) =>
@@ -63,7 +64,8 @@ async function sourceTables(db: Db, kept: readonly Version[]): Promise<string[]>
 async function unusedTables(db: Db, store: Store, old: readonly Version[]): Promise<{ path: string; bytes: number }[]> {
   const oldIds = new Set(old.map(({ id }) => id));
   const kept = (await db.version.findMany({ where: { isCleanedUp: false } })).filter(({ id }) => !oldIds.has(id));
-  const used = new Set([...kept.flatMap(tablesOf), ...(await sourceTables(db, kept))]);
+  const delivered = (await db.destination.findMany()).flatMap(({ tableIds }): string[] => JSON.parse(tableIds));
+  const used = new Set([...kept.flatMap(tablesOf), ...delivered, ...(await sourceTables(db, kept))]);
   const released = new Set(old.flatMap(tablesOf));
   const unused: { path: string; bytes: number }[] = [];
   for (const { name: id } of (await readdir(store.tablesFolder)).map(parse).filter(({ name }) => !used.has(name))) {

@@ -5,12 +5,16 @@ import { quoted } from '../../engine/model/wording';
 import type { Version } from '../../prisma/generated/client';
 import type { JobHandler } from '../jobs/job';
 import type { Db } from '../runtime/runtime';
+import { setCurrentVersion } from './set-current';
 import type { LoadRequest } from './start-load';
 import { currentVersion, openVersion, type StoredState } from './versions';
 import { type PinnedProject, pinProject } from './workspace-project';
 
 const tablesOf = (manifest: Manifest): string =>
-  [...TABLE_KINDS.flatMap((kind) => manifest[kind].map(({ tableId }) => tableId)), manifest.rejectsTableId].join();
+  [
+    ...[...TABLE_KINDS, 'vault' as const].flatMap((kind) => manifest[kind].map(({ tableId }) => tableId)),
+    manifest.rejectsTableId,
+  ].join();
 
 async function requireUnmoved(tx: Db, workspaceId: string, { pins, current }: PinnedProject): Promise<void> {
   const existing = new Set(
@@ -83,8 +87,7 @@ export const loadJob: JobHandler = async ({ id: jobId, workspaceId, input }, db,
         rejects: sum(accounts.get(pin.mappingName)?.map(({ rejects }) => rejects) ?? []),
       })),
     });
-    if (state === 'published')
-      await tx.workspace.update({ where: { id: workspaceId }, data: { currentVersionId: versionId } });
+    if (state === 'published') await setCurrentVersion(tx, workspaceId, versionId);
     return versionId;
   };
 };

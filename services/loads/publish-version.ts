@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { Refusal } from '../../engine/model/refusal';
 import { audit, requireAdmin, requireGrant, type Scope } from '../access/scope';
+import { setCurrentVersion } from './set-current';
 import { currentVersion, findVersion, isWaiting, requireTables, stateOf } from './versions';
 
 export const versionMoveSchema = z.object({
@@ -28,9 +29,10 @@ export async function makeCurrent(scope: Scope, { number, from }: z.infer<typeof
     const later = { workspaceId, number: { gt: number }, state: 'published' };
     const { count: undone } = await tx.version.updateMany({ where: later, data: { state: 'rolled_back' } });
     await tx.version.update({ where: { id: version.id }, data: { state: 'published' } });
-    await tx.workspace.update({ where: { id: workspaceId }, data: { currentVersionId: version.id } });
+    await setCurrentVersion(tx, workspaceId, version.id);
     await audit(tx, actor, undone ? 'version.roll-back' : 'version.approve', `version ${number}`);
   });
+  scope.jobs.wake();
 }
 
 export async function discardVersion(scope: Scope, number: number): Promise<void> {

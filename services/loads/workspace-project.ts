@@ -7,7 +7,7 @@ import { loadsSomething, type Mapping, takesBatchesAsWhole } from '../../engine/
 import { freeName } from '../../engine/model/names';
 import { named } from '../../engine/model/ontology';
 import type { Project } from '../../engine/model/project';
-import { pruneToFit } from '../../engine/model/prune';
+import { pruneToFit, yieldingVault } from '../../engine/model/prune';
 import { Refusal } from '../../engine/model/refusal';
 import { listed, quoted } from '../../engine/model/wording';
 import { feedsOfMapping } from '../../engine/plan/feeds';
@@ -86,7 +86,7 @@ function inputsOf(project: Project): string {
       ]),
     ]),
   );
-  return contentId(project.ontology, project.tenantCode, project.rules, read.sort());
+  return contentId(project.ontology, project.tenantCode, project.vault, project.rules, read.sort());
 }
 
 /** A batch of only what was new would end, or override, all that it lacks. */
@@ -105,7 +105,7 @@ async function refusePartsAsWholes(tx: Db, workspaceId: string, rows: readonly M
     const found = mappings.find(takesBatchesAsWhole);
     if (found)
       throw new Refusal(
-        `${quoted(found.name)} takes each batch as complete, but ${quoted(name)} has pulled only what was new. Change the mapping’s file type or override; or clear the connection’s timestamp, and exclude those batches.`,
+        `${quoted(found.name)} takes each batch as complete, but ${quoted(name)} has pulled only what was new. Change the mapping’s file type, override or full loads; or clear the connection’s timestamp, and exclude those batches.`,
       );
   }
 }
@@ -129,7 +129,7 @@ export async function pinProject(tx: Db, workspaceId: string, category?: string)
 
   await refusePartsAsWholes(tx, workspaceId, rows);
   const sources = await readSources(tx, { workspaceId });
-  const { tenantCode } = await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
+  const { tenantCode, vaultSettings } = await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
   const mappings = rows.map(({ document }): Mapping => JSON.parse(document));
   const project: Project = {
     ontology,
@@ -137,6 +137,7 @@ export async function pinProject(tx: Db, workspaceId: string, category?: string)
     mappings,
     rules: rulesIn(await currentRules(tx, workspaceId)),
     tenantCode: tenantCode ?? undefined,
+    vault: JSON.parse(vaultSettings),
     frozen: [],
   };
   const sourcePins = new Map(sources.map((source) => [source.id, JSON.stringify(pinOf(source))]));
@@ -154,8 +155,8 @@ export async function pinProject(tx: Db, workspaceId: string, category?: string)
     where: { workspaceId },
     orderBy: { deletedAt: 'asc' },
   })) {
-    // A deleted mapping stays as far as the ontology has a place for it.
-    const mapping = pruneToFit(JSON.parse(document), ontology);
+    // A deleted mapping stays as far as the ontology has a place for it, and no other feeds its tables.
+    const mapping = yieldingVault(pruneToFit(JSON.parse(document), ontology), project.mappings);
     if (!loadsSomething(mapping)) continue;
     const [problem] = checkAmong(mapping, ontology, project.mappings);
     if (problem)

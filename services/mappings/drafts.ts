@@ -73,9 +73,10 @@ export async function projectAround(
   };
   const lenders = await db.mapping.findMany({ where: lends });
   const sources = await readSources(db, { workspaceId, name: { not: source.name }, mappings: { some: lends } });
-  const { tenantCode } = await db.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
+  const { tenantCode, vaultSettings } = await db.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
   return {
     tenantCode: tenantCode ?? undefined,
+    vault: JSON.parse(vaultSettings),
     ontology,
     mappings: lenders.map(({ document }) => JSON.parse(document)),
     sources: [source, ...sources],

@@ -27,6 +27,7 @@ export function listedFields(
     listedEntity: entityListedBy(mapping),
     isShared: isShared(mapping),
     usesLookups: lookupsUsedBy(mapping).length > 0,
+    hasVault: mapping.vault !== undefined,
     document: JSON.stringify(mapping),
     updatedAt: new Date(),
   };

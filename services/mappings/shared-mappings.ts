@@ -14,7 +14,7 @@ const parsed = ({ document }: { document: string }): Mapping => JSON.parse(docum
 export const sharedMappings = async (db: Db, workspaceId: string, exceptId = ''): Promise<Mapping[]> =>
   (
     await db.mapping.findMany({
-      where: { workspaceId, isShared: true, id: { not: exceptId } },
+      where: { workspaceId, OR: [{ isShared: true }, { hasVault: true }], id: { not: exceptId } },
       orderBy: { name: 'asc' },
     })
   ).map(parsed);

@@ -1,6 +1,6 @@
 import { distinct, groupBy } from '../../engine/model/collections';
 import type { Mapping } from '../../engine/model/mapping';
-import { findsOnly } from '../../engine/model/mapping';
+import { feedsGraph, findsOnly } from '../../engine/model/mapping';
 import { can, type Scope } from '../access/scope';
 
 export interface Feeder {
@@ -24,6 +24,7 @@ export async function listFeeders(scope: Scope): Promise<[owner: string, feeders
   const uses = rows.flatMap(({ id, document }) => {
     const mapping: Mapping = JSON.parse(document);
     const { name, source, nodes, relations, events } = mapping;
+    if (!feedsGraph(mapping)) return [];
     const fed = [
       ...nodes.filter((node) => !findsOnly(mapping, node) || node === nodes[0]).map(({ entity }) => entity),
       ...relations.map(({ relationship }) => relationship),

@@ -1,5 +1,6 @@
 // Validating and reprocessing one file of a batch, in the background.
 import { z } from 'zod';
+import { sameDocument } from '../../engine/model/document';
 import type { Mapping } from '../../engine/model/mapping';
 import { preparerChoiceSchema } from '../../engine/model/preparer';
 import { isRefusal, Refusal } from '../../engine/model/refusal';
@@ -76,6 +77,7 @@ async function prepare(
     replaces: {
       current: file.table,
       lockedRows: file.lockedRows,
+      received: file.received,
       mappings: await mappingsOf(db, source.id),
       keepsFailed: !isFromFile,
       validation: isFromFile ? undefined : file.validation,
@@ -93,7 +95,7 @@ export const recordsJob: JobHandler = async ({ workspaceId, input }, db, runTask
   const table = prepared?.table ?? file.table;
   const preparedWith = action === 'reprocess' ? { importerId, transformerId } : file.preparedWith;
   const outcome: RecordsOutcome = prepared
-    ? { changed: prepared.changed, failed: prepared.failed, locked: file.lockedRows.length }
+    ? { changed: prepared.changed, failed: prepared.failed, locked: prepared.locked }
     : {};
   const validation =
     action === 'transform'
@@ -105,7 +107,10 @@ export const recordsJob: JobHandler = async ({ workspaceId, input }, db, runTask
 
   return async (tx) => {
     const now = (await readPlacement(tx, workspaceId, placementId)).file;
-    if (now.table.id !== file.table.id || (prepared && now.lockedRows.join() !== file.lockedRows.join()))
+    if (
+      now.table.id !== file.table.id ||
+      (prepared && !sameDocument([now.lockedRows, now.received], [file.lockedRows, file.received]))
+    )
       throw new Refusal('The records or their locks changed while this ran, so nothing was saved. Run it again.');
     await tx.batchFile.update({
       where: { id: placementId },

@@ -4,11 +4,10 @@ import { LIMITS } from '../../engine/model/limits';
 import { type Page, windowOfPage } from '../../engine/model/paging';
 import { Refusal } from '../../engine/model/refusal';
 import type { RecordFilter } from '../../engine/model/table';
-import type { Progress } from '../../engine/model/version';
 import { formatCount, listed } from '../../engine/model/wording';
-import { type RecordRow, readRecordRows } from '../../engine/query/records';
-import { audit, requireGrant, type Scope } from '../access/scope';
-import { type JobFailure, type JobState, parsed } from '../jobs/job';
+import { countLocked, type RecordRow, readRecordRows } from '../../engine/query/records';
+import { audit, requireAdmin, requireGrant, type Scope } from '../access/scope';
+import { type JobRun, type JobState, runOf } from '../jobs/job';
 import { type PlacedFile, readPlacement } from '../sources/read-sources';
 import { preparationFor } from './preparers';
 import type { RecordsOutcome, RecordsRequest } from './records-job';
@@ -26,18 +25,15 @@ export const lockSchema = z.object({
   isLocked: z.boolean(),
 });
 
-export interface RecordsRun {
-  id: string;
+export interface RecordsRun extends JobRun<RecordsOutcome> {
   action: RecordsRequest['action'];
-  state: JobState;
-  progress?: Progress;
-  outcome?: RecordsOutcome;
-  failure?: JobFailure;
 }
 
 export interface FileRecords extends Page<RecordRow> {
   source: { id: string; name: string };
   file: PlacedFile;
+  /** By hand or by a destination. */
+  locked: number;
   importer?: string;
   transformer?: string;
   /** The latest job on this file. */
@@ -57,21 +53,15 @@ export async function getRecords(
   const { source, file } = await readPlacement(scope.db, workspaceId, placementId);
   const { importer, transformer } = await preparationFor(scope.db, workspaceId, file.preparedWith);
   return {
-    ...(await scope.engine.read((session) => readRecordRows(session, file, filter, windowOfPage(page)))),
+    ...(await scope.engine.read(async (session) => ({
+      ...(await readRecordRows(session, file, filter, windowOfPage(page))),
+      locked: await countLocked(session, file),
+    }))),
     source: { id: source.id, name: source.name },
     file,
     importer: importer?.name,
     transformer: transformer?.name,
-    run: job
-      ? {
-          id: job.id,
-          action: (JSON.parse(job.input) as RecordsRequest).action,
-          state: job.state as JobState,
-          progress: parsed(job.progress),
-          outcome: parsed(job.output),
-          failure: parsed(job.failure),
-        }
-      : undefined,
+    run: job ? { ...runOf<RecordsOutcome>(job), action: (JSON.parse(job.input) as RecordsRequest).action } : undefined,
   };
 }
 
@@ -95,6 +85,16 @@ export async function lockRecords(
       data: { lockedRows: JSON.stringify(next.sort((a, b) => a - b)) },
     });
     await audit(tx, actor, isLocked ? 'source.lock' : 'source.unlock', `${name}, rows ${listed(rows.map(String))}`);
+  });
+}
+
+/** Lifts the locks that destinations have put on a file, until the next push. */
+export async function releaseReceived(scope: Scope, placementId: string): Promise<void> {
+  requireAdmin(scope);
+  await scope.db.$transaction(async (tx) => {
+    const { name } = (await readPlacement(tx, scope.actor.workspaceId, placementId)).file;
+    await tx.batchFile.update({ where: { id: placementId }, data: { received: null } });
+    await audit(tx, scope.actor, 'source.unlock', `${name}, all that destinations received`);
   });
 }
 

@@ -10,6 +10,8 @@ import { Workers } from '../jobs/workers';
 import { cleanUpJob } from '../loads/clean-up';
 import { loadJob } from '../loads/load-job';
 import { runSchedules } from '../loads/schedules';
+import { exportJob } from '../outputs/downloads';
+import { pushJob } from '../outputs/push-job';
 import { recordsJob } from '../records/records-job';
 import { prepareJob } from '../sources/import-files';
 import { pullJob } from '../sources/pull-job';
@@ -26,7 +28,7 @@ export interface RuntimeOptions {
   origin: string;
   log: Logger;
   defaultModel?: ModelSettings;
-  /** The private ranges that sources may be pulled from. */
+  /** The private ranges that pulls and pushes may reach. */
   allowedAddresses?: string[];
 }
 
@@ -54,6 +56,8 @@ export async function openRuntime({
       records: recordsJob,
       pull: pullJob(secret, allowedAddresses),
       load: loadJob,
+      push: pushJob(secret, allowedAddresses),
+      export: exportJob,
       'clean-up': cleanUpJob(store),
     },
     options.log,

@@ -9,6 +9,7 @@ import { type ColumnSummary, haveSameColumns, type StagedTable, type TableColumn
 import { describeDrift, findDrift, isLaterFileOf } from '../../engine/suggest/drift';
 import { driftFor } from '../../engine/suggest/repair-drift';
 import { can, orMissing, requireGrant, type Scope } from '../access/scope';
+import { visibleTo } from '../mappings/mapping-rows';
 import { ownUpload, type StoredFile, storedFile } from './files';
 import { readSource, readSources, type StoredSource } from './read-sources';
 
@@ -32,7 +33,7 @@ export interface SourceDrift {
 }
 
 export interface SourceDetail extends StoredSource {
-  mappings: { id: string; name: string; status: Status }[];
+  mappings: { id: string; name: string; status: Status; revision: number; mapping: Mapping }[];
   drift?: SourceDrift;
 }
 
@@ -58,13 +59,19 @@ async function withMappings(scope: Scope, source: StoredSource): Promise<SourceD
   const rows = can(scope, 'sources', 'read')
     ? await scope.db.mapping.findMany({ where: { sourceId: source.id }, orderBy: { name: 'asc' }, take: 100 })
     : [];
-  const mappings = rows.map(({ id, name, status }) => ({ id, name, status: status as Status }));
+  const mappings = rows.map(({ id, name, status, revision, document }) => ({
+    id,
+    name,
+    revision,
+    status: status as Status,
+    mapping: visibleTo(scope, JSON.parse(document)),
+  }));
   return {
     ...source,
     mappings,
     drift: driftOf(
       source,
-      rows.map(({ document }) => JSON.parse(document)),
+      mappings.map(({ mapping }) => mapping),
     ),
   };
 }

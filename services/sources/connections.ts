@@ -1,14 +1,13 @@
-import { symmetricEncrypt } from 'better-auth/crypto';
 import { z } from 'zod';
-import { type Connection, connectionSchema, describeConnection, recipientOf } from '../../engine/model/connection';
+import { type Connection, connectionSchema, describeConnection } from '../../engine/model/connection';
 import { nameSchema } from '../../engine/model/names';
 import { Refusal } from '../../engine/model/refusal';
-import type { Progress } from '../../engine/model/version';
 import { quoted } from '../../engine/model/wording';
 import type { Source } from '../../prisma/generated/client';
 import { audit, can, orMissing, requireGrant, type Scope } from '../access/scope';
-import { type JobFailure, type JobState, parsed } from '../jobs/job';
+import { type JobRun, runOf } from '../jobs/job';
 import type { Db } from '../runtime/runtime';
+import { secretToStore } from '../secrets';
 import { sourceIdFor } from './place-files';
 import { type PullOutcome, queuePull } from './pull-job';
 
@@ -21,15 +20,7 @@ export const connectionSaveSchema = z.object({
   saved: z.object({ id: z.string(), connection: connectionSchema }).optional(),
 });
 
-export interface PullRun {
-  id: string;
-  state: JobState;
-  author: string;
-  at: string;
-  progress?: Progress;
-  outcome?: PullOutcome;
-  failure?: JobFailure;
-}
+export type PullRun = JobRun<PullOutcome>;
 
 export interface ConnectionView {
   summary: string;
@@ -53,15 +44,10 @@ async function secretFor(scope: Scope, connection: Connection, typed: string, be
   const isHeader = connection.kind === 'api' && connection.credentials !== 'basic';
   const secret = isHeader ? typed.trim() : typed;
   if (isHeader && !/^[ -~]*$/.test(secret)) throw new Refusal('A token has no line breaks or accents.');
-  if (secret) return symmetricEncrypt({ key: scope.secret, data: secret });
-  if (before?.secret && before.connection) {
-    if (recipientOf(JSON.parse(before.connection)) === recipientOf(connection)) return before.secret;
-    throw new Refusal(
-      'Enter the token or password again, since it would now be sent somewhere else, or in another way.',
-    );
-  }
-  if (isHeader) throw new Refusal('Give the token.');
-  return null;
+  const stored = before?.connection ? { secret: before.secret, recipient: JSON.parse(before.connection) } : undefined;
+  const kept = await secretToStore(scope.secret, secret, connection, stored);
+  if (isHeader && !kept) throw new Refusal('Give the token.');
+  return kept;
 }
 
 /** Connects a source, which is created if it is new, or changes its connection, and starts a pull. Gives the source's id. */
@@ -123,17 +109,7 @@ export async function getConnection(scope: Scope, id: string): Promise<Connectio
     timestampField: connection.timestampField,
     connection: can(scope, 'sources', 'write') && can(scope, 'data', 'write') ? connection : undefined,
     hasSecret: source.secret !== null,
-    lastPull: job
-      ? {
-          id: job.id,
-          state: job.state as JobState,
-          author: job.author,
-          at: (job.finishedAt ?? job.createdAt).toISOString(),
-          progress: parsed(job.progress),
-          outcome: parsed(job.output),
-          // A database's error may quote a cell.
-          failure: can(scope, 'data', 'read') ? parsed(job.failure) : undefined,
-        }
-      : undefined,
+    // A database's error may quote a cell.
+    lastPull: job ? runOf(can(scope, 'data', 'read') ? job : { ...job, failure: null }) : undefined,
   };
 }

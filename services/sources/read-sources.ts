@@ -1,7 +1,7 @@
 import { compareText } from '../../engine/model/collections';
 import type { PreparerChoice } from '../../engine/model/preparer';
 import type { Source, SourceFile } from '../../engine/model/source';
-import type { StagedTable } from '../../engine/model/table';
+import type { ReceivedRows, StagedTable } from '../../engine/model/table';
 import type { Validation } from '../../engine/model/version';
 import type { BatchFile, File, Prisma } from '../../prisma/generated/client';
 import { orMissing } from '../access/scope';
@@ -16,6 +16,7 @@ export interface PlacedFile extends StoredFile, SourceFile {
   staged: StagedTable;
   preparedWith: PreparerChoice;
   lockedRows: number[];
+  received?: ReceivedRows;
   validation?: Validation;
 }
 
@@ -32,7 +33,7 @@ export const inLoadOrder = <T extends SourceFile>(files: readonly T[]): T[] =>
   files.toSorted((a, b) => compareText(a.snapshotTime, b.snapshotTime) || compareText(a.name, b.name));
 
 function placedFile(placement: BatchFile & { file: File }, snapshotTime: Date): PlacedFile {
-  const { id, isExcluded, prepared, importerId, transformerId, lockedRows, validation } = placement;
+  const { id, isExcluded, prepared, importerId, transformerId, lockedRows, received, validation } = placement;
   const file = storedFile(placement.file);
   return {
     ...file,
@@ -43,6 +44,7 @@ function placedFile(placement: BatchFile & { file: File }, snapshotTime: Date): 
     table: prepared ? JSON.parse(prepared) : file.table,
     preparedWith: { importerId: importerId ?? undefined, transformerId: transformerId ?? undefined },
     lockedRows: JSON.parse(lockedRows),
+    received: received ? JSON.parse(received) : undefined,
     validation: validation ? JSON.parse(validation) : undefined,
   };
 }

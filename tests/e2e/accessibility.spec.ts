@@ -1,23 +1,5 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { Client } from '../../bench/server';
-import { button, copilotOn, expect, open, signInAs, test, withSampleCompany } from './fixtures';
-
-function inspecting(page) {
-  const found = [];
-  const check = async () => {
-    await expect(page.locator('.mantine-Skeleton-root')).toHaveCount(0);
-    const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ['violations'] }).analyze();
-    for (const { id, nodes } of violations.filter(({ impact }) => ['serious', 'critical'].includes(impact)))
-      found.push(
-        ...nodes
-          .slice(0, 3)
-          .map(({ html, any }) => `${new URL(page.url()).pathname} ${id}: ${any[0]?.message} ${html.slice(0, 120)}`),
-      );
-    if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth))
-      found.push(`${page.url()} overflows`);
-  };
-  return { found, check, visit: (path) => open(page, path).then(check) };
-}
+import { button, copilotOn, expect, inspecting, open, signInAs, test, withSampleCompany } from './fixtures';
 
 const DIALOGS = [
   ['/', /^Search/],
@@ -28,6 +10,7 @@ const DIALOGS = [
   ['/ontology', 'History'],
   ['/rules', /rule/],
   ['/loads', /schedule/i],
+  ['/outputs', 'New destination'],
   ['/members', 'Invite'],
 ];
 
@@ -42,6 +25,8 @@ const PAGES = [
   '/rules',
   '/loads',
   '/explore',
+  '/vault',
+  '/outputs',
   '/members',
   '/settings',
 ];
@@ -70,6 +55,8 @@ for (const colorScheme of ['light', 'dark']) {
     const source = await lastLink('/sources', '/sources/');
     for (const path of [
       source,
+      `${source}?view=metadata`,
+      `${source}?view=connections`,
       await lastLink(source, '/sources/files/'),
       await lastLink('/loads', '/loads/'),
       await lastLink('/explore', '/explore/node'),

@@ -1,3 +1,4 @@
+import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect } from '@playwright/test';
 import { ADMIN, Client, startServer } from '../../bench/server';
 
@@ -84,4 +85,22 @@ export function copilotOn(page) {
 export async function withSampleCompany(admin) {
   await admin.command('loadSampleCompany');
   await admin.load();
+}
+
+/** Collects in `found` each serious barrier and each overflow of the pages that it checks. */
+export function inspecting(page) {
+  const found = [];
+  const check = async () => {
+    await expect(page.locator('.mantine-Skeleton-root')).toHaveCount(0);
+    const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ['violations'] }).analyze();
+    for (const { id, nodes } of violations.filter(({ impact }) => ['serious', 'critical'].includes(impact)))
+      found.push(
+        ...nodes
+          .slice(0, 3)
+          .map(({ html, any }) => `${new URL(page.url()).pathname} ${id}: ${any[0]?.message} ${html.slice(0, 120)}`),
+      );
+    if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth))
+      found.push(`${page.url()} overflows`);
+  };
+  return { found, check, visit: (path) => open(page, path).then(check) };
 }

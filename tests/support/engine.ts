@@ -38,6 +38,12 @@ export function projectFiles(feeds, ontology = PEOPLE, more = {}) {
   return files;
 }
 
+export const readJsonLines = (path) =>
+  readFileSync(path, 'utf8')
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+
 const known = (properties) => Object.fromEntries(Object.entries(properties).filter(([, value]) => value !== null));
 const span = ({ validFrom, validTo }) => `${validFrom.slice(0, 10)}..${validTo?.slice(0, 10) ?? ''}`;
 
@@ -55,15 +61,12 @@ export async function testEngine() {
       await exportVersion(session, { ontology: read.ontology, manifest: built }, out, 'jsonl');
       return built;
     });
-    const [nodes, edges, events, rejects] = ['nodes', 'edges', 'events', 'rejects'].map((name) =>
-      readFileSync(join(out, `${name}.jsonl`), 'utf8')
-        .split('\n')
-        .filter(Boolean)
-        .map((line) => JSON.parse(line)),
-    );
+    const readLines = (name) => readJsonLines(join(out, `${name}.jsonl`));
+    const [nodes, edges, events, rejects] = ['nodes', 'edges', 'events', 'rejects'].map(readLines);
     return {
       version: { ontology: read.ontology, manifest },
       report: manifest.report,
+      vault: (table) => readLines(`vault/${table}`),
       raw: { nodes, edges, events, rejects },
       current: (entity) =>
         Object.fromEntries(

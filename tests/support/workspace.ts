@@ -14,6 +14,7 @@ import { getMapping } from '~/services/mappings/browse-mappings';
 import { actOnMappings } from '~/services/mappings/mapping-actions';
 import { saveMapping } from '~/services/mappings/save-mapping';
 import { getOntology } from '~/services/ontology/read-ontology';
+import { destinationSaveSchema, listDestinations, saveDestination, startPush } from '~/services/outputs/destinations';
 import { openRuntime } from '~/services/runtime/open-runtime';
 import { getSource } from '~/services/sources/browse-sources';
 import { connectionSaveSchema, getConnection, saveConnection, startPull } from '~/services/sources/connections';
@@ -79,6 +80,19 @@ function helpersFor(scope) {
       const id = await startLoad(scope, request);
       await scope.jobs.settled(id);
       return getLoad(scope, id, { page: 1 });
+    },
+    /** Adds a destination on a test's server, and gives a function that pushes to it and says how that ended. */
+    async addDestination(kind, { password, ...login }, more = {}) {
+      const destination = { kind, name: randomUUID(), tls: 'off', ...login, ...more };
+      const id = await saveDestination(scope, destinationSaveSchema.parse({ destination, secret: password }));
+      const view = async () => (await listDestinations(scope)).find((one) => one.id === id);
+      const settled = async () => {
+        await scope.jobs.settled((await view()).lastPush.id);
+        const { lastPush, version } = await view();
+        return { ...lastPush.outcome, has: version, failure: lastPush.failure?.message };
+      };
+      const start = (request) => startPush(scope, { id, ...request });
+      return { id, view, start, settled, push: (request?) => start(request).then(settled) };
     },
     /** One turn. Gives the stored reply, with its first card as `card` and that card's id as `cardId`. */
     async ask(text, { file, draft, state = draft ? { page: 'editor', draft } : { page: 'mappings' }, listeners } = {}) {

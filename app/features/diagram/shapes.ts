@@ -47,6 +47,9 @@ export interface Shapes {
   wires: Wire[];
 }
 
+export const firstRows = (rows: Row[], most: number): Row[] =>
+  rows.length > most + 1 ? [...rows.slice(0, most), { name: `and ${rows.length - most} more` }] : rows;
+
 export const ROW_HEIGHT = 30;
 export const HEAD_HEIGHT = 48;
 const FOOTER_HEIGHT = 26;

@@ -4,15 +4,15 @@ import { useQuery } from '~/app/ui/page-data';
 
 export const useShowsDiagram = (): boolean => useQuery()[0].get('view') === 'canvas';
 
-/** Switches an editor between its form and its picture. */
-export function ViewSwitch({ label }: { label: string }): ReactElement {
+/** Switches a page between its form or list, and its picture. */
+export function ViewSwitch({ plain = 'Form', label }: { plain?: string; label: string }): ReactElement {
   const [query, setQuery] = useQuery();
   return (
     <SegmentedControl
       size="xs"
       aria-label="View"
       data={[
-        { value: '', label: 'Form' },
+        { value: '', label: plain },
         { value: 'canvas', label },
       ]}
       value={query.get('view') === 'canvas' ? 'canvas' : ''}

@@ -72,6 +72,7 @@ export function LoadReport({
         <Counts label="Relationship" counts={report.edges} />
         {hasEvents && <Counts label="Event" counts={report.events} />}
       </SimpleGrid>
+      {Object.keys(report.vault).length > 0 && <Counts label="Vault table" counts={report.vault} />}
       {report.causes.length > 0 && <Rejects loadId={id} report={report} />}
       <Section title="Where each row went">
         <DataTable

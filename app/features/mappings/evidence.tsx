@@ -13,7 +13,7 @@ function describeProblem({ count, column, message, examples }: Evidence['problem
 
 export function EvidenceView({
   onFix,
-  evidence: { rows, totalRows, filtered, files, nodes, edges, events, problems, warnings },
+  evidence: { rows, totalRows, filtered, files, nodes, edges, events, vault, problems, warnings },
 }: {
   evidence: Evidence;
   /** Asks the copilot to fix the cells that could not be read. */
@@ -33,12 +33,13 @@ export function EvidenceView({
           : `The ${counted(rows, 'row')} in`}{' '}
         {listed(files, 3)}
         {rows < totalRows && ','}{' '}
-        {Object.keys({ ...nodes, ...edges, ...events }).length ? 'would give:' : 'would add nothing.'}
+        {Object.keys({ ...nodes, ...edges, ...events, ...vault }).length ? 'would give:' : 'would add nothing.'}
       </Text>
       <Group gap={6}>
         {badges(nodes, 'indigo')}
         {badges(edges, 'gray')}
         {badges(events, 'teal')}
+        {badges(vault, 'grape')}
       </Group>
       {filtered > 0 && <Text>The filter leaves out {counted(filtered, 'record')}.</Text>}
       {problems.length === 0 && (

@@ -75,7 +75,7 @@ export function MappingEditor({
   const { value: draft, baseline, isDirty, cardIds } = editable;
   const { mapping } = draft;
   const [chosenStep, setStep] = useState<Step>(
-    opened.lookup ? 'Lookup' : saved && opened.nodes.length ? 'Nodes' : 'Columns',
+    opened.lookup ? 'Lookup' : opened.graph === false ? 'Vault' : saved && opened.nodes.length ? 'Nodes' : 'Columns',
   );
   const hasCanvas = stepsFor(mapping, ontology).includes('Nodes');
   const showsCanvas = useShowsDiagram();

@@ -13,6 +13,7 @@ import { NodesStep } from './nodes-step';
 import { RecordsStep } from './records-step';
 import { RelationsStep } from './relations-step';
 import { type Step, type StepProps, stepsFor } from './step';
+import { VaultStep } from './vault-step';
 
 interface MappingFormProps {
   props: StepProps;
@@ -43,6 +44,7 @@ export function MappingForm({
     Nodes: mapping.nodes.length,
     Relations: mapping.relations.length,
     Events: mapping.events.length,
+    Vault: Object.values(mapping.vault ?? {}).flat().length,
   };
   const next = steps[steps.indexOf(step) + 1];
   return (
@@ -84,6 +86,7 @@ export function MappingForm({
             {step === 'Relations' && <RelationsStep {...props} />}
             {step === 'Events' && <EventsStep {...props} />}
             {step === 'Configure' && <ConfigureStep {...props} />}
+            {step === 'Vault' && <VaultStep {...props} />}
             {step === 'Check' && <CheckStep draft={draft} />}
           </Fieldset>
         </Tabs.Panel>

@@ -16,7 +16,7 @@ export interface StepProps {
   edit(...edits: MappingEdit[]): void;
 }
 
-const STEPS = ['Columns', 'Records', 'Lookup', 'Nodes', 'Relations', 'Events', 'Configure', 'Check'] as const;
+const STEPS = ['Columns', 'Records', 'Lookup', 'Nodes', 'Relations', 'Events', 'Configure', 'Vault', 'Check'] as const;
 export type Step = (typeof STEPS)[number];
 
 export function stepsFor(mapping: Mapping, { events }: Ontology): Step[] {
@@ -24,6 +24,7 @@ export function stepsFor(mapping: Mapping, { events }: Ontology): Step[] {
   const feedsGraph = mapping.nodes.length > 0 || !(isErasureList(mapping) || isLookup(mapping));
   const isShown: Partial<Record<Step, boolean>> = {
     Lookup: isLookup(mapping),
+    Vault: mapping.vault !== undefined || !isErasureList(mapping),
     Nodes: feedsGraph,
     Relations: feedsGraph,
     Events: feedsGraph && events.length + mapping.events.length > 0,
@@ -37,6 +38,7 @@ const PARTS: Partial<Record<Step, (keyof Mapping)[]>> = {
   Events: ['events'],
   Lookup: ['lookup'],
   Records: ['filter', 'melt'],
+  Vault: ['vault', 'graph'],
 };
 
 /** The first step that shows a difference between the two. */

@@ -4,7 +4,7 @@ import { EVENT_VERBS } from '~/engine/model/diff-ontology';
 import type { Ontology, Owner } from '~/engine/model/ontology';
 import { counted, listed } from '~/engine/model/wording';
 import type { Feeder } from '~/services/ontology/feeders';
-import type { Box, Shapes, Wire } from '../diagram/shapes';
+import { type Box, firstRows, type Shapes, type Wire } from '../diagram/shapes';
 
 const MOST_ROWS = 12;
 
@@ -23,14 +23,11 @@ export function shapesOfOntology(ontology: Ontology, feedersOf?: (owner: Owner) 
   };
   const boxOf = (owner: Owner, more: Pick<Box, 'kind' | 'subtitle' | 'problem'>): Box => {
     const { name: title, properties, key } = owner;
-    const hidden = properties.length - MOST_ROWS;
-    const rows = properties
-      .slice(0, MOST_ROWS)
-      .map(({ name, type }) => ({ name, note: type, isKey: key?.includes(name) }));
+    const rows = properties.map(({ name, type }) => ({ name, note: type, isKey: key?.includes(name) }));
     return {
       id: shapeIdOf(owner),
       title,
-      rows: hidden > 0 ? [...rows, { name: `and ${hidden} more` }] : rows,
+      rows: firstRows(rows, MOST_ROWS),
       footer: feedingOf(owner, 3),
       ...more,
     };

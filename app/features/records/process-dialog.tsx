@@ -19,7 +19,7 @@ const WORDING = {
   ],
 } as const;
 
-interface ProcessDialogProps extends Pick<FileRecords, 'source' | 'file'> {
+interface ProcessDialogProps extends Pick<FileRecords, 'source' | 'file' | 'locked'> {
   action: keyof typeof WORDING;
   onClose(): void;
 }
@@ -27,7 +27,8 @@ interface ProcessDialogProps extends Pick<FileRecords, 'source' | 'file'> {
 export function ProcessDialog({
   action,
   source,
-  file: { placementId, name, lockedRows },
+  file: { placementId, name },
+  locked,
   onClose,
 }: ProcessDialogProps): ReactElement {
   const work = useWork({ inline: true });
@@ -46,8 +47,7 @@ export function ProcessDialog({
       onCancel={onClose}
     >
       <Text>
-        {meaning} {lockedRows.length > 0 && `It skips ${counted(lockedRows.length, 'locked record')}. `}The graph
-        follows at the next load.
+        {meaning} {locked > 0 && `It skips ${counted(locked, 'locked record')}. `}The graph follows at the next load.
       </Text>
       <Problem message={problem} />
       {offer && (

@@ -2,12 +2,14 @@ import {
   type Icon,
   IconArrowsSplit2,
   IconCompass,
+  IconDatabaseExport,
   IconHome,
   IconPlayerPlay,
   IconPlugConnected,
   IconSettings,
   IconSitemap,
   IconTable,
+  IconTopologyStar,
   IconTransform,
   IconUsers,
 } from '@tabler/icons-react';
@@ -25,6 +27,8 @@ export function usePages(): { to: string; label: string; icon: Icon; startsGroup
     { to: '/rules', label: 'Rules', icon: IconPlugConnected, isShown: can('sources', 'read') },
     { to: '/loads', label: 'Loads', icon: IconPlayerPlay, isShown: can('data', 'read') },
     { to: '/explore', label: 'Explore', icon: IconCompass, isShown: can('data', 'read') },
+    { to: '/vault', label: 'Vault', icon: IconTopologyStar, isShown: can('sources', 'read') },
+    { to: '/outputs', label: 'Outputs', icon: IconDatabaseExport, isShown: can('data', 'read') },
     { to: '/members', label: 'Members', icon: IconUsers, isShown: actor.isAdmin, startsGroup: true },
     { to: '/settings', label: 'Settings', icon: IconSettings, isShown: actor.isAdmin },
   ];

@@ -58,7 +58,7 @@ export function ConnectDialog({ onClose, sourceNames = [], ...props }: ConnectDi
       if (error) throw new Refusal(error.issues.map(({ message }) => message).join(' '));
       const id = await send('saveConnection', { name, connection, secret: typed, saved });
       onClose();
-      if (!saved) navigate(`/sources/${id}`);
+      if (!saved) navigate(`/sources/${id}?view=connections`);
     });
   const fields = {
     onChange(changed: Connection): void {

@@ -1,61 +1,7 @@
-import {
-  Checkbox,
-  Group,
-  NativeSelect,
-  NumberInput,
-  PasswordInput,
-  Textarea,
-  TextInput,
-  type TextInputProps,
-} from '@mantine/core';
+import { Checkbox, Group, Textarea } from '@mantine/core';
 import type { ReactElement } from 'react';
+import { type FieldsProps, inputsFor, ServerFields } from '~/app/ui/server-fields';
 import { type ApiConnection, type DatabaseConnection, SINCE } from '~/engine/model/connection';
-
-interface FieldsProps<C> {
-  value: C;
-  onChange(value: C): void;
-  secret: { value: string; isStored: boolean; onChange(value: string): void };
-}
-
-type TextKey<C> = { [Key in keyof C]: C[Key] extends string ? Key : never }[keyof C];
-
-function inputsFor<C>({ value, onChange, secret }: FieldsProps<C>): {
-  text(key: TextKey<C>, label: string, more?: TextInputProps): ReactElement;
-  choice(key: keyof C, label: string, options: Record<string, string>): ReactElement;
-  password(label: string): ReactElement;
-} {
-  return {
-    text: (key, label, more) => (
-      <TextInput
-        label={label}
-        autoComplete="off"
-        inputWrapperOrder={['label', 'input', 'description']}
-        value={value[key] as string}
-        onChange={({ target }) => onChange({ ...value, [key]: target.value })}
-        {...more}
-      />
-    ),
-    choice: (key, label, options) => (
-      <NativeSelect
-        label={label}
-        data={Object.entries(options).map(([option, text]) => ({ value: option, label: text }))}
-        value={String(value[key])}
-        onChange={({ target }) =>
-          onChange({ ...value, [key]: typeof value[key] === 'number' ? Number(target.value) : target.value })
-        }
-      />
-    ),
-    password: (label) => (
-      <PasswordInput
-        label={label}
-        autoComplete="new-password"
-        placeholder={secret.isStored ? 'Stored; type to replace it' : undefined}
-        value={secret.value}
-        onChange={({ target }) => secret.onChange(target.value)}
-      />
-    ),
-  };
-}
 
 const ONLY_NEW = 'If you name one, each pull brings only the records that are new or changed by it.';
 
@@ -121,26 +67,11 @@ export function ApiFields(props: FieldsProps<ApiConnection>): ReactElement {
 }
 
 export function DatabaseFields(props: FieldsProps<DatabaseConnection>): ReactElement {
-  const { text, choice, password } = inputsFor(props);
+  const { text, choice } = inputsFor(props);
   const { value, onChange } = props;
   return (
     <>
-      <Group grow align="flex-start">
-        {text('host', 'Host', { placeholder: 'db.example.org' })}
-        <NumberInput
-          label="Port"
-          hideControls
-          allowDecimal={false}
-          value={value.port}
-          onChange={(port) => onChange({ ...value, port: Number(port) })}
-        />
-        {text('database', 'Database')}
-      </Group>
-      <Group grow align="flex-start">
-        {text('user', 'User')}
-        {password('Password')}
-        {choice('tls', 'Encryption', { verify: 'TLS, verified', encrypt: 'TLS, any certificate', off: 'None' })}
-      </Group>
+      <ServerFields {...props} />
       <Group grow align="flex-start">
         {choice('reads', 'Read', { table: 'A table or view', query: 'A query' })}
         {value.reads === 'table' && text('text', 'Table', { placeholder: 'hr.employees' })}

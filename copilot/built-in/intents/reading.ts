@@ -7,6 +7,7 @@ export const ABILITIES = `I can:
 - map an attached file, add its columns, or propose an ontology for it
 - map, unmap or remove one column, as in: map "Job Title" to Employee.job
 - link two nodes, as in: link employee to department
+- derive a Data Vault from a mapping
 - recommend a file type, or configure history, as in: each file lists everyone; use Month as the event date
 - write or explain a formula, as in: set Employee.pay to Salary times 12
 - filter or melt, as in: skip rows where Status is Left; melt Jan, Feb and Mar

@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { afterEach, describe, expect, test } from 'vitest';
 import { connectionSchema } from '~/engine/model/connection';
-import { isAllowed, parseAllowed } from '~/engine/pull/addresses';
+import { isAllowed, parseAllowed } from '~/engine/network/addresses';
 import { readApi } from '~/engine/pull/api';
 import { parseExactly, writeExactly } from '~/engine/pull/exact-json';
 import { News } from '~/engine/pull/news';

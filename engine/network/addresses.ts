@@ -1,4 +1,4 @@
-// Which addresses a pull may reach: public ones, and those that the operator allows.
+// Which addresses a pull or a push may reach: public ones, and those that the operator allows.
 import { lookup } from 'node:dns';
 import type { LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
@@ -6,6 +6,14 @@ import { Refusal } from '../model/refusal';
 import { quoted } from '../model/wording';
 
 export const ALLOW_SETTING = 'MAPWRIGHT_ALLOW_ADDRESSES';
+
+export const CONNECT_MS = 15_000;
+
+export interface Access {
+  secret: string;
+  /** The private ranges that the operator allows. */
+  allowed: string[];
+}
 
 /** Reads addresses and CIDR ranges that commas separate, and gives each as a range. */
 export function parseAllowed(setting = ''): string[] {
@@ -49,3 +57,10 @@ export const guardedLookup =
       else if (options.all) done(null, usable);
       else done(null, first.address, first.family);
     });
+
+/** For a client that takes no lookup of its own, and must be given the address that was checked. */
+export function allowedAddressOf(host: string, allowed: readonly string[]): Promise<string> {
+  return new Promise((resolve, reject) =>
+    guardedLookup(allowed)(host, {}, (error, address) => (error ? reject(error) : resolve(address as string))),
+  );
+}

@@ -1,8 +1,8 @@
 import { afterAll, expect, test } from 'vitest';
+import { startPostgres } from '~/bench/servers/postgres';
 import { connectionSchema } from '~/engine/model/connection';
 import { readDatabase } from '~/engine/pull/postgres';
 import { person } from '../support/documents';
-import { startPostgres } from '../support/postgres';
 import { testWorkspaces } from '../support/workspace';
 
 const postgres = await startPostgres();

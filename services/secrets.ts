@@ -1,0 +1,18 @@
+import { symmetricEncrypt } from 'better-auth/crypto';
+import { recipientOf } from '../engine/model/connection';
+import { Refusal } from '../engine/model/refusal';
+
+type Recipient = Parameters<typeof recipientOf>[0];
+
+/** What to store: the secret that was typed, or else the stored one, which is never sent to a new recipient. */
+export async function secretToStore(
+  key: string,
+  typed: string,
+  recipient: Recipient,
+  stored?: { secret: string | null; recipient: Recipient },
+): Promise<string | null> {
+  if (typed) return symmetricEncrypt({ key, data: typed });
+  if (!stored?.secret) return null;
+  if (recipientOf(stored.recipient) === recipientOf(recipient)) return stored.secret;
+  throw new Refusal('Enter the token or password again, since it would now be sent somewhere else, or in another way.');
+}
