@@ -22,18 +22,11 @@ export const safeFileNames = (names: readonly string[]): string[] =>
 export const copyTo = (session: Session, path: string, query: Sql, options: Sql): Promise<void> =>
   session.run(sql`COPY (${query}) TO ${literal(path)} (${options})`);
 
-/** Writes the queries' one column as it is, a row a line. */
-export function writeLines(
-  session: Session,
-  path: string,
-  queries: readonly Sql[],
-  around?: [prefix: string, suffix: string],
-): Promise<void> {
-  const ends = around ? sql`, PREFIX ${literal(around[0])}, SUFFIX ${literal(around[1])}` : NOTHING;
-  return copyTo(
+/** Writes the queries' one column as it is, a row a line. In order, long lines would pile up in memory. */
+export const writeLines = (session: Session, path: string, queries: readonly Sql[], prefix?: string): Promise<void> =>
+  copyTo(
     session,
     path,
     unionAll([sql`SELECT '' WHERE FALSE`, ...queries]),
-    sql`FORMAT csv, HEADER false, QUOTE '', ESCAPE ''${ends}`,
+    sql`FORMAT csv, HEADER false, QUOTE '', ESCAPE '', PRESERVE_ORDER false${prefix ? sql`, PREFIX ${literal(prefix)}, SUFFIX ${literal('\n')}` : NOTHING}`,
   );
-}

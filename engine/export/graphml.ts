@@ -1,3 +1,6 @@
+import { createReadStream, createWriteStream } from 'node:fs';
+import { appendFile, rm } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
 import { distinct } from '../model/collections';
 import { distinctNames } from '../model/names';
 import { namesOf } from '../model/ontology';
@@ -36,7 +39,7 @@ const declaration = (scope: string, name: string, type: string): string =>
   `for="${scope}" attr.name="${escapedName(name)}" attr.type="${type}"`;
 
 /** A node's label and an edge's type are the attribute `_type`. */
-export function writeGraphMl(session: Session, { nodes, edges }: PropertyGraph, path: string): Promise<void> {
+export async function writeGraphMl(session: Session, { nodes, edges }: PropertyGraph, path: string): Promise<void> {
   const keysOf = (scope: string, { properties }: Elements): string[] => {
     const names = distinctNames(['_type', ...namesOf(properties)]);
     return ['string', ...properties.map(typeOf)].map((type, index) => declaration(scope, names[index] as string, type));
@@ -59,13 +62,20 @@ export function writeGraphMl(session: Session, { nodes, edges }: PropertyGraph, 
     ...keys.map((key) => `<key id="${keyIds.get(key)}" ${key}/>`),
     '<graph edgedefault="directed">\n',
   ];
-  return writeLines(
+  await writeLines(
     session,
     path,
-    [
-      ...nodes.map((set) => elements('node', set, sql`'">'`)),
-      ...edges.map((set) => elements('edge', set, sql`'" source="', ${set.from}, '" target="', ${set.to}, '">'`)),
-    ],
-    [head.join('\n'), '\n</graph>\n</graphml>\n'],
+    nodes.map((set) => elements('node', set, sql`'">'`)),
+    head.join('\n'),
   );
+  // Some readers want every node before the edges.
+  const edgesPath = session.store.scratchPath();
+  await writeLines(
+    session,
+    edgesPath,
+    edges.map((set) => elements('edge', set, sql`'" source="', ${set.from}, '" target="', ${set.to}, '">'`)),
+  );
+  await pipeline(createReadStream(edgesPath, { highWaterMark: 2 ** 20 }), createWriteStream(path, { flags: 'a' }));
+  await appendFile(path, '</graph>\n</graphml>\n');
+  await rm(edgesPath);
 }

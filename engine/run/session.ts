@@ -85,9 +85,10 @@ export class Session {
 
   async prepare({ needs }: Sql): Promise<void> {
     for (const step of needs) {
-      if (this.ready.has(step.id)) continue;
+      const { text: name } = stepName(step);
+      if (this.ready.has(name)) continue;
       await this.make(step);
-      this.ready.add(step.id);
+      this.ready.add(name);
     }
   }
 

@@ -15,7 +15,8 @@ export interface Table extends Sql {
   readonly step: Step;
 }
 
-export const stepName = ({ id }: Step): Sql => identifier(`t${id}`);
+/** A `given` table has row numbers, so it must not pass for the `stored` step that made it. */
+export const stepName = ({ id, kind }: Step): Sql => identifier(`${kind === 'given' ? 'g' : 't'}${id}`);
 
 const reference = (step: Step): Table => ({ text: stepName(step).text, needs: [step], step });
 
@@ -62,7 +63,7 @@ export function standalone({ step: last }: Table): string {
       names.set(stepName(need).text, name);
       clauses.push(`${name} AS (${own})`);
     }
-    return text.replace(/"t[\da-f]{32}"/g, (name) => names.get(name) ?? name);
+    return text.replace(/"[gt][\da-f]{32}"/g, (name) => names.get(name) ?? name);
   };
   const query = textOf(last);
   return clauses.length ? `WITH ${clauses.join(', ')} SELECT * FROM (${query})` : query;

@@ -162,3 +162,23 @@ test('a transformer runs in the built command, in UTC whatever the machine’s z
   expect(mapwright('build', project, '--out', out, '--format', 'jsonl').status).toBe(0);
   expect(JSON.parse(readFileSync(join(out, 'nodes.jsonl'), 'utf8')).properties.job).toBe('2024-01-05T00:00:00.000Z');
 });
+
+test('build writes each format for the time that is asked, over what it wrote before', () => {
+  const files = { '2024-01-01.csv': csv('id,name', 'A,Al'), '2024-03-01.csv': csv('id,name', 'A,Alan') };
+  const project = folder(
+    projectFiles({ hr: [{ nodes: [person('name')], vault: { hubs: [{ node: 'person' }] } }, files] }),
+  );
+  const out = folder();
+  const build = (...more) => mapwright('build', project, '--out', out, ...more);
+  const names = (...more) => {
+    expect(build('--format', 'ntriples', ...more).status).toBe(0);
+    return readFileSync(join(out, 'graph.nt'), 'utf8')
+      .match(/(?<=")Al\w*/g)
+      .sort();
+  };
+  expect(build('--as-of', '2024-02-01').stderr).toContain('1 vault row');
+  expect([names(), names('--as-of', '2024-02-01'), names('--history')]).toEqual([['Alan'], ['Al'], ['Al', 'Alan']]);
+  expect(readdirSync(out)).toEqual(['graph.nt', 'rejects.csv', 'report.json']);
+  expect(build('--as-of', 'yesterday')).toMatchObject({ status: 1, stderr: expect.stringContaining('is no date') });
+  expect(build('--as-of', 'now', '--history').status).toBe(2);
+});

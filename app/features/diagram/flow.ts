@@ -42,7 +42,7 @@ export function nodesOf({ boxes }: Shapes, places: Map<string, Place>, takesValu
       connectable: change === 'added' ? false : undefined,
       ...sizeOf(box),
       ariaLabel: [
-        `${KIND_NAMES[kind]}${title}`,
+        `${box.spokenKind ?? KIND_NAMES[kind]}${title}`,
         kind !== 'field' && subtitle,
         problem,
         change && `${change} by the card`,

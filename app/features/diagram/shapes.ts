@@ -21,6 +21,8 @@ export interface Box extends Marked {
   id: string;
   /** A `field` is a source's column, and a `chip` a node of a graph; neither has rows. */
   kind: 'entity' | 'link' | 'event' | 'field' | 'chip';
+  /** What a screen reader says before the title, where that is not the kind. */
+  spokenKind?: string;
   title: string;
   subtitle?: string;
   rows: Row[];

@@ -51,7 +51,7 @@ export function MappingForm({
     <>
       <Tabs value={step} onChange={(value) => onStep(value as Step)}>
         <Tabs.List mb="md">
-          {steps.map((name, index) => (
+          {steps.map((name) => (
             <Tabs.Tab
               key={name}
               value={name}
@@ -64,7 +64,7 @@ export function MappingForm({
                 ) : undefined
               }
             >
-              {index + 1}. {name}
+              {name}
             </Tabs.Tab>
           ))}
         </Tabs.List>

@@ -55,7 +55,7 @@ function SourcePartDialog({
   const editable = mappings.filter(isEditableHere);
   const [id, setId] = useState(choice.mappingId ?? editable[0]?.id ?? '');
   const others = useOtherVaults(id);
-  const offered = (useCommand('detectColumns', { source }).result ?? []).map(asMappingColumn);
+  const detected = useCommand('detectColumns', { source });
   const saved = editable.find((one) => one.id === id);
   const name = freeName(`${source} vault`, (taken) => mappings.some((one) => one.name === taken));
   const mapping = saved?.mapping ?? { ...emptyMapping(name, source), graph: false };
@@ -66,7 +66,8 @@ function SourcePartDialog({
       mapping={mapping}
       ontology={ontology}
       others={others ?? []}
-      offered={offered}
+      offered={detected.result?.map(asMappingColumn)}
+      isWaiting={detected.isPending}
       action="Save"
       onEdit={(edits) => save(applyEdits(mapping, edits), saved)}
       onClose={() => onChoice(undefined)}
@@ -161,6 +162,11 @@ export function MappingsPanel(props: PanelProps): ReactElement {
                       : undefined
                   }
                 />
+              )}
+              {isEditable && !mapping.vault && (
+                <Text size="xs" c="dimmed">
+                  It feeds no Data Vault yet.
+                </Text>
               )}
               {isEditable && (
                 <Button

@@ -28,6 +28,8 @@ interface PartDialogProps extends PartChoice {
   others: Mapping[];
   /** The source's columns, which the mapping takes on as they are used. */
   offered?: Column[];
+  /** `offered` has yet to arrive. */
+  isWaiting?: boolean;
   action: string;
   onEdit(edits: MappingEdit[]): unknown;
   onClose(): void;
@@ -85,7 +87,7 @@ export function PartDialog(props: PartDialogProps): ReactElement {
       action={action}
       size="lg"
       work={work}
-      isBlocked={('node' in part && !part.node) || ('parent' in part && !part.parent)}
+      isBlocked={props.isWaiting || ('node' in part && !part.node) || ('parent' in part && !part.parent)}
       onConfirm={() => work.run(confirm)}
       onCancel={onClose}
     >

@@ -18,6 +18,7 @@ const shapesOf = (tables: readonly VaultTableView[], showsColumns: boolean): Sha
   boxes: tables.map(({ name, kind, columns, sources, rows }) => ({
     id: name,
     kind: BOXES[kind],
+    spokenKind: 'Table ',
     title: name,
     subtitle: `${KIND_NAMES[kind]}${rows === undefined ? '' : ` · ${counted(rows, 'row')}`}`,
     rows: showsColumns
