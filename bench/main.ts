@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { timeAutomap } from './automap';
+import { timeCanvas } from './canvas';
 import { timeConsole } from './console-speed';
 import { timeExplore } from './explore';
 import { timeFormats } from './formats';
@@ -17,7 +18,7 @@ const { values, positionals } = parseArgs({
 });
 const parts = positionals.length
   ? positionals
-  : ['load', 'history', 'shaping', 'formats', 'automap', 'explore', 'vault', 'push', 'console'];
+  : ['load', 'history', 'shaping', 'formats', 'automap', 'explore', 'vault', 'push', 'console', 'canvas'];
 
 mkdirSync(WORK_FOLDER, { recursive: true });
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
@@ -30,3 +31,4 @@ if (parts.includes('explore')) await timeExplore(Number(values.rows));
 if (parts.includes('vault')) await timeVault(Number(values.rows));
 if (parts.includes('push')) await timePushes(Number(values.rows));
 if (parts.includes('console')) await timeConsole();
+if (parts.includes('canvas')) await timeCanvas();

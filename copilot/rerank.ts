@@ -81,13 +81,19 @@ async function ask(model: ModelSettings, columns: object[], signal?: AbortSignal
 }
 
 function follow(suggestions: readonly Suggestion[], answers: Map<Suggestion, number>): Suggestion[] {
-  const kept = suggestions.flatMap((suggestion) => (answers.has(suggestion) ? [] : (suggestion.target ?? [])));
+  const choiceFor = (suggestion: Suggestion): Suggestion['target'] =>
+    answers.has(suggestion) ? suggestion.candidates[(answers.get(suggestion) ?? 0) - 1] : suggestion.target;
+  // Two columns may have one property already, each for a node of its own, as an origin and a destination have a city.
+  const stands = (suggestion: Suggestion): boolean => {
+    const [chosen, target] = [choiceFor(suggestion), suggestion.target];
+    return chosen !== undefined && target !== undefined && targetName(chosen) === targetName(target);
+  };
+  const kept = suggestions.filter(stands).flatMap(({ target }) => target ?? []);
   const taken = new Set(kept.map(targetName));
   return suggestions.map((suggestion) => {
-    const answer = answers.get(suggestion);
-    if (answer === undefined) return suggestion;
-    const chosen = suggestion.candidates[answer - 1];
-    if (!chosen || taken.has(targetName(chosen))) return { ...suggestion, target: undefined };
+    if (!answers.has(suggestion)) return suggestion;
+    const chosen = choiceFor(suggestion);
+    if (!chosen || (taken.has(targetName(chosen)) && !stands(suggestion))) return { ...suggestion, target: undefined };
     taken.add(targetName(chosen));
     const target = {
       ...chosen,

@@ -16,7 +16,7 @@ function bundle(outdir, entryPoints) {
     platform: 'node',
     target: 'node20',
     // Libraries are bundled too, since Node takes long over thousands of small files. These load native code or workers.
-    external: ['@duckdb/node-bindings', 'libsql', 'pino', 'quickjs-emscripten', '@remix-run/*'],
+    external: ['@duckdb/node-bindings', 'libsql', 'pino', 'quickjs-emscripten', '@remix-run/*', '@playwright/test'],
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
     },

@@ -1,3 +1,5 @@
+import { sameDocument } from '../engine/model/document';
+import { ALL_GRANTS } from '../engine/model/grants';
 import { statusWord } from '../engine/model/status';
 import { counted, quoted } from '../engine/model/wording';
 import { can, type Scope } from './access/scope';
@@ -29,14 +31,18 @@ const RECENT_LOADS = 14;
 
 /** As far as the person's grants let them see. */
 export async function getHome(scope: Scope): Promise<Home> {
+  const { workspaceId } = scope.actor;
   const [seesData, seesMappings] = [can(scope, 'data', 'read'), can(scope, 'sources', 'read')];
   const statuses = seesMappings ? await countByStatus(scope) : {};
+  const invalid = seesMappings
+    ? await scope.db.mapping.count({ where: { workspaceId, status: 'invalid', isEnabled: true } })
+    : 0;
   const sources = seesData || seesMappings ? await listSources(scope) : [];
   const loads = seesData ? (await listLoads(scope, 1)).rows : [];
   const held = seesData ? await heldVersion(scope) : undefined;
   const [latest] = loads;
   const graph = seesData ? await graphOverview(scope) : undefined;
-  const where = { workspaceId: scope.actor.workspaceId, version: { jobId: graph?.loadId ?? '' } };
+  const where = { workspaceId, version: { jobId: graph?.loadId ?? '' } };
   const { rejects } = (await scope.db.mappingRun.aggregate({ where, _sum: { rejects: true } }))._sum;
 
   const attention: Attention[] = [];
@@ -52,7 +58,7 @@ export async function getHome(scope: Scope): Promise<Home> {
     const count = statuses[status];
     if (count)
       note(
-        status === 'invalid',
+        status === 'invalid' && invalid > 0,
         `${counted(count, 'mapping is', 'mappings are')} ${statusWord(status)}.`,
         `/mappings?status=${status}`,
       );
@@ -67,7 +73,7 @@ export async function getHome(scope: Scope): Promise<Home> {
   }
   if (rejects) note(false, `The current version has ${counted(rejects, 'reject')}.`, `/loads/${graph?.loadId}`);
   return {
-    isFirstRun: scope.actor.isAdmin && (await isWorkspaceEmpty(scope)),
+    isFirstRun: sameDocument(scope.actor.grants, ALL_GRANTS) && (await isWorkspaceEmpty(scope)),
     hasMappings: Object.keys(statuses).length > 0,
     graph,
     loads: loads.slice(0, RECENT_LOADS),

@@ -5,7 +5,7 @@ import { mappingSchema } from '../engine/model/mapping';
 import { ontologySchema } from '../engine/model/ontology';
 import { Refusal } from '../engine/model/refusal';
 import { asMappingColumn } from '../engine/model/table';
-import { requireAdmin, type Scope } from './access/scope';
+import { requireGrant, type Scope } from './access/scope';
 import { startLoad } from './loads/start-load';
 import { saveMapping } from './mappings/save-mapping';
 import { getOntology } from './ontology/read-ontology';
@@ -32,7 +32,7 @@ export async function isWorkspaceEmpty({ db, actor }: Scope): Promise<boolean> {
 
 /** Fills an empty workspace through the same services as a person would, and starts a load. Gives the load's id. */
 export async function loadSampleCompany(scope: Scope): Promise<string> {
-  requireAdmin(scope);
+  for (const grant of ['ontology', 'sources', 'data'] as const) requireGrant(scope, grant, 'write');
   if (!(await isWorkspaceEmpty(scope))) throw new Refusal('The sample company only goes into an empty workspace.');
   const root = examples(scope, 'larkspur-bikes');
   const ontology = ontologySchema.parse(await readJson(join(root, 'ontology.json')));

@@ -28,7 +28,7 @@ import {
   comparisonSchema,
   versionChanges,
 } from '~/services/loads/compare-versions';
-import { getNeighbours, neighboursRequestSchema } from '~/services/loads/explore';
+import { getNeighbours, neighboursRequestSchema, viewpointSchema } from '~/services/loads/explore';
 import { removeLeftover } from '~/services/loads/leftovers';
 import { discardVersion, makeCurrent, versionMoveSchema } from '~/services/loads/publish-version';
 import { deleteSchedule, saveSchedule } from '~/services/loads/schedules';
@@ -169,7 +169,9 @@ export const COMMANDS = {
   startLoad: command(loadRequestSchema, startLoad),
   cancelJob: command(one, (scope, { id }) => cancelJob(scope, id)),
   neighbours: command(neighboursRequestSchema, getNeighbours),
-  find: command(z.object({ search: z.string().max(500) }), (scope, { search }) => findAnything(scope, search)),
+  find: command(z.object({ search: z.string().max(500), viewpoint: viewpointSchema }), (scope, { search, viewpoint }) =>
+    findAnything(scope, search, viewpoint),
+  ),
   categories: command(nothing, listCategories),
   makeCurrent: command(versionMoveSchema, makeCurrent),
   discardVersion: command(z.object({ number: z.int() }), (scope, { number }) => discardVersion(scope, number)),

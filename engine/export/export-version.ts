@@ -17,7 +17,7 @@ async function writeData(session: Session, excerpt: Excerpt, folder: string, for
   const graph = propertyGraph(excerpt);
   if (format === 'neo4j') await writeNeo4jImport(session, graph, folder);
   else if (format === 'graphml') await writeGraphMl(session, graph, join(folder, 'graph.graphml'));
-  else await writeNTriples(session, graph, join(folder, 'graph.nt'), excerpt.asOf === undefined);
+  else await writeNTriples(session, graph, join(folder, 'graph.nt'));
   await writeRejectsFile(session, excerpt, folder);
 }
 

@@ -1,10 +1,11 @@
 // RDF in the terms of the ontology's Turtle export.
 import { own } from '../model/collections';
+import type { Ontology } from '../model/ontology';
 import type { Session } from '../run/session';
 import { type GraphColumn, sqlOf } from '../sql/graph-tables';
 import { aliased, join, literal, numbered, type Sql, sql } from '../sql/sql';
 import { QUOTE_ESCAPES, replacedInTurn, writtenValue } from '../sql/write-value';
-import { iri, iriOfName, XSD_TYPES } from '../turtle/terms';
+import { iri, iriOfOwner, XSD_TYPES } from '../turtle/terms';
 import { writeLines } from './files';
 import type { Edges, Elements, PropertyGraph } from './property-graph';
 
@@ -26,10 +27,12 @@ const SUBJECT = sql`_subject`;
 const triple = (predicate: string, object: Sql, subject = SUBJECT): Sql =>
   sql`(${subject} || ${literal(` <${predicate}> `)} || ${object} || ' .')`;
 
-function triplesOf({ owner }: Elements, column: GraphColumn, value: Sql): Sql[] {
+function triplesOf(ontology: Ontology, { owner }: Elements, column: GraphColumn, value: Sql): Sql[] {
   const { name, type } = column.property;
   // What else a node has is in its IRI: a generated key, or an event's subject.
-  const predicate = owner.properties.includes(column.property) ? iriOfName(owner.name, name) : own(OWN_TERMS, name);
+  const predicate = owner.properties.includes(column.property)
+    ? iriOfOwner(ontology, owner, name)
+    : own(OWN_TERMS, name);
   if (!predicate) return [];
   const text = (item: Sql): Sql => triple(predicate, sql`'"' || ${replacedInTurn(item, ESCAPES)} || '"'`);
   const [xsd] = XSD_TYPES[type] ?? [];
@@ -48,9 +51,12 @@ function triplesOf({ owner }: Elements, column: GraphColumn, value: Sql): Sql[] 
 }
 
 /** `extras` are `x0…` to the `heads`. */
-function described(set: Elements, heads: readonly Sql[], extras: readonly Sql[] = []): Sql {
+function described(ontology: Ontology, set: Elements, heads: readonly Sql[], extras: readonly Sql[] = []): Sql {
   const values = numbered('v', set.properties.length);
-  const lines = [...heads, ...set.properties.flatMap((column, index) => triplesOf(set, column, values[index] as Sql))];
+  const lines = [
+    ...heads,
+    ...set.properties.flatMap((column, index) => triplesOf(ontology, set, column, values[index] as Sql)),
+  ];
   const selected = [
     sql`${resource(set.id)} AS ${SUBJECT}`,
     ...aliased(extras, 'x'),
@@ -59,14 +65,14 @@ function described(set: Elements, heads: readonly Sql[], extras: readonly Sql[] 
   return sql`SELECT concat_ws(${NEW_LINE}, ${join(lines)}) FROM (SELECT ${join(selected)} FROM ${set.rows})`;
 }
 
-const nodeTriples = (set: Elements): Sql =>
-  described(set, [
-    triple(iri('rdf:type'), term(set.role === 'version' ? iri('mw:Version') : iriOfName(set.owner.name))),
+const nodeTriples = (ontology: Ontology, set: Elements): Sql =>
+  described(ontology, set, [
+    triple(iri('rdf:type'), term(set.role === 'version' ? iri('mw:Version') : iriOfOwner(ontology, set.owner))),
   ]);
 
 /** An edge with properties or times is also an `rdf:Statement`, and in a history it is only that. */
-function edgeTriples(set: Edges, hasHistory: boolean): Sql {
-  const predicate = OWN_TERMS[set.role] ?? iriOfName(set.owner.name);
+function edgeTriples({ ontology, hasHistory }: PropertyGraph, set: Edges): Sql {
+  const predicate = OWN_TERMS[set.role] ?? iriOfOwner(ontology, set.owner);
   const [from, to] = numbered('x', 2) as [Sql, Sql];
   const statement = [
     triple(iri('rdf:type'), term(iri('rdf:Statement'))),
@@ -79,13 +85,11 @@ function edgeTriples(set: Edges, hasHistory: boolean): Sql {
     ...(isStatement && hasHistory ? [] : [triple(predicate, to, from)]),
     ...(isStatement ? statement : []),
   ];
-  return described(set, heads, [resource(set.from), resource(set.to)]);
+  return described(ontology, set, heads, [resource(set.from), resource(set.to)]);
 }
 
-export const writeNTriples = (
-  session: Session,
-  { nodes, edges }: PropertyGraph,
-  path: string,
-  hasHistory: boolean,
-): Promise<void> =>
-  writeLines(session, path, [...nodes.map(nodeTriples), ...edges.map((set) => edgeTriples(set, hasHistory))]);
+export const writeNTriples = (session: Session, graph: PropertyGraph, path: string): Promise<void> =>
+  writeLines(session, path, [
+    ...graph.nodes.map((set) => nodeTriples(graph.ontology, set)),
+    ...graph.edges.map((set) => edgeTriples(graph, set)),
+  ]);

@@ -1,6 +1,14 @@
 // A version as labelled nodes and typed edges with one id each, for Neo4j, GraphML and RDF alike.
 import { freeName } from '../model/names';
-import { type EventType, mustFind, named, type Owner, ownersOf, type Relationship } from '../model/ontology';
+import {
+  type EventType,
+  mustFind,
+  named,
+  type Ontology,
+  type Owner,
+  ownersOf,
+  type Relationship,
+} from '../model/ontology';
 import type { OpenTable } from '../query/version';
 import { type EdgeColumns, type GraphColumn, sqlOf, timeColumns } from '../sql/graph-tables';
 import { aliased, isAmong, join, literal, type Sql, sql } from '../sql/sql';
@@ -26,6 +34,8 @@ export interface Edges extends Elements {
 }
 
 export interface PropertyGraph {
+  ontology: Ontology;
+  hasHistory: boolean;
   nodes: Elements[];
   edges: Edges[];
 }
@@ -38,7 +48,7 @@ const dated = (id: Sql, time: Sql): Sql => sql`(${id} || '@' || ${isoTime(time)}
 /** With full history a node has only its key, and each of its versions is a node of its own. */
 export function propertyGraph(excerpt: Excerpt): PropertyGraph {
   const hasHistory = excerpt.asOf === undefined;
-  const graph: PropertyGraph = { nodes: [], edges: [] };
+  const graph: PropertyGraph = { ontology: excerpt.ontology, hasHistory, nodes: [], edges: [] };
   const free = (name: string): string =>
     freeName(name, (taken) => named(ownersOf(excerpt.ontology), taken) !== undefined);
   const attach = (node: Elements, role: Elements['role'], to: Sql, rows = node.rows): unknown =>
@@ -110,12 +120,13 @@ export function propertyGraph(excerpt: Excerpt): PropertyGraph {
     // Several may happen to one subject at one time. Their values order them, so that an id outlasts a reordered file.
     const numbered = view(sql`SELECT * REPLACE (row_number() OVER (
       PARTITION BY ${join([...sqlOf(identity), sql`_at`])} ORDER BY ${join([...sqlOf(values), sql`_feed`])}) AS _row) FROM ${rows}`);
+    const label = named(entities, name) ? free(`${name}_event`) : name;
     const events: Elements = {
-      name,
+      name: label,
       role: 'type',
       owner,
       rows: numbered,
-      id: sql`(${dated(idOf(name, identity), sql`_at`)} || '/' || CAST(_row AS VARCHAR))`,
+      id: sql`(${dated(idOf(label, identity), sql`_at`)} || '/' || CAST(_row AS VARCHAR))`,
       properties: [...identity, ...timeColumns('events'), ...values],
     };
     const keys = sql`(SELECT ${join(aliased(sqlOf(subjects.columns.identity), 'k'))} FROM ${subjects.rows})`;

@@ -6,6 +6,7 @@ import { namesOf } from '../model/ontology';
 import { TABLE_KINDS } from '../model/version';
 import { rejectsAsCsv } from '../query/rejects';
 import { PARQUET, type Session } from '../run/session';
+import { matches } from '../sql/cell';
 import type { GraphColumn } from '../sql/graph-tables';
 import { plainColumn, timeColumns, vaultColumnsOf } from '../sql/graph-tables';
 import { join, literal, type Sql, sql, unionAll } from '../sql/sql';
@@ -27,10 +28,14 @@ interface Written {
 
 const ORIGIN = ['_feed', '_row'].map((name) => plainColumn(name, 'number'));
 
-function csvColumn(column: GraphColumn): Sql {
+/** The vault has its numbers as text, and a negative one is no formula. */
+const safeInVault = (text: Sql): Sql =>
+  sql`CASE WHEN ${matches(text, String.raw`-\d[\d.,]*`)} THEN ${text} ELSE ${spreadsheetSafe(text)} END`;
+
+function csvColumn(column: GraphColumn, safe: typeof spreadsheetSafe): Sql {
   const { type } = column.property;
   const value = type === 'list' ? sql`to_json(${column.sql})` : writtenValue(column);
-  return sql`${type === 'text' || type === 'enum' ? spreadsheetSafe(value) : value} AS ${csvHeader(column.name)}`;
+  return sql`${type === 'text' || type === 'enum' ? safe(value) : value} AS ${csvHeader(column.name)}`;
 }
 
 /** One table for all entities, so a key is text: its one part, or a JSON array of several. */
@@ -72,7 +77,13 @@ export async function writeTables(session: Session, excerpt: Excerpt, folder: st
     const fileNames = safeFileNames(namesOf(tables));
     for (const [index, { tableId, rows, columns }] of tables.entries()) {
       const path = joinPath(folder, kind, `${fileNames[index]}.${format}`);
-      if (format === 'csv') await copyTo(session, path, sql`SELECT ${join(columns.map(csvColumn))} FROM ${rows}`, CSV);
+      if (format === 'csv')
+        await copyTo(
+          session,
+          path,
+          sql`SELECT ${join(columns.map((column) => csvColumn(column, kind === 'vault' ? safeInVault : spreadsheetSafe)))} FROM ${rows}`,
+          CSV,
+        );
       else if (excerpt.asOf) await copyTo(session, path, sql`SELECT * EXCLUDE (file_row_number) FROM ${rows}`, PARQUET);
       else copies.push([tableId, path]);
     }

@@ -81,6 +81,9 @@ export const isRelationship = (owner: Owner): owner is Relationship => 'cardinal
 
 export const isEvent = (owner: Owner): owner is EventType => 'subject' in owner;
 
+export const kindOf = (owner: Owner): keyof Ontology =>
+  isRelationship(owner) ? 'relationships' : isEvent(owner) ? 'events' : 'entities';
+
 export const ownersOf = ({ entities, relationships, events }: Ontology): Owner[] => [
   ...entities,
   ...relationships,

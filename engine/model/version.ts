@@ -1,3 +1,4 @@
+import type { VaultSettings } from './vault';
 import type { VaultKind } from './vault-tables';
 
 /** One file as one mapping reads it. A graph table's `_feed` column indexes a list of these. */
@@ -72,6 +73,7 @@ export interface Manifest {
   edges: GraphTable[];
   events: GraphTable[];
   vault: VaultTable[];
+  vaultSettings?: VaultSettings;
   /** Has each vault table's `name`, and its SQL as `text`. */
   vaultSqlId?: string;
   rejectsTableId: string;

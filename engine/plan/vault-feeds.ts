@@ -1,8 +1,8 @@
 // The vault reads the same selected records as the graph, but every cell as text. A feed is rewritten to say so.
-import { distinct } from '../model/collections';
+import { distinct, own } from '../model/collections';
 import { type MappedNode, type Mapping, nodeWithId, type Value, type Values } from '../model/mapping';
 import { freeName } from '../model/names';
-import { mustFind, named, type Ontology } from '../model/ontology';
+import { type Entity, mustFind, named, type Ontology } from '../model/ontology';
 import { EMPTY_VAULT, vaultColumns } from '../model/vault';
 import { quoted } from '../model/wording';
 import { nullOf } from '../sql/dialect';
@@ -12,8 +12,8 @@ import type { Feed } from './feeds';
 import type { NodeRecords, RecordNode } from './record-nodes';
 import type { ReadFeed } from './rejects';
 
-const TEXT_NODE = 'text';
-export const hubNodeId = (node: string): string => `hub ${node}`;
+/** No node of a mapping has this id. */
+const TEXT_NODE = '';
 
 const nameOf = ({ column, formula }: Value): string => JSON.stringify([column, formula]);
 
@@ -22,28 +22,24 @@ export function hubKey(mapping: Mapping, id: string, { entities }: Ontology): Va
   return (mustFind(entities, entity).key ?? []).map((part) => properties[part] as Value);
 }
 
-/** The subject and the hubs with only what says who they are, typed, as a list of deleted subjects has it. */
-function identityNodes(mapping: Mapping, { entities }: Ontology): MappedNode[] {
-  const cut = ({ id, entity, action, match, properties }: MappedNode): MappedNode => {
-    const names = action === 'match' && match ? [match.property] : (mustFind(entities, entity).key ?? []);
-    return {
-      id,
-      entity,
-      action,
-      match,
-      properties: Object.fromEntries(names.map((name) => [name, properties[name] as Value])),
-    };
-  };
-  const hubs = (mapping.vault?.hubs ?? []).map(({ node }) => ({
-    ...(nodeWithId(mapping, node) as MappedNode),
-    id: hubNodeId(node),
-    match: undefined,
-  }));
-  return [...mapping.nodes.slice(0, 1), ...hubs].map(cut);
+/** The nodes of `erased` entities with only what says who they are, typed, as a list of deleted subjects has it. */
+function identityNodes({ nodes }: Mapping, erased: readonly Entity[]): MappedNode[] {
+  return nodes.flatMap(({ id, entity, action, match, properties }) => {
+    const key = named(erased, entity)?.key;
+    const by = (names: readonly string[]): Values =>
+      Object.fromEntries(names.map((name) => [name, properties[name] as Value]));
+    if (!named(erased, entity)) return [];
+    if (action !== 'match' || !match) return [{ id, entity, action, properties: by(key ?? []) }];
+    const hasKey = key?.length && key.every((part) => own(properties, part));
+    return [
+      { id, entity, action, match, properties: by([match.property]) },
+      ...(hasKey ? [{ id, entity, action, properties: by(key) }] : []),
+    ];
+  });
 }
 
-/** `hasErasures` keeps what is needed to tell the rows of deleted subjects. The node that has the texts is last. */
-export function asTextFeed(feed: Feed, ontology: Ontology, hasErasures: boolean): [Feed, Ontology] {
+/** `erased` are the entities that have deleted subjects. */
+export function asTextFeed(feed: Feed, ontology: Ontology, erased: readonly Entity[]): [Feed, Ontology] {
   const { name, source, columns, filter, melt, tenantColumn, recordIdColumn, vault = EMPTY_VAULT } = feed.mapping;
   const values = [
     ...vault.hubs.flatMap(({ node }) => hubKey(feed.mapping, node, ontology)),
@@ -51,13 +47,13 @@ export function asTextFeed(feed: Feed, ontology: Ontology, hasErasures: boolean)
   ];
   const properties: Values = Object.fromEntries(values.map((value) => [nameOf(value), value]));
   const entity = {
-    name: freeName(TEXT_NODE, (taken) => named(ontology.entities, taken) !== undefined),
+    name: freeName('Text', (taken) => named(ontology.entities, taken) !== undefined),
     properties: Object.keys(properties).map((property) => ({ name: property, type: 'text' as const })),
   };
-  const nodes: MappedNode[] = [
-    ...(hasErasures ? identityNodes(feed.mapping, ontology) : []),
-    { id: TEXT_NODE, entity: entity.name, action: 'create', properties },
-  ];
+  const identities = identityNodes(feed.mapping, erased);
+  // The first node is taken for the subject.
+  const at = Number(identities[0] !== undefined && identities[0].id === feed.mapping.nodes[0]?.id);
+  const nodes = identities.toSpliced(at, 0, { id: TEXT_NODE, entity: entity.name, action: 'create', properties });
   const mapping = {
     name,
     source,
@@ -76,10 +72,10 @@ export function asTextFeed(feed: Feed, ontology: Ontology, hasErasures: boolean)
   ];
 }
 
-const cellOf = ({ nodes }: NodeRecords, value: Value): RecordNode['others'][number] | undefined =>
-  nodes.at(-1)?.others.find(({ property }) => property.name === nameOf(value));
+/** Undefined where the file lacks an optional column. */
+export const cellOf = ({ nodes }: NodeRecords, value: Value): RecordNode['others'][number] | undefined =>
+  nodes.find(({ node }) => node.id === TEXT_NODE)?.others.find(({ property }) => property.name === nameOf(value));
 
-/** Unknown where the file lacks an optional column. */
 export const textOf = (records: NodeRecords, value: Value): Sql => cellOf(records, value)?.value ?? nullOf('text');
 
 /** The graph reports blank keys itself, so these are for a mapping that feeds the vault alone. */

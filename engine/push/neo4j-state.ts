@@ -11,18 +11,18 @@ import { ID, type Neo4jDatabase } from './neo4j-database';
 
 export interface PushState {
   /** Absent while a push is under way, and so after one that was cut off. */
-  whole?: { tableId: string; nodes: number };
+  whole?: { tableId: string; nodes: number; edges: number };
   /** By label or type: the properties that a push may have set. */
   properties: [name: string, properties: string[]][];
 }
 
 const NO_TEXT = nullOf('text');
 
-/** Every node and edge: `id`, `name`, an edge's `start` and `end`, and a `print` that changes with its properties. */
+/** Every node and edge: `id`, `name`, an edge's `start` and `end`, and a `print` that changes with those and its properties. */
 export function inventoryOf({ nodes, edges }: PropertyGraph): Table {
   const listed = ({ id, name, rows, properties, from = NO_TEXT, to = NO_TEXT }: Elements & Partial<Edges>): Sql => {
     const shape = literal(JSON.stringify(properties.map((column) => [column.name, column.property.type])));
-    return sql`SELECT ${id}, ${literal(name)}, ${from}, ${to}, ${hashOf([shape, fingerprintOf(properties)])} FROM ${rows}`;
+    return sql`SELECT ${id}, ${literal(name)}, ${from}, ${to}, ${hashOf([shape, from, to, fingerprintOf(properties)])} FROM ${rows}`;
   };
   const columns = sql`SELECT ${NO_TEXT} AS id, ${NO_TEXT} AS name, ${NO_TEXT} AS start, ${NO_TEXT} AS "end", ${hashOf([NO_TEXT])} AS print WHERE FALSE`;
   return stored(unionAll([columns, ...nodes.map(listed), ...edges.map(listed)]));
@@ -68,7 +68,10 @@ async function takeStock(session: Session, database: Neo4jDatabase): Promise<Sql
 
 /** The inventory of what is there now. */
 export async function inventoryThere(session: Session, database: Neo4jDatabase, { whole }: PushState): Promise<Sql> {
-  const [counted] = await database.run(`MATCH (n:${database.marker}) RETURN count(n) AS nodes`);
-  const isAsLeft = whole && whole.nodes === counted?.get('nodes') && session.store.hasTable(whole.tableId);
+  const count = async (pattern: string): Promise<number> =>
+    (await database.run(`MATCH ${pattern} RETURN count(it) AS count`))[0]?.get('count');
+  // Neo4j keeps these counts ready. The second includes others' relationships.
+  const [nodes, edges] = [await count(`(it:${database.marker})`), await count(`(:${database.marker})-[it]->()`)];
+  const isAsLeft = whole && whole.nodes === nodes && whole.edges <= edges && session.store.hasTable(whole.tableId);
   return isAsLeft ? given(whole.tableId) : takeStock(session, database);
 }

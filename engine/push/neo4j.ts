@@ -98,7 +98,8 @@ export const pushToNeo4j: Deliver<Neo4jDestination> = async (
       inventoryOf(wanted),
     ];
     const fresh = table(sql`SELECT id, name FROM ${now} ANTI JOIN ${before} USING (id, print)`);
-    const gone = table(sql`SELECT id, name, start, "end" FROM ${before} ANTI JOIN ${now} USING (id, name)`);
+    const gone = table(sql`SELECT id, name, start, "end" FROM ${before} old ANTI JOIN ${now} new
+      ON old.id = new.id AND old.start IS NOT DISTINCT FROM new.start AND old."end" IS NOT DISTINCT FROM new."end"`);
     const changed = await session.rows<{ name: string; count: number }>(
       sql`SELECT name, count(*) AS count FROM ${fresh} GROUP BY name`,
     );
@@ -127,10 +128,10 @@ export const pushToNeo4j: Deliver<Neo4jDestination> = async (
         done += rows.length;
       }
     }
-    const whole = {
-      tableId: now.step.id,
-      nodes: await session.value<number>(sql`SELECT count(*) FROM ${now} WHERE start IS NULL`),
-    };
+    const counts = await session.row<{ nodes: number; edges: number }>(
+      sql`SELECT count(*) - count(start) AS nodes, count(start) AS edges FROM ${now}`,
+    );
+    const whole = { tableId: now.step.id, ...counts };
     await writeState(
       database,
       owner,

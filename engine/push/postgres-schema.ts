@@ -91,9 +91,8 @@ export class PostgresSchema {
       ...lacking(columns, table.columns).map(({ name }) => `DROP COLUMN ${quote(name)}`),
       ...lacking(table.columns, columns).map((column) => `ADD COLUMN ${declared(column)}`),
     ];
-    if (changes.length === 0) return removed;
-    if (hasView(table)) await this.dropView(table.name);
-    await this.query(`ALTER TABLE ${this.nameOf(table.name)} ${changes.join(', ')}`);
+    if (changes.length && hasView(table)) await this.dropView(table.name);
+    if (changes.length) await this.query(`ALTER TABLE ${this.nameOf(table.name)} ${changes.join(', ')}`);
     await this.createView(table);
     return removed;
   }
@@ -133,7 +132,7 @@ export class PostgresSchema {
 
   private async createView(table: PostgresTable): Promise<void> {
     if (!hasView(table)) return;
-    await this.query(`CREATE VIEW ${this.nameOf(viewOf(table.name))} AS SELECT ${namesIn(table.columns)},
+    await this.query(`CREATE OR REPLACE VIEW ${this.nameOf(viewOf(table.name))} AS SELECT ${namesIn(table.columns)},
         first_value(load_dts) OVER (PARTITION BY hk ORDER BY load_dts GROUPS BETWEEN 1 FOLLOWING AND 1 FOLLOWING) AS load_end_dts
       FROM ${this.nameOf(table.name)}`);
   }

@@ -1,4 +1,5 @@
 // One type's nodes, edges or events as a table to search, filter, sort and export.
+import { own } from '../model/collections';
 import type { Filter, Listing } from '../model/listing';
 import { isEvent, isRelationship, type Property } from '../model/ontology';
 import type { Page, Window } from '../model/paging';
@@ -59,11 +60,11 @@ function endsOf({ owner, columns }: OpenTable): { entity: string; key: GraphColu
 }
 
 function shownIn(table: OpenTable, kind: TableKind): Shown[] {
-  const own = table.columns.properties.map((column) => ({ ...column, title: column.property.name }));
+  const properties = table.columns.properties.map((column) => ({ ...column, title: column.property.name }));
   const ends = endsOf(table).flatMap(({ key }, end) =>
     key.map((column) => ({ ...column, end, title: column.name.replaceAll('_', ' ').trim() })),
   );
-  return kind === 'nodes' ? own : [...ends, ...(kind === 'events' ? [HAPPENED] : []), ...own];
+  return kind === 'nodes' ? properties : [...ends, ...(kind === 'events' ? [HAPPENED] : []), ...properties];
 }
 
 function columnTitled(shown: readonly Shown[], title: string): Shown {
@@ -136,7 +137,8 @@ export async function listRows(
   const total = await session.value<number>(sql`SELECT count(*) FROM ${table.rows} WHERE ${where}`);
   const rows = sql`SELECT [${join(ends.map(({ key }) => textList(key)))}] AS ends, ${labelOf(table.columns)} AS label, ${textList(shown)} AS cells
     FROM (SELECT * FROM ${table.rows} WHERE ${where} ORDER BY ${order} LIMIT ${limit} OFFSET ${offset})`;
-  const [naming, another] = (kind === 'nodes' && namingColumns(table.columns)[0]) || [];
+  const isFed = ({ property }: GraphColumn): boolean => table.feeds.some(({ columns }) => own(columns, property.name));
+  const [naming, another] = (kind === 'nodes' && namingColumns(table.columns).find((parts) => parts.some(isFed))) || [];
   const namingAt = another ? -1 : shown.findIndex((column) => column.name === naming?.name);
   return {
     total,

@@ -138,5 +138,10 @@ export async function loadProject(
   const vaultSqlId = await keepVaultSql(session, vault);
   const tables = [...plan.nodes, ...plan.edges, ...plan.events, ...vault].map(({ table }) => table);
   const storedIds = distinct([...session.storedIds, ...storedIdsBehind([...tables, plan.rejects, plan.leftOut])]);
-  return { ...built, vaultSqlId, storedIds: storedIds.filter((id) => session.store.hasTable(id)).sort() };
+  return {
+    ...built,
+    vaultSettings: project.vault,
+    vaultSqlId,
+    storedIds: storedIds.filter((id) => session.store.hasTable(id)).sort(),
+  };
 }

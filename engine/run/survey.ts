@@ -2,7 +2,7 @@ import { feedsGraph, isErasureList } from '../model/mapping';
 import type { Ontology } from '../model/ontology';
 import { namesOf } from '../model/ontology';
 import { hasParts } from '../model/vault';
-import { entityNamesQuery, isNewestList } from '../plan/erasure';
+import { entityNamesQuery, isNewestList, planErasure } from '../plan/erasure';
 import type { Expanded } from '../plan/expand';
 import { type Extent, evidentExtent, extentQuery, type MeasuredRecords } from '../plan/extent';
 import type { Feed } from '../plan/feeds';
@@ -55,8 +55,9 @@ export async function surveyFeeds(
       surveys.erasureLists.push({ feed, entityNames: namesOf(names) });
     }
   }
+  const erased = [...planErasure(surveys.erasureLists, ontology).erased.keys()];
   for (const feed of all.filter(({ mapping }) => hasParts(mapping.vault))) {
-    const textFeed = asTextFeed({ ...feed, lookups: surveys.lookups }, ontology, surveys.erasureLists.length > 0);
+    const textFeed = asTextFeed({ ...feed, lookups: surveys.lookups }, ontology, erased);
     surveys.vaultFeeds.push({ ...(await measureFeed(session, ...textFeed)), feed });
   }
   return surveys;

@@ -1,9 +1,10 @@
 // Each column's candidates, weighed by what the table's outline says that it is about.
+
 import { type Entity, named } from '../model/ontology';
 import type { ColumnProfile } from '../model/table';
 import type { Clues, StudiedColumn } from './clues';
 import { asIdentifier } from './identifiers';
-import { assign, type Claim } from './match/assign';
+import { assign, CLEAR, type Claim } from './match/assign';
 import type { Candidate } from './match/candidate';
 import { rankEntities } from './match/subject';
 import type { Outline, Reference } from './outline';
@@ -23,7 +24,7 @@ function subjectKeyClaim(
   const isLoaded = clues.options.holders.get(key) === entity.name;
   const isTaken = [...targets].some(
     ([column, target]) =>
-      target.score >= 0.6 && (column === key || (target.owner === entity.name && target.property === property)),
+      target.score >= CLEAR && (column === key || (target.owner === entity.name && target.property === property)),
   );
   // An email address tells people apart too, but is no staff number.
   if ((isTaken || key.type === 'email') && !isLoaded) return [];
@@ -34,7 +35,7 @@ function subjectKeyClaim(
 /** For each other entity that a row could also describe: how far the columns that the subject leaves speak for it. */
 function companions(clues: Clues, columns: StudiedColumn[], subject?: Entity): Map<string, number> {
   const left = columns.filter(
-    (column) => !clues.plain.get(column)?.some(({ owner, score }) => owner === subject?.name && score >= 0.6),
+    (column) => !clues.plain.get(column)?.some(({ owner, score }) => owner === subject?.name && score >= CLEAR),
   );
   const claims = left.flatMap((column) => (clues.plain.get(column) ?? []).map((candidate) => ({ column, candidate })));
   return new Map(

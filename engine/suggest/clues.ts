@@ -1,9 +1,10 @@
 // What the matcher makes of a table before its outline is known.
+
 import { normaliseName } from '../model/names';
 import { type Entity, named, type Ontology } from '../model/ontology';
 import type { ColumnProfile } from '../model/table';
 import { asIdentifier } from './identifiers';
-import { SURE } from './match/assign';
+import { CLEAR, SURE } from './match/assign';
 import type { Candidate } from './match/candidate';
 import { weightOf } from './match/lexicon';
 import { Matcher } from './match/matcher';
@@ -82,7 +83,7 @@ export class Clues {
       this.matcher.read(column).header.said.some((word) => weightOf(word) === 1),
     );
     const found = telling.flatMap(
-      (column) => this.plain.get(column)?.find(({ owner, score }) => owner === name && score >= 0.6) ?? [],
+      (column) => this.plain.get(column)?.find(({ owner, score }) => owner === name && score >= CLEAR) ?? [],
     );
     return found.some(({ property }) => key?.includes(property)) || found.length * 2 >= telling.length;
   }

@@ -1,18 +1,24 @@
 // A whole vault from a mapping: a node is a hub, a relation a link, and the other columns are satellites.
 import { checkVaultAmong, whyNoHub } from '../model/check-vault';
-import { distinct } from '../model/collections';
+import { distinct, own } from '../model/collections';
 import { columnsIn } from '../model/column-uses';
 import { isLookup } from '../model/lookups';
 import { fileTypeOf, type Mapping, type Relation, type Values } from '../model/mapping';
 import { freeName, normaliseName } from '../model/names';
 import { named, namesOf, type Ontology } from '../model/ontology';
 import { Refusal } from '../model/refusal';
-import { corrects } from '../model/roles';
+import { corrects, roleValue } from '../model/roles';
 import { EMPTY_VAULT, hasParts, type Link, type PartKind, type Vault, vaultColumns } from '../model/vault';
 import { claimsOf, columnNamesIn, rolesOf } from '../model/vault-tables';
 
+const TIME_ROLES = ['eventDate', 'timestampColumn', 'recordPeriod'] as const;
+
 /** Keeps what the mapping's vault has, and adds the rest. `others` are the mappings that it must agree with. */
 export function deriveVault(mapping: Mapping, ontology: Ontology, others: readonly Mapping[]): Vault {
+  if (mapping.type === 'correction')
+    throw new Refusal(
+      'The vault keeps what was delivered, and takes no corrections. Derive it from the mapping that this one corrects.',
+    );
   let vault = mapping.vault ?? EMPTY_VAULT;
   const withPart = <Kind extends PartKind>(kind: Kind, part: Vault[Kind][number]): Mapping => ({
     ...mapping,
@@ -57,7 +63,9 @@ export function deriveVault(mapping: Mapping, ontology: Ontology, others: readon
     const hubs = [from, to];
     if (from === to || !hubs.every((node) => keyed.some(({ id }) => id === node))) return undefined;
     const name = normaliseName(relationship);
-    const present = vault.links.find((link) => link.name.startsWith(name) && link.hubs.join('\0') === hubs.join('\0'));
+    const present = vault.links.find(
+      (link) => [link.name, link.name.replace(/_\d+$/, '')].includes(name) && link.hubs.join('\0') === hubs.join('\0'),
+    );
     if (present) return present.name;
     const children = read(properties, named(ontology.relationships, relationship)?.key ?? []);
     const link: Link = { name, hubs, ...(children.length > 0 && { dependentChildren: children }), load: 'delta' };
@@ -72,7 +80,12 @@ export function deriveVault(mapping: Mapping, ontology: Ontology, others: readon
   ].filter((owner): owner is { parent: string; columns: string[] } => owner.parent !== undefined);
 
   const placed = new Set([
-    ...keyed.flatMap(({ entity, properties }) => read(properties, named(ontology.entities, entity)?.key)),
+    ...keyed.flatMap(({ entity, properties }) =>
+      read(
+        properties,
+        named(ontology.entities, entity)?.key?.filter((part) => !own(properties, part)?.formula),
+      ),
+    ),
     ...columnNamesIn(mapping, [...vaultColumns(vault).map(({ column }) => column), mapping.tenantColumn ?? '']),
   ]);
   const owned = new Set(owners.flatMap(({ columns }) => columns));
@@ -84,14 +97,22 @@ export function deriveVault(mapping: Mapping, ontology: Ontology, others: readon
     owners.find(({ parent }) => parent === subject?.id) ||
     owners[keyed.length];
   // Several rows of a batch may be about one key, and a descriptive satellite would keep only the last.
-  const hasSeveral =
-    mapping.eventDate !== undefined ||
-    fileTypeOf(mapping) === 'transactional-log' ||
-    (main && main.parent !== subject?.id && !isAboutLink);
+  const times = columnNamesIn(
+    mapping,
+    TIME_ROLES.flatMap((role) => columnsIn(roleValue(mapping, role) ?? {})),
+  );
+  const isLog = fileTypeOf(mapping) === 'transactional-log' && !mapping.melt;
+  const isOwnRow = isAboutLink || main?.parent === subject?.id;
   for (const owner of owners) {
     const columns = [...owner.columns, ...(owner === main ? rest : [])].filter((column) => !placed.has(column));
-    const type = owner === main && hasSeveral ? { type: 'multi-active-standard' as const } : {};
-    if (columns.length) addNamed('satellites', { name: mapping.source, parent: owner.parent, ...type, columns });
+    const hasSeveral = times.length > 0 || (owner === main && (isLog || !isOwnRow));
+    if (columns.length)
+      addNamed('satellites', {
+        name: mapping.source,
+        parent: owner.parent,
+        ...(hasSeveral && { type: 'multi-active-standard' }),
+        columns: distinct([...columns, ...times]),
+      });
   }
   const homeless = main ? [] : namesOf(mapping.columns).filter((column) => column !== mapping.tenantColumn);
   if (homeless.length && vault.references.length === 0 && (isLookup(mapping) || subject))

@@ -11,7 +11,7 @@ export interface Drift<C extends TableColumn = TableColumn> {
 }
 
 /** The same words, or more or fewer of them. One shared word is not enough: Start Date is not End Date. */
-const LIKELY = 0.6;
+const LIKELY_RENAME = 0.6;
 
 export function findDrift<C extends TableColumn>(before: readonly TableColumn[], after: readonly C[]): Drift<C> {
   const [oldNames, newNames] = [new Set(namesOf(before)), new Set(namesOf(after))];
@@ -22,7 +22,9 @@ export function findDrift<C extends TableColumn>(before: readonly TableColumn[],
     [...added].map((to) => ({ from, to, score: likeness(words.get(from) ?? [], words.get(to) ?? []) })),
   );
   const renamed: Drift<C>['renamed'] = [];
-  for (const { from, to } of candidates.filter(({ score }) => score >= LIKELY).sort((a, b) => b.score - a.score)) {
+  for (const { from, to } of candidates
+    .filter(({ score }) => score >= LIKELY_RENAME)
+    .sort((a, b) => b.score - a.score)) {
     if (!dropped.has(from) || !added.has(to)) continue;
     dropped.delete(from);
     added.delete(to);

@@ -48,9 +48,12 @@ class Reader {
     this.links = properties.filter(
       (one) => this.classesAt(one, 'rdfs:range').length && this.classesAt(one, 'rdfs:domain').length,
     );
-    const owners = [...classes, ...this.links];
-    const names = distinctNames(owners.map((one) => this.nameOf(one)));
-    this.names = new Map(owners.map(({ id }, index) => [id, names[index] as string]));
+    const kinds = [...groupBy(classes, (one) => triples.all(one, 'mw:happensTo').length > 0).values(), this.links];
+    this.names = new Map(
+      kinds.flatMap((owners) =>
+        distinctNames(owners.map((one) => this.nameOf(one))).map((name, index) => [(owners[index] as Term).id, name]),
+      ),
+    );
     const holdersOf = (one: Term): Term[] => [
       ...this.classesAt(one, 'rdfs:domain'),
       ...triples.all(one, 'mw:ofRelationship'),

@@ -1,4 +1,4 @@
-import type { PropertyType } from '../model/ontology';
+import { kindOf, named, type Ontology, type Owner, type PropertyType } from '../model/ontology';
 
 export const PREFIXES = {
   rdf: 'http://www.w3.org/1999/02/22-rdf-syntax-ns#',
@@ -16,9 +16,18 @@ export function iri(short: `${keyof typeof PREFIXES}:${string}`): string {
   return PREFIXES[short.slice(0, colon) as keyof typeof PREFIXES] + short.slice(colon + 1);
 }
 
-/** Of a type, or of a type's property. A dot parts the two, so a name's own are escaped. */
-export const iriOfName = (...names: string[]): string =>
-  iri(`:${names.map((name) => encodeURIComponent(name.toWellFormed()).replaceAll('.', '%2E')).join('.')}`);
+/** A dot parts a type from its property, so a name's own are escaped. */
+const encoded = (name: string): string => encodeURIComponent(name.toWellFormed()).replaceAll('.', '%2E');
+
+export const iriOfName = (...names: string[]): string => iri(`:${names.map(encoded).join('.')}`);
+
+/** Kinds may share a name, and then the later one's IRI says its kind. */
+export function iriOfOwner({ entities, relationships }: Ontology, owner: Owner, property?: string): string {
+  const kind = kindOf(owner);
+  const isSecond =
+    kind !== 'entities' && (named(entities, owner.name) || (kind === 'events' && named(relationships, owner.name)));
+  return iriOfName(owner.name) + (isSecond ? `;${kind}` : '') + (property === undefined ? '' : `.${encoded(property)}`);
+}
 
 /** The first of each is the one that is written. */
 export const XSD_TYPES: Partial<Record<PropertyType, string[]>> = {

@@ -1,15 +1,16 @@
 // An ontology as OWL. What OWL cannot say is in annotations, so that reading it back gives the same ontology.
 import { DataFactory, type Quad_Object, type Quad_Subject, Writer } from 'n3';
 import { isRelationship, type Ontology, type Owner, type Property } from '../model/ontology';
-import { iri, iriOfName, PREFIXES, XSD_TYPES } from './terms';
+import { iri, iriOfName, iriOfOwner, PREFIXES, XSD_TYPES } from './terms';
 
 const { literal, namedNode } = DataFactory;
 
 const term = (short: Parameters<typeof iri>[0]): ReturnType<typeof namedNode> => namedNode(iri(short));
 
-const nameOf = (...names: string[]): ReturnType<typeof namedNode> => namedNode(iriOfName(...names));
-
-export function writeTurtle({ entities, relationships, events }: Ontology): string {
+export function writeTurtle(ontology: Ontology): string {
+  const { entities, relationships, events } = ontology;
+  const nameOf = (owner: Owner, property?: string): Quad_Subject & Quad_Object =>
+    namedNode(iriOfOwner(ontology, owner, property));
   const writer = new Writer({ prefixes: PREFIXES });
   const say = (
     subject: Quad_Subject,
@@ -37,11 +38,11 @@ export function writeTurtle({ entities, relationships, events }: Ontology): stri
       : term(`xsd:${XSD_TYPES[type]?.[0] ?? 'string'}`);
 
   const writeProperties = (owner: Owner): void => {
-    const subject = nameOf(owner.name);
-    const key = owner.key?.map((part) => nameOf(owner.name, part));
+    const subject = nameOf(owner);
+    const key = owner.key?.map((part) => nameOf(owner, part));
     if (key?.length) say(subject, isRelationship(owner) ? 'mw:key' : 'owl:hasKey', writer.list(key));
     for (const property of owner.properties) {
-      const name = nameOf(owner.name, property.name);
+      const name = nameOf(owner, property.name);
       declare(name, 'owl:DatatypeProperty', property);
       if (property.type === 'list') say(name, 'mw:list', literal('true', term('xsd:boolean')));
       else say(name, 'rdf:type', term('owl:FunctionalProperty'));
@@ -54,21 +55,21 @@ export function writeTurtle({ entities, relationships, events }: Ontology): stri
 
   say(namedNode(PREFIXES[''].slice(0, -1)), 'rdf:type', term('owl:Ontology'));
   for (const entity of entities) {
-    declare(nameOf(entity.name), 'owl:Class', entity);
+    declare(nameOf(entity), 'owl:Class', entity);
     writeProperties(entity);
   }
   for (const relationship of relationships) {
-    const subject = nameOf(relationship.name);
+    const subject = nameOf(relationship);
     declare(subject, 'owl:ObjectProperty', relationship);
     if (relationship.cardinality === 'one') say(subject, 'rdf:type', term('owl:FunctionalProperty'));
-    say(subject, 'rdfs:domain', nameOf(relationship.from));
-    say(subject, 'rdfs:range', nameOf(relationship.to));
+    say(subject, 'rdfs:domain', namedNode(iriOfName(relationship.from)));
+    say(subject, 'rdfs:range', namedNode(iriOfName(relationship.to)));
     writeProperties(relationship);
   }
   for (const event of events) {
-    declare(nameOf(event.name), 'owl:Class', event);
-    say(nameOf(event.name), 'mw:happensTo', nameOf(event.subject));
-    if (event.kind) say(nameOf(event.name), 'mw:eventKind', literal(event.kind));
+    declare(nameOf(event), 'owl:Class', event);
+    say(nameOf(event), 'mw:happensTo', namedNode(iriOfName(event.subject)));
+    if (event.kind) say(nameOf(event), 'mw:eventKind', literal(event.kind));
     writeProperties(event);
   }
   // Without a stream, the writer calls back at once.

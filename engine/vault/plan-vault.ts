@@ -59,6 +59,10 @@ export function planVault({ project, vaultFeeds }: Surveys, cast: Cast): Planned
     const { name, kind, columns, claims } = shape;
     const shares = claims
       .flatMap((claim) => (recordsOf.get(claim.mapping) ?? []).map((records) => ({ claim, records })))
+      .filter(
+        ({ claim, records }) =>
+          claim.kind === 'reference' || records.speaksOf('parent' in claim ? claim.parent : claim.part),
+      )
       .sort(inLoadOrder);
     const rows = [ghostRows(shape, hashing), ...(shares.length ? [rowsOf(shape, shares, hashing)] : [])];
     return {

@@ -1,18 +1,26 @@
 // A feed's records for the vault, without those of deleted subjects.
-import { isLink, type Parent } from '../model/vault-tables';
+import { groupBy } from '../model/collections';
+import { columnsIn } from '../model/column-uses';
+import type { Value } from '../model/mapping';
+import { columnNamesIn, isLink, type Parent } from '../model/vault-tables';
 import type { Cast } from '../plan/cast';
 import type { MeasuredRecords } from '../plan/extent';
 import type { Feed } from '../plan/feeds';
 import type { MeasuredFeed } from '../plan/load';
 import { matchOnProperties } from '../plan/match';
-import { type RecordNode, subjectOf, withLookups } from '../plan/record-nodes';
-import { hubKey, hubNodeId, textOf } from '../plan/vault-feeds';
-import { aliased, all, FALSE, isAmong, join, known, not, numbered, type Sql, sql, TRUE } from '../sql/sql';
+import { type RecordNode, withLookups } from '../plan/record-nodes';
+import { cellOf, hubKey, textOf } from '../plan/vault-feeds';
+import { aliased, all, any, FALSE, isAmong, join, known, not, numbered, onlyIf, type Sql, sql, TRUE } from '../sql/sql';
 import type { Hashing } from './hashes';
 
 export interface VaultRecords {
   feed: Feed;
+  /** Has `row`: all the selected records. */
+  selected: Sql;
+  /** Blank where it tells of a deleted subject that the record only refers to. */
   column(name: string): Sql;
+  /** A file that lacks an optional column of the key says nothing about the parent. */
+  speaksOf(parent: Parent): boolean;
   hubKey(node: string): Sql[];
   /** A hub's key; a link's hubs' keys and then its dependent children. */
   keyOf(parent: Parent): Sql[];
@@ -29,30 +37,49 @@ function isErased({ entity, key, lookup, identifying }: RecordNode, { erased }: 
   return isAmong(folded(key), sql`(SELECT ${join(aliased(folded(numbered('k', key.length)), 'k'))} FROM ${keys})`);
 }
 
+const hubsOf = (parent: Parent): string[] => (isLink(parent) ? parent.hubs : [parent.node]);
+
 export function vaultRecords({ feed, parts }: MeasuredFeed, cast: Cast, hashing: Hashing): VaultRecords {
-  const first = parts[0] as MeasuredRecords;
-  const [records = first] = cast.erased.has(subjectOf(first).entity) ? matchOnProperties([first], cast) : [];
-  const subject = subjectOf(records);
-  const column = (name: string): Sql => textOf(records, { column: name });
-  const keyOfHub = (node: string): Sql[] =>
-    hubKey(feed.mapping, node, cast.ontology).map((part) => textOf(records, part));
+  const { mapping } = feed;
+  const [records] = matchOnProperties(parts, cast) as [MeasuredRecords];
+  const rows = withLookups(records, records.nodes);
+  const isDeleted = (ids: readonly string[]): Sql =>
+    any(records.nodes.filter(({ node }) => ids.includes(node.id)).map((node) => isErased(node, cast, hashing)));
+  const subject = mapping.nodes.slice(0, 1).map(({ id }) => id);
+  const readers = groupBy(
+    mapping.nodes.flatMap(({ id, properties }) =>
+      columnNamesIn(mapping, Object.values(properties).flatMap(columnsIn)).map((name) => ({ id, name })),
+    ),
+    ({ name }) => name,
+  );
+  const column = (reference: string): Sql => {
+    const ids = readers.get(columnNamesIn(mapping, [reference])[0] ?? '')?.map(({ id }) => id) ?? [];
+    return onlyIf(
+      ids.some((id) => subject.includes(id)) ? TRUE : not(isDeleted(ids)),
+      textOf(records, { column: reference }),
+    );
+  };
+  const valuesOf = (node: string): Value[] => hubKey(mapping, node, cast.ontology);
+  const keyOfHub = (node: string): Sql[] => valuesOf(node).map((part) => textOf(records, part));
   return {
     feed,
+    selected: records.table,
     column,
+    speaksOf: (parent) =>
+      hubsOf(parent)
+        .flatMap(valuesOf)
+        .every((part) => cellOf(records, part)),
     hubKey: keyOfHub,
-    keyOf: (parent) =>
-      isLink(parent)
-        ? [...parent.hubs.flatMap(keyOfHub), ...(parent.dependentChildren ?? []).map(column)]
-        : keyOfHub(parent.node),
+    keyOf: (parent) => [
+      ...hubsOf(parent).flatMap(keyOfHub),
+      ...(isLink(parent) ? (parent.dependentChildren ?? []).map(column) : []),
+    ],
     about(parent) {
-      const ids = (parent ? (isLink(parent) ? parent.hubs : [parent.node]) : []).map(hubNodeId);
-      const concerned = [subject, ...records.nodes.filter(({ node }) => ids.includes(node.id))];
       const where = all([
         // A link's blank key points at a ghost instead.
         ...(parent && !isLink(parent) ? keyOfHub(parent.node).map(known) : []),
-        ...concerned.map((node) => not(isErased(node, cast, hashing))),
+        not(isDeleted([...subject, ...(parent ? hubsOf(parent) : [])])),
       ]);
-      const rows = withLookups(records, [subject]);
       return where === TRUE ? rows : sql`(SELECT * FROM ${rows} WHERE ${where})`;
     },
   };

@@ -3,7 +3,7 @@ import { compareText, groupBy } from '../model/collections';
 import { columnNamesIn } from '../model/vault-tables';
 import { matches } from '../sql/cell';
 import { castTo, joinedInOrder } from '../sql/dialect';
-import { aliased, join, numbered, type Sql, sql, unionAll } from '../sql/sql';
+import { aliased, any, join, numbered, type Sql, sql, unionAll } from '../sql/sql';
 import { stored, type Table, table, view } from '../sql/step';
 import { loadColumns, positionIn, type Share } from './first-seen';
 import { DELIMITER, type Hashing, spelledOut } from './hashes';
@@ -13,6 +13,7 @@ interface Batch {
   /** `key` as the text that is hashed, `position`, and `c0…`. */
   rows: Table;
   loaded: Sql;
+  hasRecords: Sql;
 }
 
 function batchesOf(
@@ -22,6 +23,7 @@ function batchesOf(
 ): Batch[] {
   return [...groupBy(shares, ({ records }) => records.feed.file.snapshotTime).values()].map((own) => ({
     loaded: join(loadColumns(own[0]?.records as VaultRecords)),
+    hasRecords: any(own.map(({ records }) => sql`EXISTS (SELECT 1 FROM ${records.selected})`)),
     rows: view(
       unionAll(
         own.map(({ claim: { parent }, records }, feed) => {
@@ -98,14 +100,19 @@ export function satelliteRows(shares: readonly Share<'satellite'>[], hashing: Ha
 export function effectivityRows(shares: readonly Share<'effectivity'>[], hashing: Hashing): Sql {
   const batches = batchesOf(shares, hashing, []);
   const seen = numberedBatches(batches.map(({ rows }) => sql`(SELECT DISTINCT key FROM ${rows})`));
+  // As in the graph, a batch with no records is no snapshot.
+  const filled = batches.map(({ hasRecords }, batch) => sql`SELECT ${batch} AS batch WHERE ${hasRecords}`);
+  const order = table(
+    sql`SELECT batch, lag(batch, 1, -1) OVER (ORDER BY batch) AS previous, lead(batch) OVER (ORDER BY batch) AS next FROM (${unionAll(filled)}) filled`,
+  );
   const bounds = table(sql`SELECT * FROM (
-      SELECT key, batch, lag(batch) OVER ${BY_BATCH} IS DISTINCT FROM batch - 1 AS appears,
-        batch < ${batches.length - 1} AND lead(batch) OVER ${BY_BATCH} IS DISTINCT FROM batch + 1 AS goes
-      FROM (${seen}) seen) bounds WHERE appears OR goes`);
+      SELECT key, batch, next, lag(batch) OVER ${BY_BATCH} IS DISTINCT FROM previous AS appears,
+        next IS NOT NULL AND lead(batch) OVER ${BY_BATCH} IS DISTINCT FROM next AS goes
+      FROM (${seen}) seen JOIN ${order} USING (batch)) bounds WHERE appears OR goes`);
   const changes =
     batches.length === 1
       ? sql`SELECT key, batch, TRUE AS present FROM (${seen}) seen`
-      : sql`SELECT key, batch, TRUE AS present FROM ${bounds} WHERE appears UNION ALL SELECT key, batch + 1, FALSE FROM ${bounds} WHERE goes`;
+      : sql`SELECT key, batch, TRUE AS present FROM ${bounds} WHERE appears UNION ALL SELECT key, next, FALSE FROM ${bounds} WHERE goes`;
   return sql`SELECT ${hashing.hash(sql`key`)}, present, load_dts, record_source FROM (${changes}) changes
     JOIN (VALUES ${join(batches.map(({ loaded }, batch) => sql`(${batch}, ${loaded})`))}) batches(batch, load_dts, record_source) USING (batch)`;
 }

@@ -25,6 +25,11 @@ export function requireGrant(scope: Scope, grant: Grant, level: Access): void {
   if (!can(scope, grant, level)) throw new Refusal(lacksGrant(grant, level), 'forbidden');
 }
 
+/** Sources are shown to whoever edits mappings, and to whoever only brings data. */
+export function requireSourceAccess(scope: Scope): void {
+  if (!can(scope, 'data', 'read')) requireGrant(scope, 'sources', 'read');
+}
+
 export function requireAdmin({ actor }: Scope): void {
   if (!actor.isAdmin) throw new Refusal('Only an administrator can do that.', 'forbidden');
 }

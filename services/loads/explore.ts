@@ -74,12 +74,14 @@ export async function graphOverview(scope: Scope, viewpoint: Viewpoint = {}): Pr
   }));
 }
 
+export const viewpointSchema = z.object({ version: z.int().optional(), asOf: z.string().optional() }).default({});
+
 export const neighboursRequestSchema = z.object({
   entity: z.string(),
   key: z.array(z.string()),
   /** With these, only that group of edges, from the offset on. */
   group: z.object({ relationship: z.string(), direction: z.enum(['in', 'out']), offset: z.int().min(0) }).optional(),
-  viewpoint: z.object({ version: z.int().optional(), asOf: z.string().optional() }).default({}),
+  viewpoint: viewpointSchema,
 });
 
 export async function getNeighbours(

@@ -2,7 +2,7 @@
 import { distinct, sum } from '../../engine/model/collections';
 import type { Mapping } from '../../engine/model/mapping';
 import { Refusal } from '../../engine/model/refusal';
-import { audit, can, orMissing, requireAdmin, requireGrant, type Scope } from '../access/scope';
+import { audit, orMissing, requireAdmin, requireGrant, requireSourceAccess, type Scope } from '../access/scope';
 import { findMapping } from '../mappings/save-mapping';
 import { readSources } from '../sources/read-sources';
 import { pinnedSource, type SourcePin } from './source-pins';
@@ -19,7 +19,7 @@ export interface Leftover {
 }
 
 export async function listLeftovers(scope: Scope): Promise<Leftover[]> {
-  if (!can(scope, 'data', 'read')) requireGrant(scope, 'sources', 'read');
+  requireSourceAccess(scope);
   const { workspaceId } = scope.actor;
   const retired = await scope.db.retiredMapping.findMany({ where: { workspaceId }, orderBy: { deletedAt: 'desc' } });
   const sources = retired.length ? await readSources(scope.db, { workspaceId }) : [];

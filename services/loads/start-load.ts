@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { nameSchema } from '../../engine/model/names';
 import { Refusal } from '../../engine/model/refusal';
-import { audit, can, requireGrant, type Scope } from '../access/scope';
+import { audit, requireGrant, requireSourceAccess, type Scope } from '../access/scope';
 import type { Db } from '../runtime/runtime';
 
 export const loadRequestSchema = z.object({
@@ -42,7 +42,7 @@ export async function startLoad(scope: Scope, request: LoadRequest = {}): Promis
 }
 
 export async function listCategories(scope: Scope): Promise<string[]> {
-  if (!can(scope, 'data', 'read')) requireGrant(scope, 'sources', 'read');
+  requireSourceAccess(scope);
   const groups = await scope.db.mapping.groupBy({
     by: ['category'],
     where: { workspaceId: scope.actor.workspaceId },

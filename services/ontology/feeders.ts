@@ -13,7 +13,7 @@ export interface Feeder {
 
 const MOST_EACH = 50;
 
-/** For each entity, relationship and event, by name: the enabled mappings that have it. None for whoever may not see mappings. */
+/** For each entity, relationship and event, as `entities Person` and the like: the enabled mappings that have it. None for whoever may not see mappings. */
 export async function listFeeders(scope: Scope): Promise<[owner: string, feeders: Feeder[]][]> {
   if (!can(scope, 'sources', 'read')) return [];
   const rows = await scope.db.mapping.findMany({
@@ -26,11 +26,13 @@ export async function listFeeders(scope: Scope): Promise<[owner: string, feeders
     const { name, source, nodes, relations, events } = mapping;
     if (!feedsGraph(mapping)) return [];
     const fed = [
-      ...nodes.filter((node) => !findsOnly(mapping, node) || node === nodes[0]).map(({ entity }) => entity),
-      ...relations.map(({ relationship }) => relationship),
-      ...events.map(({ event }) => event),
+      ...nodes
+        .filter((node) => !findsOnly(mapping, node) || node === nodes[0])
+        .map(({ entity }) => `entities ${entity}`),
+      ...relations.map(({ relationship }) => `relationships ${relationship}`),
+      ...events.map(({ event }) => `events ${event}`),
     ];
-    return distinct([...fed, ...nodes.map(({ entity }) => entity)]).map((owner) => ({
+    return distinct([...fed, ...nodes.map(({ entity }) => `entities ${entity}`)]).map((owner) => ({
       owner,
       feeder: { id, name, source, onlyFinds: !fed.includes(owner) },
     }));

@@ -8,7 +8,7 @@ import type { Status } from '../../engine/model/status';
 import { type ColumnSummary, haveSameColumns, type StagedTable, type TableColumn } from '../../engine/model/table';
 import { describeDrift, findDrift, isLaterFileOf } from '../../engine/suggest/drift';
 import { driftFor } from '../../engine/suggest/repair-drift';
-import { can, orMissing, requireGrant, type Scope } from '../access/scope';
+import { can, orMissing, requireGrant, requireSourceAccess, type Scope } from '../access/scope';
 import { visibleTo } from '../mappings/mapping-rows';
 import { ownUpload, type StoredFile, storedFile } from './files';
 import { readSource, readSources, type StoredSource } from './read-sources';
@@ -35,11 +35,6 @@ export interface SourceDrift {
 export interface SourceDetail extends StoredSource {
   mappings: { id: string; name: string; status: Status; revision: number; mapping: Mapping }[];
   drift?: SourceDrift;
-}
-
-/** Sources show on this page to whoever edits mappings, and to whoever only brings data. */
-function requireSourceAccess(scope: Scope): void {
-  if (!can(scope, 'data', 'read')) requireGrant(scope, 'sources', 'read');
 }
 
 function driftOf({ files }: StoredSource, mappings: readonly Mapping[]): SourceDrift | undefined {

@@ -4,7 +4,7 @@ import { nameSchema } from '../../engine/model/names';
 import { Refusal } from '../../engine/model/refusal';
 import { quoted } from '../../engine/model/wording';
 import type { Source } from '../../prisma/generated/client';
-import { audit, can, orMissing, requireGrant, type Scope } from '../access/scope';
+import { audit, can, orMissing, requireGrant, requireSourceAccess, type Scope } from '../access/scope';
 import { type JobRun, runOf } from '../jobs/job';
 import type { Db } from '../runtime/runtime';
 import { secretToStore } from '../secrets';
@@ -98,7 +98,7 @@ export async function startPull(scope: Scope, id: string): Promise<void> {
 
 /** Ask before reading the source's files, so that an ended pull's batch is among them. */
 export async function getConnection(scope: Scope, id: string): Promise<ConnectionView | undefined> {
-  if (!can(scope, 'data', 'read')) requireGrant(scope, 'sources', 'read');
+  requireSourceAccess(scope);
   const { workspaceId } = scope.actor;
   const source = await findSource(scope.db, workspaceId, id);
   if (!source.connection) return undefined;

@@ -1,5 +1,6 @@
 // The tables that a source is loaded into, and how far each is.
 import { distinct, own } from '../../engine/model/collections';
+import { sameDocument } from '../../engine/model/document';
 import { feedsGraph, findsOnly, type Mapping } from '../../engine/model/mapping';
 import { claimsOf, type VaultKind } from '../../engine/model/vault-tables';
 import type { LoadReport, Manifest, Progress, TableKind } from '../../engine/model/version';
@@ -56,7 +57,9 @@ export async function listLoadSteps(scope: Scope, sourceId: string): Promise<Loa
   const job = await db.job.findFirst({ where: { workspaceId, kind: 'load' }, orderBy: { createdAt: 'desc' } });
   const source = orMissing(await readSource(db, { workspaceId, id: sourceId }), 'source');
   const current = await currentVersion(db, workspaceId);
-  const report = parsed<Manifest>(current?.manifest ?? null)?.report;
+  const { report, vaultSettings = {} } = parsed<Manifest>(current?.manifest ?? null) ?? {};
+  const workspace = await db.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
+  const hashesAlike = sameDocument(vaultSettings, JSON.parse(workspace.vaultSettings));
   const rows = await db.mapping.findMany({
     where: { sourceId },
     include: { runs: { where: { versionId: current?.id ?? '' } } },
@@ -70,7 +73,8 @@ export async function listLoadSteps(scope: Scope, sourceId: string): Promise<Loa
         if (!isEnabled) return 'disabled';
         if (status === 'invalid') return 'invalid';
         if (job?.state === 'running' && building === `Building ${table}`) return 'running';
-        if (run?.revision === revision && run.sourcePin === pin) return 'loaded';
+        if (run?.revision === revision && run.sourcePin === pin && (hashesAlike || countsFor(kind) !== 'vault'))
+          return 'loaded';
         if (UNFINISHED.some((state) => state === job?.state)) return 'waiting';
         if (job?.state === 'failed' && job.createdAt > updatedAt) return 'failed';
         return run && count !== undefined ? 'behind' : 'new';

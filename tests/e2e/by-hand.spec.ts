@@ -45,7 +45,7 @@ test('the whole job by hand, with an ambiguous date asked about and a reject sho
   await page.getByRole('button', { name: 'Day first' }).click();
   await expect(page.getByRole('table', { name: 'Rejected rows and cells' })).toContainText('last spring');
   await goTo(page, 'Explore');
-  await expect(page.getByRole('row', { name: 'C1 C1 2020-04-03' })).toBeVisible();
+  await expect(page.getByRole('row', { name: 'C1 2020-04-03', exact: true })).toBeVisible();
 });
 
 test('Update is enabled by any change, and a stale Save keeps the edits on screen', async ({ page, admin }) => {

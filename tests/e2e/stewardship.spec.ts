@@ -154,6 +154,7 @@ test('an invited reader can look and ask, but not change', async ({ page, contex
     'Ontology',
     'Mappings',
     'Rules',
+    'Vault',
   ]);
   const copilot = copilotOn(page);
   await copilot.ask('Delete the hr mapping');

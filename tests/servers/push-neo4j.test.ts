@@ -97,7 +97,7 @@ test('a second push sends only the difference', async () => {
     'B  Bo Y',
     'D  Di X',
   ]);
-  expect(await lines('MATCH (t:Team) RETURN t.code')).toEqual([]);
+  expect(await lines('MATCH (t:Team|MapwrightRemoved) RETURN t.code')).toEqual([]);
 });
 
 test('it touches only what it created', async () => {
@@ -142,10 +142,12 @@ test('a push that is cut off is made good by the next, even of another version',
   );
 });
 
-test('a database that lost nodes gets them again', async () => {
+test('a database that lost nodes or relationships gets them again', async () => {
   const { push } = await withStaff(staff('A,Al,X', 'B,Bo,X'));
   await push();
   await neo4j.query("MATCH (p:Person {id: 'A'}) DETACH DELETE p");
+  await push();
+  await neo4j.query("MATCH (:Person {id: 'B'})-[r]->() DELETE r");
   await push();
   expect(await graph()).toEqual(['A Al X', 'B Bo X']);
 });

@@ -40,6 +40,8 @@ async function scene() {
   await connectLookup(scope, { rule });
   const model = { baseUrl: '', apiKey: '', model: 'm' };
   const connection = { kind: 'api', url: 'http://127.0.0.1/' };
+  const destination = { kind: 'neo4j', name: 'Graph', host: 'graph.example.org', database: 'neo4j', user: 'neo4j' };
+  const { id: destinationId } = await admin.addDestination('neo4j', destination);
   const byId = {
     addFiles: { source: 'hr', files: [file] },
     addToSources: { imports: [{ source: 'hr', files: [file] }] },
@@ -86,6 +88,11 @@ async function scene() {
     confirmAction: { id: cardId },
     setRole: { id: userId, isAdmin: false, grants: NONE },
     removeMember: { id: userId },
+    releaseReceived: { id: placement.id },
+    vaultTable: { name: 'hub_person', page: 1 },
+    saveDestination: { destination, saved: { id: destinationId, revision: 1 } },
+    deleteDestination: { id: destinationId },
+    startPush: { id: destinationId },
   };
   const others = {
     verifyTransformer: { code, sample: '{}' },

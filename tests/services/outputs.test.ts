@@ -47,6 +47,7 @@ test('each load step says how far it is, and a change to the vault alone makes a
   });
   await load();
   await setVaultSettings(scope, { hash: 'sha256' });
+  expect((await steps()).slice(0, 2)).toEqual(['Person loaded 2', 'hub_person behind 2']);
   expect((await load()).version.number).toBe(3);
   const { rows, total, sql } = await getVaultTable(scope, 'hub_person', 1);
   expect([total, rows[0][0], sql]).toEqual([4, '0'.repeat(64), expect.stringMatching(/sha256/i)]);

@@ -24,7 +24,7 @@ export function modelVault(batches, { hash = 'md5', upperCaseKeys = false, expec
   };
   const present = { eff_person_hr: new Set(), eff_in_hr: new Set() };
 
-  for (const { at, rows: all } of batches) {
+  for (const { at, rows: all } of batches.filter(({ rows }) => rows.length)) {
     const rows = all.filter((row) => !isErased(row));
     const keyed = rows.filter(({ id }) => id !== null);
     const linkOf = ({ id, team, n }) => keyOf(id, team, n);

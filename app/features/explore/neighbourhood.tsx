@@ -68,7 +68,13 @@ export default function Neighbourhood({
   groups: Neighbours[];
 }): ReactElement {
   const [query] = useQuery();
-  const [branches, setBranches] = useState(() => branchesOf(centre, groups));
+  const [branches, setBranches] = useState(() =>
+    // A table that was paged has not the first rows, from which a branch counts.
+    branchesOf(
+      centre,
+      groups.map((group) => (query.has(`${group.direction}.${group.relationship}`) ? { ...group, rows: [] } : group)),
+    ),
+  );
   const [chosen, setChosen] = useState<PicturedNode>();
   const picture = useMemo(() => pictureOf(centre, branches), [centre, branches]);
   const shapes = useMemo(() => withRest(shapesOfPicture(picture, centre.id), branches), [picture, centre, branches]);

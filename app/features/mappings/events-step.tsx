@@ -6,6 +6,7 @@ import { eventKey } from '~/engine/model/check-mapping';
 import { EVENT_VERBS } from '~/engine/model/diff-ontology';
 import type { MappedEvent } from '~/engine/model/mapping';
 import { named } from '~/engine/model/ontology';
+import { possibleEvents } from './additions';
 import { RoleInput } from './role-input';
 import type { StepProps } from './step';
 import { ValueTable } from './value-table';
@@ -47,16 +48,6 @@ export function EventCard({ mapped, ...step }: StepProps & { mapped: MappedEvent
       </Stack>
     </Paper>
   );
-}
-
-/** Every event that the ontology allows for the mapping's nodes, and that it does not have yet. */
-export function possibleEvents({ mapping, ontology }: StepProps): Omit<MappedEvent, 'properties'>[] {
-  const existing = new Set(mapping.events.map(eventKey));
-  return ontology.events
-    .flatMap(({ name, subject }) =>
-      mapping.nodes.filter(({ entity }) => entity === subject).map(({ id }) => ({ event: name, subject: id })),
-    )
-    .filter((happening) => !existing.has(eventKey(happening)));
 }
 
 export function EventsStep(step: StepProps): ReactElement {

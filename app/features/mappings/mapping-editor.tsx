@@ -66,7 +66,7 @@ export function MappingEditor({
   const work = useWork({ inline: true });
   const latest: Draft = { mapping: opened, saved: saved && { id: saved.id, revision: saved.revision } };
   const editable = useEditable({
-    name: `mapping ${saved?.id ?? ''}`,
+    name: `mapping ${saved?.id ?? JSON.stringify([opened.source, opened.nodes[0]?.entity])}`,
     value: latest,
     revision: saved?.revision ?? 0,
     positions,

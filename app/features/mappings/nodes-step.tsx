@@ -18,11 +18,10 @@ import { type ReactElement, useState } from 'react';
 import { IconButton } from '~/app/ui/icon-button';
 import { EmptyState } from '~/app/ui/page';
 import { distinct } from '~/engine/model/collections';
-import { actionOf, type MappedNode, type Mapping, type NodeAction, nodeWithId } from '~/engine/model/mapping';
-import type { MappingEdit } from '~/engine/model/mapping-edit';
-import { freeName, normaliseName } from '~/engine/model/names';
+import { actionOf, type MappedNode, type NodeAction } from '~/engine/model/mapping';
 import { type Entity, named, namesOf } from '~/engine/model/ontology';
 import { PropertyRules } from '../rules/property-rules';
+import { nodeAddition } from './additions';
 import type { StepProps } from './step';
 import { TypedValuesTable } from './typed-values';
 import { ValueTable } from './value-table';
@@ -172,13 +171,6 @@ export function NodeCard({ node, ...step }: StepProps & { node: MappedNode }): R
       </Stack>
     </Paper>
   );
-}
-
-/** A second node of one entity is usually a reference, such as a manager. */
-export function nodeAddition({ name, key }: Entity, mapping: Mapping): MappingEdit & { op: 'add_node' } {
-  const node = freeName(normaliseName(name) || 'node', (taken) => nodeWithId(mapping, taken) !== undefined);
-  const isSecond = mapping.nodes.some(({ entity }) => entity === name);
-  return { op: 'add_node', node, entity: name, action: !key?.length ? 'create' : isSecond ? 'match' : 'merge' };
 }
 
 export function NodesStep(step: StepProps): ReactElement {

@@ -5,22 +5,9 @@ import { IconButton } from '~/app/ui/icon-button';
 import { relationKey } from '~/engine/model/check-mapping';
 import type { Relation } from '~/engine/model/mapping';
 import { named } from '~/engine/model/ontology';
+import { possibleLinks } from './additions';
 import type { StepProps } from './step';
 import { ValueTable } from './value-table';
-
-type Link = Omit<Relation, 'properties'>;
-
-/** Every relation that the ontology allows between the mapping's nodes, and that it does not have yet. */
-export function possibleLinks({ mapping, ontology }: StepProps): Link[] {
-  const existing = new Set(mapping.relations.map(relationKey));
-  const idsOf = (entity: string): string[] =>
-    mapping.nodes.filter((node) => node.entity === entity).map(({ id }) => id);
-  return ontology.relationships
-    .flatMap(({ name, ...ends }) =>
-      idsOf(ends.from).flatMap((from) => idsOf(ends.to).map((to) => ({ relationship: name, from, to }))),
-    )
-    .filter((link) => link.from !== link.to && !existing.has(relationKey(link)));
-}
 
 export function RelationCard({ relation, ...step }: StepProps & { relation: Relation }): ReactElement {
   const { mapping, ontology, edit } = step;

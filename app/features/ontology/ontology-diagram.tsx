@@ -1,9 +1,11 @@
 import { Group } from '@mantine/core';
 import { randomId } from '@mantine/hooks';
 import { type ReactElement, useMemo, useState } from 'react';
+import { notifyProblem } from '~/app/ui/commands';
 import { sameDocument } from '~/engine/model/document';
-import { isEvent, isRelationship, type Ontology, type Owner, ownersOf } from '~/engine/model/ontology';
+import { isEvent, kindOf, type Ontology, type Owner, ownersOf } from '~/engine/model/ontology';
 import { removeOwner } from '~/engine/model/ontology-edit';
+import { Refusal } from '~/engine/model/refusal';
 import { useCopilot } from '../copilot/context';
 import { Diagram, type Editing } from '../diagram/diagram';
 import { Palette } from '../diagram/palette';
@@ -14,9 +16,6 @@ import type { Arrangement } from '../diagram/use-positions';
 import { addOwner } from './additions';
 import { shapeIdOf, shapesOfOntology } from './ontology-shapes';
 import { type OwnerContext, OwnerForm } from './owner-list';
-
-const kindOf = (owner: Owner): keyof Ontology =>
-  isRelationship(owner) ? 'relationships' : isEvent(owner) ? 'events' : 'entities';
 
 const ownerAt = (ontology: Ontology, id?: string): Owner | undefined =>
   ownersOf(ontology).find((owner) => [shapeIdOf(owner), `${shapeIdOf(owner)} subject`].includes(id ?? ''));
@@ -51,13 +50,16 @@ export default function OntologyDiagram({
       if (isEvent(end)) change((draft) => Object.assign(ownerAt(draft, to) ?? {}, { subject: start.name }));
       else add('relationships', [start.name, end.name]);
     },
-    onRemove: ({ boxes, wires }) =>
+    onRemove({ boxes, wires }) {
+      if (boxes.length === 0 && wires.every(({ id }) => id.endsWith(' subject')))
+        notifyProblem(new Refusal('An event needs a subject. Draw to it from another entity, or delete the event.'));
       change((draft) => {
-        for (const { id } of [...wires, ...boxes]) {
+        for (const { id } of [...wires.filter((wire) => !wire.id.endsWith(' subject')), ...boxes]) {
           const owner = ownerAt(draft, id);
           if (owner) removeOwner(draft, owner);
         }
-      }),
+      });
+    },
   };
   const opened = ownerAt(ontology, open?.id);
   const items = [

@@ -9,7 +9,7 @@ import { EmptyState, Page, Section } from '~/app/ui/page';
 import { checkOntology } from '~/engine/model/check-ontology';
 import { diffOntologies } from '~/engine/model/diff-ontology';
 import { messagesOf } from '~/engine/model/issue';
-import { type Ontology, type Owner, ownersOf } from '~/engine/model/ontology';
+import { kindOf, type Ontology, type Owner, ownersOf } from '~/engine/model/ontology';
 import type { Positions } from '~/engine/model/positions';
 import type { Feeder } from '~/services/ontology/feeders';
 import type { SavedOntology } from '~/services/ontology/read-ontology';
@@ -106,7 +106,9 @@ export function OntologyEditor({ latest, positions, feeders }: OntologyData): Re
   // Mappings know an element by the name that is saved.
   const feedersOf = useMemo(() => {
     const byName = new Map(feeders);
-    const byId = new Map(ownersOf(latest.ontology).map(({ id, name }) => [id, byName.get(name)]));
+    const byId = new Map(
+      ownersOf(latest.ontology).map((owner) => [owner.id, byName.get(`${kindOf(owner)} ${owner.name}`)]),
+    );
     return seesMappings ? ({ id }: Owner): Feeder[] => byId.get(id) ?? [] : undefined;
   }, [feeders, latest.ontology, seesMappings]);
   const context = { ontology, saved: base.ontology, change, feedersOf };

@@ -2,13 +2,13 @@ import '@mantine/spotlight/styles.css';
 import { useMantineColorScheme } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { Spotlight, spotlight } from '@mantine/spotlight';
-import { useNavigate } from '@remix-run/react';
+import { useNavigate, useSearchParams } from '@remix-run/react';
 import { IconSearch } from '@tabler/icons-react';
 import { type ReactElement, useEffect, useState } from 'react';
 import { notifyProblem, type ResultOf, send } from '~/app/ui/commands';
 import { quoted } from '~/engine/model/wording';
 import { useCopilot } from '../copilot/context';
-import { nodeLink } from '../explore/links';
+import { nodeLink, vantageIn, viewpointIn } from '../explore/links';
 import { usePages } from './pages';
 import { useSession } from './session';
 
@@ -19,6 +19,7 @@ export default function CommandPalette({ onClose }: { onClose(): void }): ReactE
   const { can } = useSession();
   const [navigate, copilot, pages] = [useNavigate(), useCopilot(), usePages()];
   const { setColorScheme } = useMantineColorScheme();
+  const [address] = useSearchParams();
   const [query, setQuery] = useState('');
   const [search] = useDebouncedValue(query.trim(), TYPING_MS);
   const [found, setFound] = useState<ResultOf<'find'> & { search: string }>();
@@ -27,11 +28,14 @@ export default function CommandPalette({ onClose }: { onClose(): void }): ReactE
   useEffect(() => {
     let isWanted = true;
     if (search && mayFind)
-      send('find', { search }).then((result) => isWanted && setFound({ ...result, search }), notifyProblem);
+      send('find', { search, viewpoint: viewpointIn(address) }).then(
+        (result) => isWanted && setFound({ ...result, search }),
+        notifyProblem,
+      );
     return () => {
       isWanted = false;
     };
-  }, [search, mayFind]);
+  }, [search, mayFind, address]);
 
   type Command = { label: string; description?: string; onClick(): unknown };
   const go = (label: string, to: string, description?: string): Command => ({
@@ -64,7 +68,7 @@ export default function CommandPalette({ onClose }: { onClose(): void }): ReactE
     Mappings: mappings.map(({ id, name }) => go(name, `/mappings/${id}`)),
     Sources: sources.map(({ id, name }) => go(name, `/sources/${id}`)),
     Nodes: nodes.flatMap(({ entity, rows }) =>
-      rows.map(({ key, label }) => go(label, nodeLink(entity, key, {}), `${entity} ${key.join(' ')}`)),
+      rows.map(({ key, label }) => go(label, nodeLink(entity, key, vantageIn(address)), `${entity} ${key.join(' ')}`)),
     ),
     Copilot:
       mayAsk && query.trim() && (found?.search === query.trim() || !mayFind)

@@ -17,8 +17,8 @@ import {
 } from '~/engine/model/vault';
 import { type Claim, claimsOf, entityOf, type Parent, rolesOf } from '~/engine/model/vault-tables';
 import { capitalised, listed, quoted } from '~/engine/model/wording';
+import { nodeAddition } from '../mappings/additions';
 import { ColumnSelect } from '../mappings/column-select';
-import { nodeAddition } from '../mappings/nodes-step';
 
 export interface FieldsProps<T> {
   part: T;

@@ -3,6 +3,8 @@ import type { Candidate } from './candidate';
 
 /** From here a candidate is proposed. */
 export const LIKELY = 0.5;
+/** From here it counts as evidence of what a table is about. */
+export const CLEAR = 0.6;
 /** From here it needs no second look. */
 export const SURE = 0.85;
 const TIE = 0.005;

@@ -1,9 +1,7 @@
 // Which entity a table's rows are.
 import { groupBy, sum } from '../../model/collections';
 import type { Entity } from '../../model/ontology';
-import { assign, type Claim } from './assign';
-
-const CLEAR = 0.6;
+import { assign, CLEAR, type Claim } from './assign';
 
 export interface EntityFit {
   entity: Entity;

@@ -213,3 +213,14 @@ test('in a graph, versions and events lead to their node, and a past edge is nev
     triples.countQuads(null, iri('rdf:predicate'), iriOfName('IN')),
   ]).toEqual([0, 3]);
 });
+
+test('a negative number in the vault stays a number in CSV', async () => {
+  const loaded = await load({
+    hr: [{ nodes: [person()], vault: { hubs: [{ node: 'person' }] } }, { 'a.csv': csv('id', '-12.5', '-1+2') }],
+  });
+  expect(
+    readCsv(onlyFile(await written(loaded, 'csv'), 'vault'))
+      .flatMap(({ id }) => id || [])
+      .sort(),
+  ).toEqual(["'-1+2", '-12.5']);
+});

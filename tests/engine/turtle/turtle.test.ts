@@ -86,3 +86,13 @@ test.each([
   [':a :b', 'line 1'],
   ['', 'declares no class'],
 ])('%s is refused', (turtle, cause) => expect(() => readTurtle(turtle)).toThrow(cause));
+
+test('an entity, a relationship and an event may share a name', () => {
+  const award = (property) => ({ name: 'Award', properties: [{ name: property, type: 'text' }] });
+  const ontology = {
+    entities: [award('code')],
+    relationships: [{ ...award('share'), from: 'Award', to: 'Award', cardinality: 'many' }],
+    events: [{ ...award('amount'), subject: 'Award' }],
+  };
+  expect(readTurtle(writeTurtle(ontology)).ontology).toEqual(ontology);
+});

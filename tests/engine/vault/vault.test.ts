@@ -257,3 +257,93 @@ test('the vault follows a renamed column, and loses what hangs on a removed colu
     [['name', 'seat']],
   ]);
 });
+
+test('a row that refers to a deleted subject loses the cells that tell of it, in any table', async () => {
+  const vault = {
+    hubs: [{ node: 'team' }],
+    satellites: [{ name: 'lead', parent: 'team', columns: ['id', 'name', 'room'] }],
+    references: [{ name: 'leads', columns: ['name', 'room'] }],
+  };
+  const loaded = await load({
+    teams: [
+      { nodes: [team(), person('name')], vault },
+      { '2024-01-01.csv': csv('team,id,name,room', 'X,A,Al,1', 'Y,B,Bo,2') },
+    ],
+    erase: erasing('A'),
+  });
+  expect([
+    shown(loaded.vault('sat_team_lead'), 'id', 'name', 'room'),
+    shown(loaded.vault('ref_leads'), 'name', 'room'),
+  ]).toEqual([
+    ['  1', 'B Bo 2'],
+    [' 1', 'Bo 2'],
+  ]);
+});
+
+test('deleted subjects of another entity raise no question about a key’s spelling', async () => {
+  const ontology = { entities: [...PEOPLE.entities, { name: 'Day', key: ['on'], properties: typed({ on: 'date' }) }] };
+  const days = {
+    nodes: [{ id: 'day', entity: 'Day', properties: reading('on') }],
+    graph: false,
+    vault: { hubs: [{ node: 'day' }] },
+  };
+  const loaded = await load({ days: [days, { 'a.csv': csv('on', '01/02/2024') }], erase: erasing('A') }, ontology);
+  expect(shown(loaded.vault('hub_day'), 'on')).toEqual(['01/02/2024']);
+});
+
+test('an empty file, or one that lacks a hub’s optional column, makes nothing go missing', async () => {
+  const vault = {
+    hubs: [{ node: 'person', load: 'full' }, { node: 'team' }],
+    links: [{ name: 'in', hubs: ['person', 'team'], load: 'full' }],
+  };
+  const files = {
+    '2024-01-01.csv': csv('id,team', 'A,X'),
+    '2024-02-01.csv': csv('id,team'),
+    '2024-03-01.csv': csv('id,other', 'A,x'),
+  };
+  const { report } = await load({
+    hr: [{ columns: [{ name: 'id' }, { name: 'team', optional: true }], nodes: [person(), team()], vault }, files],
+  });
+  expect(report.vault).toMatchObject({ link_in: 1, eff_in_hr: 1, eff_person_hr: 1 });
+});
+
+test('deriving loses no link, no dated row and no cell that a key is cut from', () => {
+  const ontology = {
+    ...PEOPLE,
+    relationships: [{ ...PEOPLE.relationships[1], name: 'IN_CHARGE' }, ...PEOPLE.relationships],
+  };
+  const cut = { ...person(), properties: { id: { formula: 'upper(column("who"))' } } };
+  const { links, satellites } = deriveVault(
+    mappingOf('s', {
+      eventDate: { column: 'on' },
+      nodes: [cut, team()],
+      relations: [link('IN_CHARGE'), link('IN', 'team', 'share')],
+    }),
+    ontology,
+    [],
+  );
+  expect(links.map(({ name }) => name)).toEqual(['in_charge', 'in']);
+  expect(satellites.map(({ parent, type, columns }) => `${parent} ${type} ${columns}`)).toEqual([
+    'person multi-active-standard who,on',
+    'in multi-active-standard share,on',
+  ]);
+});
+
+test('a key of several parts is hashed in order, and a partly blank one points at a ghost', async () => {
+  const ontology = {
+    entities: [
+      PEOPLE.entities[0],
+      { name: 'Desk', key: ['site', 'no'], properties: typed({ no: 'text', site: 'text' }) },
+    ],
+  };
+  const vault = { hubs: [{ node: 'desk' }, { node: 'person' }], links: [{ name: 'at', hubs: ['desk', 'person'] }] };
+  const nodes = [person(), { id: 'desk', entity: 'Desk', properties: reading('no', 'site') }];
+  const loaded = await load({ hr: [{ nodes, vault }, { 'a.csv': csv('id,no,site', 'A,1,N', 'B,,N') }] }, ontology);
+  expect(shown(loaded.vault('hub_desk'), 'hk', 'site', 'no')).toEqual([`${md5('"N"||"1"')} N 1`]);
+  expect(shown(loaded.vault('link_at'), 'person_hk', 'desk_hk', 'hk')).toEqual(
+    [
+      `${md5('"A"')} ${md5('"N"||"1"')} ${md5('"N"||"1"||"A"')}`,
+      `${md5('"B"')} ${'f'.repeat(32)} ${md5('"N"||^^||"B"')}`,
+    ].sort(),
+  );
+});

@@ -9,7 +9,7 @@ import { quoted } from '~/engine/model/wording';
 import { matchProperties } from '~/engine/suggest/match-properties';
 import { meaningOf } from '~/engine/suggest/words';
 import type { Shapes, Wire } from '../../diagram/shapes';
-import { possibleLinks } from '../relations-step';
+import { possibleLinks } from '../additions';
 import type { StepProps } from '../step';
 import { nameIn, type Part } from './parts';
 
@@ -37,7 +37,10 @@ export function editsForWire(
   const column = nameIn(from, 'field');
   if (column !== undefined && target) return [target.editFor(row ?? propertyFor(column, target, step), { column })];
   const ends = [nameIn(from, 'node'), nameIn(target?.id ?? '', 'node')];
-  if (!ends[0] || !ends[1] || ends[0] === ends[1]) return [];
+  if (!ends[0] || !target) return [];
+  if (!ends[1]) throw new Refusal('A relation joins two entities. Draw to an entity’s box.');
+  if (ends[0] === ends[1])
+    throw new Refusal(`A relation joins two nodes. Add a second ${target.owner?.name ?? 'one'}, and draw to that.`);
   const between = possibleLinks(step).filter((link) => ends.includes(link.from) && ends.includes(link.to));
   const forwards = between.filter((link) => link.from === ends[0]);
   if (between.length === 0)
@@ -51,7 +54,10 @@ export const partOfWire = (parts: readonly Part[], { id, kind, to }: Wire): Part
 /** A field takes its wires with it, and a node its relations and events. */
 export function editsForRemoval(removed: Shapes, all: Shapes, parts: readonly Part[]): MappingEdit[] {
   const ids = new Set(removed.boxes.map(({ id }) => id));
-  const wires = distinct([...removed.wires, ...all.wires.filter(({ kind, from }) => kind !== 'link' && ids.has(from))]);
+  const wires = distinct([
+    ...removed.wires,
+    ...all.wires.filter(({ kind, from, change }) => kind !== 'link' && change !== 'added' && ids.has(from)),
+  ]);
   const gone = parts.filter(
     (part) => ids.has(part.id) || wires.some((wire) => wire.kind === 'link' && partOfWire([part], wire)),
   );

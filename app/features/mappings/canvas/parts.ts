@@ -23,7 +23,7 @@ export const nodePartId = (node: string): string => `node:${node}`;
 export const fieldId = (column: string): string => `field:${column}`;
 
 /** The name in an id of that kind. */
-export const nameIn = (id: string, kind: 'node' | 'field' | 'entity' | 'happening'): string | undefined =>
+export const nameIn = (id: string, kind: 'node' | 'field' | 'entity'): string | undefined =>
   id.startsWith(`${kind}:`) ? id.slice(kind.length + 1) : undefined;
 
 export function partsOf({ nodes, relations, events }: Mapping, ontology: Ontology): Part[] {
