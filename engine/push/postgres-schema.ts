@@ -78,7 +78,7 @@ export class PostgresSchema {
     if (table.vaultKind === 'hub' || table.vaultKind === 'link')
       await this.query(`ALTER TABLE ${name} ADD PRIMARY KEY (hk)`);
     if (hasView(table)) await this.query(`CREATE INDEX ON ${name} (hk, load_dts)`);
-    await this.createView(table);
+    await this.createView(table, 'CREATE');
     return written;
   }
 
@@ -93,7 +93,7 @@ export class PostgresSchema {
     ];
     if (changes.length && hasView(table)) await this.dropView(table.name);
     if (changes.length) await this.query(`ALTER TABLE ${this.nameOf(table.name)} ${changes.join(', ')}`);
-    await this.createView(table);
+    await this.createView(table, 'CREATE OR REPLACE');
     return removed;
   }
 
@@ -130,9 +130,9 @@ export class PostgresSchema {
     return `${quote(this.schema)}.${quote(table)}`;
   }
 
-  private async createView(table: PostgresTable): Promise<void> {
+  private async createView(table: PostgresTable, verb: 'CREATE' | 'CREATE OR REPLACE'): Promise<void> {
     if (!hasView(table)) return;
-    await this.query(`CREATE OR REPLACE VIEW ${this.nameOf(viewOf(table.name))} AS SELECT ${namesIn(table.columns)},
+    await this.query(`${verb} VIEW ${this.nameOf(viewOf(table.name))} AS SELECT ${namesIn(table.columns)},
         first_value(load_dts) OVER (PARTITION BY hk ORDER BY load_dts GROUPS BETWEEN 1 FOLLOWING AND 1 FOLLOWING) AS load_end_dts
       FROM ${this.nameOf(table.name)}`);
   }

@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { open, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import type { LayoutSettings } from '../../engine/model/layout';
 import { LIMITS, tooLarge } from '../../engine/model/limits';
@@ -46,6 +45,8 @@ export const stageJob =
 async function writeToDisk({ name, body }: Upload, path: string): Promise<Pick<Received, 'hash' | 'bytes'>> {
   const hash = createHash('sha256');
   let bytes = 0;
+  // Opened first, or a sender that breaks off at once would have the file appear after its removal.
+  const file = await open(path, 'w');
   await pipeline(async function* () {
     for await (const chunk of body) {
       bytes += chunk.length;
@@ -53,7 +54,7 @@ async function writeToDisk({ name, body }: Upload, path: string): Promise<Pick<R
       hash.update(chunk);
       yield chunk;
     }
-  }, createWriteStream(path));
+  }, file.createWriteStream());
   return { hash: hash.digest('hex'), bytes };
 }
 

@@ -155,7 +155,9 @@ test('it writes into no table or schema of anyone else, and reaches no private a
   const first = await withStaff();
   await postgres.query(`CREATE SCHEMA ${first.schema}; CREATE TABLE ${first.schema}.node_team AS SELECT 1 AS theirs`);
   expect((await first.push()).failure).toContain('“node_team” that no push created');
-  await first.run('DROP TABLE node_team');
+  await first.run("DROP TABLE node_team; CREATE VIEW v_sat_person_hr AS SELECT ''::text AS hk");
+  expect((await first.push()).failure).toContain('"v_sat_person_hr" already exists');
+  await first.run('DROP VIEW v_sat_person_hr');
   await first.push();
   expect((await (await withStaff({ schema: first.schema })).push()).failure).toContain('another workspace');
   expect((await (await withStaff({}, await guardedWorkspace())).push()).failure).toContain('private or local');

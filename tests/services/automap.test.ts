@@ -1,4 +1,5 @@
 import { afterEach, expect, test } from 'vitest';
+import { rerank } from '~/copilot/rerank';
 import { emptyMapping } from '~/engine/model/mapping';
 import { saveModel, setSharesSamples } from '~/services/copilot/model-settings';
 import { automapDraft, suggestForDraft } from '~/services/mappings/automap-draft';
@@ -153,4 +154,18 @@ test('the copilot’s card has the same matches, and the model is not shown the 
   });
   expect(card.notes[0]).toMatch(/^Check “Garage” → Truck.depot \(70%\)/);
   expect(server.requests.at(-1).body.messages.at(-1).content).not.toContain('elec');
+});
+
+test('a model that agrees leaves two columns on one property, as an origin and a destination have', async () => {
+  const server = await startModelServer(chooses(1, 1));
+  servers.push(server);
+  const suggestions = [0.9, 0.6].map((score) => {
+    const target = { owner: 'Truck', property: 'depot', score, reason: '' };
+    return { column: { header: `${score}`, samples: [] }, target, candidates: [target] };
+  });
+  const reranked = await rerank({ suggestions, outline: { subject: {} } }, FLEET, {
+    model: server.settings,
+    sampleCount: 0,
+  });
+  expect(reranked.suggestions.map(({ target }) => target?.score)).toEqual([0.9, 0.7]);
 });

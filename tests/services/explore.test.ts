@@ -1,14 +1,17 @@
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
+import { applyEdits } from '~/engine/model/apply-edits';
 import { findAnything } from '~/services/find';
 import { getHome } from '~/services/home';
 import { getNeighbours } from '~/services/loads/explore';
 import { browseTable, downloadTable, searchGraph } from '~/services/loads/listings';
 import { previewGraph } from '~/services/mappings/picture-draft';
+import { saveMapping } from '~/services/mappings/save-mapping';
 import { boss, csv, happening, link, mappingOf, person, team } from '../support/documents';
 import { testWorkspaces } from '../support/workspace';
 
-const admin = await (await testWorkspaces())();
+const newWorkspace = await testWorkspaces();
+const admin = await newWorkspace();
 const { scope } = admin;
 const PARTS = {
   nodes: [person('name', 'pay', 'born'), team(), boss()],
@@ -118,4 +121,27 @@ test('Home lists what needs attention, as far as the person may see it', async (
     expect.arrayContaining(['1 mapping is invalid.', 'The current version has 1 reject.']),
   );
   expect(await texts(await admin.colleague({ sources: 'none' }))).toEqual(['The current version has 1 reject.']);
+});
+
+test('Home offers first steps to whoever can take them, and a disabled mapping blocks nothing', async () => {
+  const empty = await newWorkspace(null);
+  const isFirstRun = async (grants) => (await getHome((await empty.colleague(grants)).scope)).isFirstRun;
+  expect([await isFirstRun({}), await isFirstRun({ ontology: 'read' })]).toEqual([true, false]);
+  const draft = await empty.draftOf(await empty.addMapping('hr', { nodes: [person()] }));
+  const blocking = async () => (await getHome(empty.scope)).attention.map(({ isBlocking }) => isBlocking);
+  expect(await blocking()).toEqual([true]);
+  await saveMapping(empty.scope, {
+    ...draft,
+    mapping: applyEdits(draft.mapping, [{ op: 'set', enabled: false }]),
+    cardIds: [],
+  });
+  expect(await blocking()).toEqual([false]);
+});
+
+test('the palette finds nodes as of the date on screen', async () => {
+  const workspace = await newWorkspace();
+  await workspace.addMapping('hr', { nodes: [person('name')] }, csv('id,name', 'A,Alma'));
+  await workspace.load();
+  const found = async (asOf) => (await findAnything(workspace.scope, 'alma', { asOf })).nodes.length;
+  expect([await found('2023-12-31'), await found('2024-01-01')]).toEqual([0, 1]);
 });

@@ -86,8 +86,10 @@ export function ColumnTable({ columns, mappings, onMap }: ColumnTableProps): Rea
           },
           {
             title: 'Feeds',
-            wraps: true,
-            cell: (column) => distinct(uses.get(column)?.map(({ target }) => target) ?? []).join(', '),
+            cell(column) {
+              const targets = distinct(uses.get(column)?.map(({ target }) => target) ?? []).join(', ');
+              return <span title={targets}>{targets}</span>;
+            },
           },
         ]}
       />

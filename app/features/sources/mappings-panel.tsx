@@ -169,11 +169,7 @@ export function MappingsPanel(props: PanelProps): ReactElement {
                 </Text>
               )}
               {isEditable && (
-                <Button
-                  variant="default"
-                  leftSection={<IconWand size={14} />}
-                  onClick={() => asking.run(() => derive(saved))}
-                >
+                <Button variant="default" px={6} onClick={() => asking.run(() => derive(saved))}>
                   Derive from this mapping
                 </Button>
               )}
