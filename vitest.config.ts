@@ -1,10 +1,22 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
+const SERVERS = ['tests/servers/*.test.ts'];
+/** Random histories, and the scenarios that start a worker for each of many steps. */
+const LONG = [
+  'tests/**/*.property.test.ts',
+  'tests/services/{loads,pulls,records,rules,versions}.test.ts',
+  'tests/cli/resaved.test.ts',
+];
+
 export default defineConfig({
   resolve: { alias: { '~': fileURLToPath(new URL('.', import.meta.url)) } },
   test: {
-    include: ['tests/**/*.test.ts'],
+    projects: [
+      { extends: true, test: { name: 'quick', include: ['tests/**/*.test.ts'], exclude: [...SERVERS, ...LONG] } },
+      { extends: true, test: { name: 'long', include: LONG } },
+      { extends: true, test: { name: 'servers', include: SERVERS } },
+    ],
     setupFiles: ['tests/support/setup.ts'],
     // Far from UTC, to show any dependence on the machine's zone.
     env: { TZ: 'Asia/Tokyo' },

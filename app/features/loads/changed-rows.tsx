@@ -53,7 +53,7 @@ export function ChangedRows({ before, after, table, change }: ChangedRowsProps):
   const { kind, name } = table;
   const [page, setPage] = useState(1);
   const { result, problem } = useCommand('versionChanges', { before, after, kind, name, change, page });
-  if (!result) return problem ? <Problem message={problem} /> : <Loader size="sm" aria-label="Comparing" />;
+  if (!result) return problem ? <Problem message={problem} /> : <Loader size="sm" role="img" aria-label="Comparing" />;
   const side = (row: ChangedRow, stretches: Stretch[]): ReactNode =>
     describeSide(row, stretches, result.properties, change === 'history' || kind === 'events');
   const title = `${name}, ${CHANGE_NAMES[change].toLowerCase()}`;

@@ -13,7 +13,7 @@ const KIND_NAMES = { nodes: 'entity', edges: 'relationship', events: 'event' };
 function Comparison({ before, after }: { before: number | null; after: number }): ReactElement {
   const { result: tables, problem } = useCommand('compareVersions', { before, after });
   const [chosen, setChosen] = useState<{ table: ChangeCounts; change: ChangeKind }>();
-  if (!tables) return problem ? <Problem message={problem} /> : <Loader size="sm" aria-label="Comparing" />;
+  if (!tables) return problem ? <Problem message={problem} /> : <Loader size="sm" role="img" aria-label="Comparing" />;
   const kinds = Object.keys(CHANGE_NAMES) as ChangeKind[];
   // What a person must see first is what goes.
   const shown =

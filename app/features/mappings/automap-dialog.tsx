@@ -93,7 +93,7 @@ export function AutomapDialog({
           }}
         />
         {isPending ? (
-          <Loader size="sm" aria-label="Matching" />
+          <Loader size="sm" role="img" aria-label="Matching" />
         ) : (
           <Text c="dimmed" size="xs">
             Nothing is stored until you save.
