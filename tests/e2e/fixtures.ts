@@ -91,7 +91,7 @@ export async function withSampleCompany(admin) {
 export function inspecting(page) {
   const found = [];
   const check = async () => {
-    await expect(page.locator('.mantine-Skeleton-root')).toHaveCount(0);
+    await expect(page.locator('.mantine-Skeleton-root, .mantine-Loader-root')).toHaveCount(0);
     const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ['violations'] }).analyze();
     for (const { id, nodes } of violations.filter(({ impact }) => ['serious', 'critical'].includes(impact)))
       found.push(
