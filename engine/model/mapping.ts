@@ -169,6 +169,10 @@ export const loadsSomething = (mapping: Mapping): boolean => feedsGraph(mapping)
 export const findsOnly = (mapping: Mapping, node: MappedNode): boolean =>
   actionOf(node) === 'match' || typeOf(mapping) === 'auxiliary' || correctionOf(mapping) === 'edit';
 
+/** The nodes that a mapping writes to: its subject, and the others that it does not just look up. */
+export const fedNodes = (mapping: Mapping): MappedNode[] =>
+  mapping.nodes.filter((node, index) => index === 0 || !findsOnly(mapping, node));
+
 /** The entity that a mapping has a record for each of, and brings to life, or `''`. */
 export function entityListedBy(mapping: Mapping): string {
   const [subject] = mapping.nodes;

@@ -96,6 +96,9 @@ export interface VaultShape {
 }
 
 export const LOAD_COLUMNS = ['load_dts', 'record_source'];
+
+/** The unknown record and the error record, which a reference table does without. */
+export const ghostCount = (kind: VaultKind): number => (kind === 'reference' ? 0 : 2);
 /** A satellite's view adds the first, and reading a stored table the second. */
 const RESERVED = [...LOAD_COLUMNS, 'load_end_dts', 'file_row_number'];
 

@@ -1,5 +1,6 @@
 // The part of a mapping that feeds a Data Vault, and the settings of its hashes.
 import { z } from 'zod';
+import { distinct } from './collections';
 import { documentObject } from './document';
 import { LIMITS } from './limits';
 import { nameSchema } from './names';
@@ -98,7 +99,7 @@ export function withPart(vault: Vault, kind: PartKind, part: Part, index = vault
       : 'parent' in part && !next.links.some(({ name }) => name === part.parent)
         ? [part.parent]
         : [];
-  const added = [...new Set(wanted)].filter((id) => id && !next.hubs.some(({ node }) => node === id));
+  const added = distinct(wanted).filter((id) => id && !next.hubs.some(({ node }) => node === id));
   return { ...next, satellites, hubs: [...next.hubs, ...added.map((node) => ({ node }))] };
 }
 

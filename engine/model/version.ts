@@ -33,7 +33,6 @@ export interface VaultTable {
   columns: string[];
   /** Without the ghost records. */
   rows: number;
-  mappings: string[];
 }
 
 /** Each row is loaded, filtered out, overridden or rejected; with melting, once for each melted column. A loaded row may still have rejected cells. */

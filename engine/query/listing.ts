@@ -8,7 +8,7 @@ import type { TableKind } from '../model/version';
 import { quoted } from '../model/wording';
 import type { Session } from '../run/session';
 import { castTo } from '../sql/dialect';
-import { type EdgeColumns, type GraphColumn, sqlOf } from '../sql/graph-tables';
+import { type EdgeColumns, type GraphColumn, plainColumn, sqlOf } from '../sql/graph-tables';
 import { all, any, join, known, literal, type Sql, sql, unknown } from '../sql/sql';
 import { csvHeader, displayText, spreadsheetSafe } from '../sql/write-value';
 import type { GraphAt } from './graph';
@@ -42,12 +42,7 @@ interface Shown extends GraphColumn {
 
 const MOST_WORDS = 10;
 
-const HAPPENED: Shown = {
-  sql: sql`_at`,
-  name: '_at',
-  title: 'happened at',
-  property: { name: '_at', type: 'datetime' },
-};
+const HAPPENED: Shown = { ...plainColumn('_at', 'datetime'), title: 'happened at' };
 
 function endsOf({ owner, columns }: OpenTable): { entity: string; key: GraphColumn[] }[] {
   const { from, to } = columns as EdgeColumns;

@@ -1,4 +1,5 @@
 import { hasFullLoad } from '../model/vault';
+import { ghostCount } from '../model/vault-tables';
 import type { Manifest, VaultTable } from '../model/version';
 import { counted, quoted } from '../model/wording';
 import type { Surveys } from '../plan/load';
@@ -13,9 +14,9 @@ export async function buildVault(
   announce?: (step: string) => void,
 ): Promise<VaultTable[]> {
   const tables: VaultTable[] = [];
-  for (const { table, ghosts, ...described } of planned) {
+  for (const { table, ...described } of planned) {
     announce?.(`Building ${described.name}`);
-    const rows = (await session.value<number>(sql`SELECT count(*) FROM ${table}`)) - ghosts;
+    const rows = (await session.value<number>(sql`SELECT count(*) FROM ${table}`)) - ghostCount(described.kind);
     tables.push({ ...described, tableId: table.step.id, rows });
   }
   return tables;

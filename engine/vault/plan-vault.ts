@@ -1,7 +1,7 @@
 // The second plan over a load's selected records.
-import { compareText, distinct, groupBy } from '../model/collections';
+import { compareText, groupBy } from '../model/collections';
 import type { Mapping } from '../model/mapping';
-import { LOAD_COLUMNS, type VaultShape, vaultShapes } from '../model/vault-tables';
+import { ghostCount, LOAD_COLUMNS, type VaultShape, vaultShapes } from '../model/vault-tables';
 import type { VaultTable } from '../model/version';
 import type { Cast } from '../plan/cast';
 import { compareFeeds } from '../plan/feeds';
@@ -14,9 +14,8 @@ import { type Hashing, hashingFor } from './hashes';
 import { vaultRecords } from './records';
 import { effectivityRows, satelliteRows } from './satellites';
 
-export interface PlannedVaultTable extends Pick<VaultTable, 'name' | 'kind' | 'columns' | 'mappings'> {
+export interface PlannedVaultTable extends Pick<VaultTable, 'name' | 'kind' | 'columns'> {
   table: Table;
-  ghosts: number;
 }
 
 function rowsOf({ kind }: VaultShape, shares: readonly Share[], hashing: Hashing): Sql {
@@ -41,7 +40,7 @@ function ghostRows({ kind, columns }: VaultShape, { unknownKey, errorKey }: Hash
       sql`${index === 0 ? sql`ghost` : nullOf(kind === 'effectivity' ? 'boolean' : 'text')} AS ${identifier(name)}`,
   );
   return sql`SELECT ${join(own)}, ${timestamp('1970-01-01T00:00:00Z')} AS load_dts, 'SYSTEM' AS record_source
-    FROM (VALUES (${literal(unknownKey)}), (${literal(errorKey)})) ghosts(ghost) WHERE ${kind === 'reference' ? FALSE : TRUE}`;
+    FROM (VALUES (${literal(unknownKey)}), (${literal(errorKey)})) ghosts(ghost) WHERE ${ghostCount(kind) > 0 ? TRUE : FALSE}`;
 }
 
 /** `cast` has the graph's records, which say who a deleted subject is. */
@@ -69,8 +68,6 @@ export function planVault({ project, vaultFeeds }: Surveys, cast: Cast): Planned
       name,
       kind,
       columns,
-      mappings: distinct(claims.map(({ mapping }) => mapping.name)),
-      ghosts: kind === 'reference' ? 0 : 2,
       table: stored(unionAll(rows), columns.length + LOAD_COLUMNS.length),
     };
   });

@@ -1,6 +1,6 @@
 import { distinct, groupBy } from '../../engine/model/collections';
 import type { Mapping } from '../../engine/model/mapping';
-import { feedsGraph, findsOnly } from '../../engine/model/mapping';
+import { fedNodes, feedsGraph } from '../../engine/model/mapping';
 import { can, type Scope } from '../access/scope';
 
 export interface Feeder {
@@ -26,9 +26,7 @@ export async function listFeeders(scope: Scope): Promise<[owner: string, feeders
     const { name, source, nodes, relations, events } = mapping;
     if (!feedsGraph(mapping)) return [];
     const fed = [
-      ...nodes
-        .filter((node) => !findsOnly(mapping, node) || node === nodes[0])
-        .map(({ entity }) => `entities ${entity}`),
+      ...fedNodes(mapping).map(({ entity }) => `entities ${entity}`),
       ...relations.map(({ relationship }) => `relationships ${relationship}`),
       ...events.map(({ event }) => `events ${event}`),
     ];

@@ -1,7 +1,7 @@
 // The tables that a source is loaded into, and how far each is.
 import { distinct, own } from '../../engine/model/collections';
 import { sameDocument } from '../../engine/model/document';
-import { feedsGraph, findsOnly, type Mapping } from '../../engine/model/mapping';
+import { fedNodes, feedsGraph, type Mapping } from '../../engine/model/mapping';
 import { claimsOf, type VaultKind } from '../../engine/model/vault-tables';
 import type { LoadReport, Manifest, Progress, TableKind } from '../../engine/model/version';
 import { orMissing, requireGrant, type Scope } from '../access/scope';
@@ -26,13 +26,13 @@ const countsFor = (kind: LoadStep['kind']): keyof Pick<LoadReport, TableKind | '
   kind === 'nodes' || kind === 'edges' || kind === 'events' ? kind : 'vault';
 
 function tablesOf(mapping: Mapping): Pick<LoadStep, 'table' | 'kind'>[] {
-  const { nodes, relations, events } = mapping;
+  const { relations, events } = mapping;
   const of = (kind: TableKind, names: string[]): Pick<LoadStep, 'table' | 'kind'>[] =>
     feedsGraph(mapping) ? distinct(names).map((table) => ({ table, kind })) : [];
   return [
     ...of(
       'nodes',
-      nodes.filter((node) => node === nodes[0] || !findsOnly(mapping, node)).map(({ entity }) => entity),
+      fedNodes(mapping).map(({ entity }) => entity),
     ),
     ...of(
       'edges',

@@ -2,7 +2,7 @@ import { distinct } from '../../engine/model/collections';
 import type { Mapping } from '../../engine/model/mapping';
 import { named } from '../../engine/model/ontology';
 import { windowOfPage } from '../../engine/model/paging';
-import { LOAD_COLUMNS, type VaultShape, vaultShapes } from '../../engine/model/vault-tables';
+import { ghostCount, LOAD_COLUMNS, type VaultShape, vaultShapes } from '../../engine/model/vault-tables';
 import { readVaultRows, readVaultSql } from '../../engine/query/vault';
 import type { Cells } from '../../engine/query/version';
 import { can, orMissing, requireGrant, type Scope } from '../access/scope';
@@ -64,7 +64,7 @@ export async function getVaultTable(scope: Scope, name: string, page: number): P
       version: vantage.version,
       columns: [...table.columns, ...LOAD_COLUMNS],
       rows: await readVaultRows(session, table, windowOfPage(page)),
-      total: table.rows + (table.kind === 'reference' ? 0 : 2),
+      total: table.rows + ghostCount(table.kind),
       sql: text.length > LONGEST_FORMATTED ? text : formatDialect(text, { dialect: duckdb, expressionWidth: 90 }),
     };
   });
