@@ -19,7 +19,9 @@ export interface RunningServer {
   stop(): Promise<void>;
 }
 
-export async function startServer(options: { dataFolder?: string } = {}): Promise<RunningServer> {
+export async function startServer(
+  options: { dataFolder?: string; port?: number; env?: Record<string, string> } = {},
+): Promise<RunningServer> {
   const dataFolder = options.dataFolder ?? (await mkdtemp(join(tmpdir(), 'mapwright-server-')));
   const env = {
     ...process.env,
@@ -27,8 +29,13 @@ export async function startServer(options: { dataFolder?: string } = {}): Promis
     OPENAI_BASE_URL: '',
     MAPWRIGHT_ALLOW_ADDRESSES: '127.0.0.1',
     NODE_ENV: 'production' as const,
+    ...options.env,
   };
-  const child = spawn(process.execPath, ['bin/mapwright.js', 'serve', '--port', '0', '--data', dataFolder], { env });
+  const child = spawn(
+    process.execPath,
+    ['bin/mapwright.js', 'serve', '--port', `${options.port ?? 0}`, '--data', dataFolder],
+    { env },
+  );
   // A benchmark whose check fails must not leave its server behind.
   const end = (): unknown => child.kill();
   process.once('exit', end);
@@ -41,7 +48,7 @@ export async function startServer(options: { dataFolder?: string } = {}): Promis
     child.stdout.once('data', (chunk) => resolve(String(chunk)));
     child.once('close', () => reject(new Error(log)));
   });
-  const [origin = '', setupLink] = printed.match(/http:\S+/g) ?? [];
+  const [origin = '', setupLink] = printed.match(/https?:[^\s,]+/g) ?? [];
   const kill = async (signal: NodeJS.Signals = 'SIGTERM'): Promise<void> => {
     if (child.exitCode === null && child.signalCode === null && child.kill(signal)) await once(child, 'exit');
   };
@@ -83,7 +90,7 @@ export class Client {
   }
 
   async upload(name: string, content: BodyInit): Promise<{ id: string }> {
-    return JSON.parse(await this.post(`/uploads?${new URLSearchParams({ name })}`, content));
+    return JSON.parse(await this.post(`/api/v1/uploads?${new URLSearchParams({ name })}`, content));
   }
 
   /** What a page's loader gives. `route` is the route's file name under the console. */

@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { isRefusal } from '../engine/model/refusal';
 import { description, version } from '../package.json';
+import { DEFAULT_ORIGIN, DEFAULT_PORT } from './defaults';
 
 const WRONG_USAGE = 2;
 
@@ -9,6 +10,13 @@ function parsePort(text: string): number {
     throw new InvalidArgumentError('A port is a number from 0 to 65535.');
   return Number(text);
 }
+
+const dataOption = (): Option =>
+  new Option('--data <dir>', 'where everything is stored (default: your user data folder)').env('MAPWRIGHT_DATA');
+const urlOption = (): Option =>
+  new Option('--url <address>', 'the server; MAPWRIGHT_TOKEN holds an API token')
+    .env('MAPWRIGHT_URL')
+    .default(DEFAULT_ORIGIN);
 
 // Each command is imported when it runs, so that none pays for another's libraries.
 const program = new Command('mapwright')
@@ -19,11 +27,9 @@ const program = new Command('mapwright')
 program
   .command('serve')
   .description('run the console')
-  .option('--port <number>', 'the port to listen on', parsePort, 4280)
+  .option('--port <number>', 'the port to listen on', parsePort, DEFAULT_PORT)
   .option('--host <address>', 'the address to listen on', '127.0.0.1')
-  .addOption(
-    new Option('--data <dir>', 'where everything is stored (default: your user data folder)').env('MAPWRIGHT_DATA'),
-  )
+  .addOption(dataOption())
   .action(async (options) => {
     // React reads this as it loads, and is several times slower without it.
     process.env.NODE_ENV ??= 'production';
@@ -83,6 +89,69 @@ program
   .option('--mapping <name>', 'ask as if in this mapping’s editor')
   .option('--json', 'print JSON')
   .action(async (project, message, options) => (await import('./commands/ask')).ask(project, message, options));
+
+program
+  .command('schemas')
+  .description('write JSON Schemas for editors into a project folder')
+  .argument('<project>')
+  .action(async (project) => (await import('./commands/project')).schemasCommand(project));
+
+program.commandsGroup('On a server’s workspace:');
+
+program
+  .command('upload')
+  .description('add files to a source, and load')
+  .argument('<files...>')
+  .requiredOption('--source <name>', 'the source that they belong to')
+  .option('--date <date>', 'their snapshot time (default: the date in each name, else now)')
+  .addOption(new Option('--replace', 'exclude the files that the source has for that date').conflicts('add'))
+  .option('--add', 'keep those, as parts of one batch')
+  .option('--load [category]', 'load, and wait for that; status 1 if it stops or is held')
+  .option('--strict', 'status 1 if the load rejected anything')
+  .option('--json', 'print the load as JSON')
+  .addOption(urlOption())
+  .action(async (files, options) => (await import('./commands/upload')).upload(files, options));
+
+program
+  .command('export')
+  .description('write the workspace as a project folder')
+  .argument('<project>')
+  .option('--with-data', 'with its files, so that `build` gives the same graph')
+  .option('--overwrite', 'replace the documents of an existing folder')
+  .addOption(urlOption())
+  .action(async (project, options) => (await import('./commands/project')).exportCommand(project, options));
+
+program
+  .command('import')
+  .description('show how a project folder differs from the workspace, and apply that')
+  .argument('<project>')
+  .option('--apply [digest]', 'apply the differences; with a digest, only those that were shown with it')
+  .option('--json', 'print JSON')
+  .addOption(urlOption())
+  .action(async (project, options) => (await import('./commands/project')).importCommand(project, options));
+
+program.commandsGroup('On a server’s data folder:');
+
+program
+  .command('backup')
+  .description('write everything to a tar file, whether or not the server is running')
+  .argument('<file>', 'it is packed if its name ends in .gz')
+  .addOption(dataOption())
+  .action(async (file, options) => (await import('./commands/data-folder')).backupCommand(file, options));
+
+program
+  .command('restore')
+  .description('make a new data folder from a backup')
+  .argument('<file>')
+  .addOption(dataOption())
+  .action(async (file, options) => (await import('./commands/data-folder')).restoreCommand(file, options));
+
+program
+  .command('reset-password')
+  .description('print a link with which someone chooses a new password; stop the server first')
+  .argument('<email>')
+  .addOption(dataOption())
+  .action(async (email, options) => (await import('./commands/data-folder')).resetPasswordCommand(email, options));
 
 try {
   await program.parseAsync();

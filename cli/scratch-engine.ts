@@ -25,9 +25,10 @@ export async function stageLocalFile(
   engine: Engine,
   file: string,
   settings: SourceSettings = {},
+  name = basename(file),
 ): Promise<StagedTable> {
   const path = resolve(file);
   const stats = await stat(path).catch(() => undefined);
   if (!stats?.isFile()) throw new Refusal(`There is no file ${file}.`, 'missing');
-  return engine.write((session) => stageFile(session, { path, name: basename(path), identity: path, settings }));
+  return engine.write((session) => stageFile(session, { path, name, identity: path, settings }));
 }

@@ -1,8 +1,15 @@
 // The child process that runs one task for the server, and then ends.
-import { isRefusal } from '../engine/model/refusal';
+import { constants, setPriority } from 'node:os';
+import { asRefusal } from '../engine/model/refusal';
 import { runTask, type TaskMessage, type TaskOrder } from '../engine/run/task';
 
 const send = (message: TaskMessage): unknown => process.send?.(message);
+
+// Pages must stay quick while a load takes every core.
+setPriority(constants.priority.PRIORITY_LOW);
+
+// Ctrl+C and a service manager signal every process, and it is for the server to say when this one ends.
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
 
 // An orderly exit would wait for a running query.
 process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
@@ -11,7 +18,8 @@ process.once('message', async (order: TaskOrder) => {
   try {
     send({ type: 'done', result: await runTask(order, (progress) => send({ type: 'progress', progress })) });
   } catch (error) {
-    if (isRefusal(error)) send({ type: 'refused', message: error.message, kind: error.kind, question: error.question });
+    const refusal = asRefusal(error);
+    if (refusal) send({ type: 'refused', message: refusal.message, kind: refusal.kind, question: refusal.question });
     else send({ type: 'fault', message: error instanceof Error ? error.message : String(error) });
   }
 });

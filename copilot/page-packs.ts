@@ -38,5 +38,8 @@ export const PAGE_PACKS: Record<Page, PagePack> = {
     'Explain this page',
   ]),
   members: pack('the list of members and their grants', ['Explain this page', 'What can you do?']),
-  settings: pack('the copilot’s settings', ['Explain this page', 'What can you do?']),
+  audit: pack('the audit trail', ['Explain this page']),
+  erasure: pack('the page on which a subject is erased for good', ['Explain this page']),
+  account: pack('the person’s password, and tokens for programs and outside assistants', ['Explain this page']),
+  settings: pack('the workspace’s settings', ['Explain this page', 'What can you do?']),
 };

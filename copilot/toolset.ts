@@ -11,7 +11,7 @@ import type { WorkspaceView } from './view';
 
 export const MOST_BLOCKED_CARDS = 3;
 
-const FILE_TOOLS: ToolName[] = ['map_file', 'propose_ontology', 'add_columns', 'make_lookup', 'describe_file'];
+export const FILE_TOOLS: ToolName[] = ['map_file', 'propose_ontology', 'add_columns', 'make_lookup', 'describe_file'];
 
 /** Why a tool is not on offer to this person on this page, if it is not. */
 export function whyUnavailable(name: ToolName, { grants, attachments, state }: WorkspaceView): string | undefined {
@@ -22,7 +22,7 @@ export function whyUnavailable(name: ToolName, { grants, attachments, state }: W
   return lacksFile ? NEEDS_FILE : undefined;
 }
 
-async function runTool(definition: CopilotTool, input: unknown, turn: Turn): Promise<ToolResult> {
+export async function runTool(definition: CopilotTool, input: unknown, turn: Turn): Promise<ToolResult> {
   if (definition.proposes && turn.blocked >= MOST_BLOCKED_CARDS)
     return { ok: false, summary: 'No more tries in this turn.' };
   try {

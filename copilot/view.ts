@@ -28,6 +28,9 @@ export const PAGES = [
   'vault',
   'outputs',
   'members',
+  'audit',
+  'erasure',
+  'account',
   'settings',
 ] as const;
 export type Page = (typeof PAGES)[number];

@@ -1,9 +1,15 @@
-import { execFileSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
-const runNode = (args, env) =>
-  execFileSync(process.execPath, args, { stdio: ['ignore', 'ignore', 'inherit'], env: { ...process.env, ...env } });
+async function runNode(args, env) {
+  const [status] = await once(
+    spawn(process.execPath, args, { stdio: ['ignore', 'ignore', 'inherit'], env: { ...process.env, ...env } }),
+    'exit',
+  );
+  if (status !== 0) throw new Error(`${args[0]} failed`);
+}
 
 function bundle(outdir, entryPoints) {
   rmSync(outdir, { recursive: true, force: true });
@@ -44,7 +50,11 @@ const STEPS = {
       usage: 'bench/report-usage.ts',
       eval: 'bench/eval/main.ts',
     }),
-  web: () => runNode(['node_modules/@remix-run/dev/dist/cli.js', 'vite:build', '--logLevel', 'warn']),
+  web: () =>
+    Promise.all([
+      runNode(['node_modules/@remix-run/dev/dist/cli.js', 'vite:build', '--logLevel', 'warn']),
+      runNode(['scripts/result-schemas.js']),
+    ]),
 };
 
 const wanted = process.argv.slice(2);

@@ -5,7 +5,14 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from '
 import { join } from 'node:path';
 
 const SOURCES = ['app', 'cli', 'copilot', 'engine', 'services', 'public', 'prisma/schema.prisma', 'prisma/migrate.ts'];
-const SETTINGS = ['package.json', 'package-lock.json', 'remix.config.js', 'vite.config.ts', 'scripts/build.js'];
+const SETTINGS = [
+  'package.json',
+  'package-lock.json',
+  'remix.config.js',
+  'vite.config.ts',
+  'scripts/build.js',
+  'scripts/result-schemas.js',
+];
 
 const filesIn = (path) =>
   statSync(path).isFile()

@@ -3,6 +3,7 @@ import { ALL_GRANTS } from '../engine/model/grants';
 import { statusWord } from '../engine/model/status';
 import { counted, quoted } from '../engine/model/wording';
 import { can, type Scope } from './access/scope';
+import { waitingProposals } from './copilot/assistant';
 import { heldVersion, type LoadRow, listLoads } from './loads/browse-loads';
 import { type GraphOverview, graphOverview } from './loads/explore';
 import { countByStatus } from './mappings/browse-mappings';
@@ -71,9 +72,16 @@ export async function getHome(scope: Scope): Promise<Home> {
     if (lastPush?.failure) note(false, `The last push to ${quoted(name)} failed.`, '/outputs');
     if (lastPush?.outcome?.holds.length) note(false, `The push to ${quoted(name)} is held.`, '/outputs');
   }
+  for (const { conversationId, assistant, cards } of await waitingProposals(scope))
+    note(
+      false,
+      `${counted(cards, 'card')} from ${quoted(assistant)} ${cards === 1 ? 'waits' : 'wait'} for you.`,
+      `/?conversation=${conversationId}`,
+    );
   if (rejects) note(false, `The current version has ${counted(rejects, 'reject')}.`, `/loads/${graph?.loadId}`);
   return {
-    isFirstRun: sameDocument(scope.actor.grants, ALL_GRANTS) && (await isWorkspaceEmpty(scope)),
+    isFirstRun:
+      attention.length === 0 && sameDocument(scope.actor.grants, ALL_GRANTS) && (await isWorkspaceEmpty(scope)),
     hasMappings: Object.keys(statuses).length > 0,
     graph,
     loads: loads.slice(0, RECENT_LOADS),

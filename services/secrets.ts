@@ -1,4 +1,5 @@
-import { symmetricEncrypt } from 'better-auth/crypto';
+import { createHash, randomBytes } from 'node:crypto';
+import { symmetricDecrypt, symmetricEncrypt } from 'better-auth/crypto';
 import { recipientOf } from '../engine/model/connection';
 import { Refusal } from '../engine/model/refusal';
 
@@ -16,3 +17,18 @@ export async function secretToStore(
   if (recipientOf(stored.recipient) === recipientOf(recipient)) return stored.secret;
   throw new Refusal('Enter the token or password again, since it would now be sent somewhere else, or in another way.');
 }
+
+/** `''` where none is stored. */
+export const readSecret = async (key: string, data: string | null): Promise<string> =>
+  data
+    ? symmetricDecrypt({ key, data }).catch(() => {
+        throw new Refusal(
+          'The stored key or password was encrypted with another secret than this server has. Enter it again.',
+        );
+      })
+    : '';
+
+export const newToken = (): string => randomBytes(24).toString('base64url');
+
+/** Only this is stored of a token. */
+export const hashToken = (token: string): string => createHash('sha256').update(token).digest('hex');

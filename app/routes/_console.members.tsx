@@ -1,12 +1,12 @@
 import { Badge, Button, Group, Text } from '@mantine/core';
 import type { MetaFunction } from '@remix-run/node';
-import { IconPencil, IconTrash, IconUserPlus } from '@tabler/icons-react';
+import { IconKey, IconPencil, IconTrash, IconUserPlus } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
 import { useState } from 'react';
 import { listInvitations } from '~/services/access/invitations';
 import { listMembers, type MemberRow } from '~/services/access/members';
 import type { PageHandle } from '../features/copilot/page-state';
-import { InviteDialog, RemoveDialog, RoleDialog } from '../features/members/member-dialogs';
+import { InviteDialog, RemoveDialog, ResetDialog, RoleDialog } from '../features/members/member-dialogs';
 import { GRANT_FIELDS } from '../features/members/role-fields';
 import { pageLoader } from '../server/handlers.server';
 import { send, useWork } from '../ui/commands';
@@ -75,6 +75,11 @@ export default function Members(): ReactElement {
                   label={`Change access for ${member.name}`}
                   icon={IconPencil}
                   onClick={() => setDialog(<RoleDialog member={member} onClose={onClose} />)}
+                />
+                <IconButton
+                  label={`Reset the password of ${member.name}`}
+                  icon={IconKey}
+                  onClick={() => setDialog(<ResetDialog member={member} onClose={onClose} />)}
                 />
                 <IconButton
                   label={`Remove ${member.name}`}

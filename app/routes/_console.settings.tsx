@@ -2,13 +2,13 @@ import { Paper, Switch } from '@mantine/core';
 import type { MetaFunction } from '@remix-run/node';
 import type { ReactElement } from 'react';
 import { LIMITS } from '~/engine/model/limits';
-import { getSettings } from '~/services/copilot/model-settings';
-import { getTenantCode } from '~/services/loads/tenant';
-import { getVaultSettings } from '~/services/vault/vault-settings';
+import { allSettings } from '~/services/settings';
 import type { PageHandle } from '../features/copilot/page-state';
 import { ModelForm } from '../features/settings/model-form';
+import { ProjectFolder } from '../features/settings/project-folder';
 import { TenantForm } from '../features/settings/tenant-form';
 import { VaultForm } from '../features/settings/vault-form';
+import { WorkspaceForm } from '../features/settings/workspace-form';
 import { pageLoader } from '../server/handlers.server';
 import { send, useWork } from '../ui/commands';
 import { pageTitle } from '../ui/format';
@@ -21,11 +21,7 @@ export const handle: PageHandle = { page: 'settings' };
 
 export const meta: MetaFunction = () => pageTitle('Settings');
 
-export const loader = pageLoader(async (scope) => ({
-  ...(await getSettings(scope)),
-  tenantCode: await getTenantCode(scope),
-  vault: await getVaultSettings(scope),
-}));
+export const loader = pageLoader(allSettings);
 
 export default function Settings(): ReactElement {
   const settings = usePageData<typeof loader>();
@@ -33,6 +29,12 @@ export default function Settings(): ReactElement {
   const { sharesSamples } = settings;
   return (
     <Page title="Settings">
+      <Section title="Workspace">
+        <WorkspaceForm />
+      </Section>
+      <Section title="Project folder">
+        <ProjectFolder />
+      </Section>
       <Section title="Language model">
         <ModelForm settings={settings} />
       </Section>
@@ -40,17 +42,17 @@ export default function Settings(): ReactElement {
         <Paper p="md">
           <Switch
             label="Send sample values"
-            description={`At most ${LIMITS.samples} values a column, each cut at ${LIMITS.sampleLength} characters. When this is off, a model sees only your messages, names, types and counts.`}
+            description={`At most ${LIMITS.samples} values a column, each cut at ${LIMITS.sampleLength} characters. When this is off, a model or an outside assistant sees only your messages, names, types and counts.`}
             checked={sharesSamples}
             onChange={() => work.run(() => send('setSharesSamples', { sharesSamples: !sharesSamples }))}
           />
         </Paper>
       </Section>
       <Section title="Shared files">
-        <TenantForm saved={settings.tenantCode} />
+        <TenantForm key={settings.tenantCode} saved={settings.tenantCode} />
       </Section>
       <Section title="Data Vault">
-        <VaultForm saved={settings.vault} />
+        <VaultForm key={JSON.stringify(settings.vault)} saved={settings.vault} />
       </Section>
     </Page>
   );

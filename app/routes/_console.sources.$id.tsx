@@ -2,6 +2,7 @@ import { Box, Button, Group, Stack, Tabs, Text } from '@mantine/core';
 import type { MetaFunction } from '@remix-run/node';
 import { IconUpload } from '@tabler/icons-react';
 import { lazy, type ReactElement, useState } from 'react';
+import { inLoadOrder } from '~/engine/model/source';
 import { capitalised } from '~/engine/model/wording';
 import { can } from '~/services/access/scope';
 import { ontologyForMappings } from '~/services/mappings/browse-mappings';
@@ -9,7 +10,6 @@ import { recordsJobStates } from '~/services/records/records';
 import { describeUpload, detectColumns, getSource, previewFile } from '~/services/sources/browse-sources';
 import { getConnection } from '~/services/sources/connections';
 import { listLoadSteps } from '~/services/sources/load-steps';
-import { inLoadOrder } from '~/services/sources/read-sources';
 import { getVault } from '~/services/vault/browse-vault';
 import type { PageHandle } from '../features/copilot/page-state';
 import { LoadButton } from '../features/loads/load-button';
@@ -148,7 +148,7 @@ export default function Source(): ReactElement {
                       )
                     }
                   >
-                    <Batches files={files} />
+                    <Batches sourceId={source.id} files={files} />
                   </Section>
                   {preview && <FilePreview {...preview} />}
                 </>

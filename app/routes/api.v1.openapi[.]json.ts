@@ -1,11 +1,8 @@
-import { description, version } from '~/package.json';
+import type { LoaderFunctionArgs } from '@remix-run/node';
+import { memoised } from '~/engine/model/collections';
+import { openApiDocument } from '../api/openapi';
 
-const succeeds = (summary: string): object => ({ get: { summary, responses: { 200: { description: summary } } } });
+const documentFor = memoised(openApiDocument);
 
-/** The console's own endpoints are not part of the public contract, so they are not listed. */
-export const loader = (): Response =>
-  Response.json({
-    openapi: '3.1.0',
-    info: { title: 'Mapwright', description, version },
-    paths: { '/healthz': succeeds('The server is up'), '/api/v1/openapi.json': succeeds('This document') },
-  });
+export const loader = async ({ context }: LoaderFunctionArgs): Promise<Response> =>
+  Response.json(await documentFor(context.runtime.packageRoot));

@@ -6,7 +6,7 @@ import { endpoint, readJson } from '../server/handlers.server';
 
 const id = 'reply';
 
-export const action = endpoint(async (scope, { request }) => {
+export const action = endpoint('console', async (scope, { request }) => {
   const answer = await startTurn(scope, parseOrRefuse(chatRequestSchema, await readJson(request)));
   const stream = createUIMessageStream<ChatMessage>({
     async execute({ writer }) {

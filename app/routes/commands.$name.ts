@@ -1,10 +1,11 @@
 import { own } from '~/engine/model/collections';
 import { parseOrRefuse } from '~/engine/model/document';
 import { orMissing } from '~/services/access/scope';
-import { COMMANDS, type Command } from '../server/commands.server';
+import type { Operation } from '../api/operation';
+import { OPERATIONS } from '../api/operations';
 import { endpoint, readJson } from '../server/handlers.server';
-
-export const action = endpoint(async (scope, { request, params }) => {
-  const command = orMissing(own<Command>(COMMANDS, params.name ?? ''), 'command');
-  return Response.json({ result: await command.run(scope, parseOrRefuse(command.input, await readJson(request))) });
+export const action = endpoint('console', async (scope, { request, params }) => {
+  const found = own<Operation>(OPERATIONS, params.name ?? '');
+  const { input, run } = orMissing(found?.takes || found?.sends ? undefined : found, 'command');
+  return Response.json({ result: await run(scope, parseOrRefuse(input, await readJson(request)), request) });
 });

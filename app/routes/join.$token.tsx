@@ -1,24 +1,36 @@
 import type { ActionFunctionArgs, LoaderFunctionArgs, MetaFunction } from '@remix-run/node';
 import type { ReactElement } from 'react';
-import { acceptInvitation, invitedEmail } from '~/services/access/invitations';
-import { AccountPage, NewAccountFields } from '../features/account/account-page';
-import { readNewAccount, signingIn } from '../server/account-forms.server';
+import { quoted } from '~/engine/model/wording';
+import type { InvitationView } from '~/services/access/invitations';
+import { acceptInvitation, viewInvitation } from '~/services/access/invitations';
+import { AccountPage, CurrentPassword, NewAccountFields } from '../features/account/account-page';
+import { readForm, signingIn } from '../server/account-forms.server';
 import { answering } from '../server/handlers.server';
 import { pageTitle } from '../ui/format';
 import { usePageData } from '../ui/page-data';
-
 export const meta: MetaFunction = () => pageTitle('Join');
 
-export const loader = ({ params, context }: LoaderFunctionArgs): Promise<{ email: string }> =>
-  answering(async () => ({ email: await invitedEmail(context.runtime, params.token ?? '') }));
+export const loader = ({
+  params: { token = '' },
+  context: { runtime },
+}: LoaderFunctionArgs): Promise<InvitationView & { token: string; provider?: string }> =>
+  answering(async () => ({ ...(await viewInvitation(runtime, token)), token, provider: runtime.oidc?.name }));
 
 export const action = ({ request, params, context }: ActionFunctionArgs): Promise<Response> =>
-  signingIn('/', async () => acceptInvitation(context.runtime, params.token ?? '', await readNewAccount(request)));
+  signingIn('/', context, async () =>
+    acceptInvitation(context.runtime, params.token ?? '', { password: '', ...(await readForm(request)) }),
+  );
 
 export default function Join(): ReactElement {
+  const { email, workspace, hasAccount, token, provider } = usePageData<typeof loader>();
   return (
-    <AccountPage title="You are invited" hint="Choose a password to join the workspace." action="Create account">
-      <NewAccountFields email={usePageData<typeof loader>().email} />
+    <AccountPage
+      title="You are invited"
+      hint={`${hasAccount ? `Sign in as ${email}` : 'Choose a password'} to join ${quoted(workspace)}.`}
+      action={hasAccount ? 'Join' : 'Create account'}
+      provider={provider ? { name: provider, query: { invitation: token } } : undefined}
+    >
+      {hasAccount ? <CurrentPassword /> : <NewAccountFields email={email} />}
     </AccountPage>
   );
 }

@@ -1,8 +1,9 @@
 import type { ActionFunctionArgs, LoaderFunctionArgs, MetaFunction } from '@remix-run/node';
 import type { ReactElement } from 'react';
+import { readAccount } from '~/services/access/account-form';
 import { createFirstAdmin, requireSetupToken } from '~/services/access/setup';
 import { AccountPage, NewAccountFields } from '../features/account/account-page';
-import { readNewAccount, signingIn } from '../server/account-forms.server';
+import { readForm, signingIn } from '../server/account-forms.server';
 import { answering } from '../server/handlers.server';
 import { pageTitle } from '../ui/format';
 
@@ -14,7 +15,9 @@ export async function loader({ params, context }: LoaderFunctionArgs): Promise<n
 }
 
 export const action = ({ request, params, context }: ActionFunctionArgs): Promise<Response> =>
-  signingIn('/', async () => createFirstAdmin(context.runtime, params.token ?? '', await readNewAccount(request)));
+  signingIn('/', context, async () =>
+    createFirstAdmin(context.runtime, params.token ?? '', readAccount(await readForm(request))),
+  );
 
 export default function Setup(): ReactElement {
   return (

@@ -1,19 +1,39 @@
-import { json, redirect } from '@remix-run/node';
-import { isRefusal, Refusal } from '~/engine/model/refusal';
-import { type NewAccount, newAccountSchema } from '~/services/access/account-form';
-
+import type { AppLoadContext, Cookie } from '@remix-run/node';
+import { createCookie, json, redirect } from '@remix-run/node';
+import { asRefusal } from '~/engine/model/refusal';
+import type { Runtime } from '~/services/runtime/runtime';
+import { STATUS } from './handlers.server';
 /** Runs a form that signs someone in: on to `next` with the session's cookie, or back to the form with the reason. */
-export async function signingIn(next: string, work: () => Promise<Headers>): Promise<Response> {
+export async function signingIn(
+  next: string,
+  { runtime, address }: AppLoadContext,
+  work: () => Promise<Headers>,
+): Promise<Response> {
   try {
-    return redirect(next, { headers: await work() });
+    return redirect(next, { headers: await runtime.throttle.countFailure('address', address, work) });
   } catch (error) {
-    if (isRefusal(error)) return json({ problem: error.message });
+    const refusal = asRefusal(error);
+    if (refusal) return json({ problem: refusal.message }, STATUS[refusal.kind]);
     throw error;
   }
 }
 
-export async function readNewAccount(request: Request): Promise<NewAccount> {
-  const { data, error } = newAccountSchema.safeParse(Object.fromEntries(await request.formData()));
-  if (error) throw new Refusal(error.issues.map(({ message }) => message).join(' '));
-  return data;
+export const readForm = async (request: Request): Promise<Record<string, string>> =>
+  Object.fromEntries(new URLSearchParams(await request.text()));
+
+/** Where to go after signing in. Only a path of our own: `//host` and `/\host` would lead elsewhere. */
+export function nextOf({ url }: Request): string {
+  const next = new URL(url).searchParams.get('next') ?? '';
+  return /^\/(?:[a-z?][!-~]*)?$/.test(next) ? next : '/';
 }
+
+/** Holds an `OidcAttempt`, and `next`, while the browser is at the provider. */
+export const oidcCookie = ({ secret, origin }: Runtime): Cookie =>
+  createCookie('mapwright.oidc', {
+    httpOnly: true,
+    sameSite: 'lax',
+    path: '/oidc',
+    maxAge: 600,
+    secure: origin.startsWith('https:'),
+    secrets: [secret],
+  });

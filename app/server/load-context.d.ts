@@ -4,5 +4,7 @@ declare module '@remix-run/node' {
   interface AppLoadContext {
     runtime: Runtime;
     nonce: string;
+    /** The client's, as far as limits tell clients apart. */
+    address: string;
   }
 }

@@ -3,9 +3,10 @@ import { type Diagnostic, linter } from '@codemirror/lint';
 import { EditorView } from '@codemirror/view';
 import { useComputedColorScheme } from '@mantine/core';
 import CodeMirror, { type ReactCodeMirrorRef } from '@uiw/react-codemirror';
-import { type ReactElement, type Ref, useImperativeHandle, useMemo, useRef } from 'react';
+import { type ReactElement, type Ref, useContext, useImperativeHandle, useMemo, useRef } from 'react';
 import type { FormulaScope } from '~/engine/formula/check';
 import { formulaLanguage } from './formula-language';
+import { NonceContext } from './nonce';
 
 export interface CodeProblem {
   from: number;
@@ -46,11 +47,13 @@ export default function CodeEditor({
   ...props
 }: CodeEditorProps): ReactElement {
   const editor = useRef<ReactCodeMirrorRef>(null);
+  const nonce = useContext(NonceContext);
   const isFormula = typeof language === 'object';
   const extensions = useMemo(
     () => [
       EditorView.contentAttributes.of({ 'aria-label': label }),
       EditorView.lineWrapping,
+      EditorView.cspNonce.of(nonce),
       typeof language === 'object' ? formulaLanguage(language) : language ? javascript() : [],
       linter(
         ({ state }) =>
@@ -58,7 +61,7 @@ export default function CodeEditor({
         { delay: LINT_DELAY_MS },
       ),
     ],
-    [label, language, findProblems],
+    [label, language, findProblems, nonce],
   );
   useImperativeHandle(controls, () => ({
     call(name) {

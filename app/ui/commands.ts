@@ -4,9 +4,9 @@ import { useRevalidator } from '@remix-run/react';
 import { useEffect, useRef, useState } from 'react';
 import type { z } from 'zod';
 import { Refusal } from '~/engine/model/refusal';
-import type { COMMANDS } from '../server/commands.server';
+import type { OPERATIONS } from '../api/operations';
 
-type Commands = typeof COMMANDS;
+type Commands = typeof OPERATIONS;
 type CommandName = keyof Commands;
 export type InputOf<Name extends CommandName> = z.input<Commands[Name]['input']>;
 export type ResultOf<Name extends CommandName> = Awaited<ReturnType<Commands[Name]['run']>>;

@@ -1,4 +1,4 @@
 import { createContext } from 'react';
 
-/** Lets the page's own inline scripts past the content security policy. Browsers blank it once they have read it. */
+/** Lets the page's own inline scripts and styles past the content security policy. */
 export const NonceContext = createContext('');

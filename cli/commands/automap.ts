@@ -1,5 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { modelFromEnvironment } from '../../copilot/brain';
+import { readDocument } from '../../engine/folder/read-document';
 import { studyTable } from '../../engine/intake/profile';
 import { refuseIssues } from '../../engine/model/document';
 import { LIMITS } from '../../engine/model/limits';
@@ -9,7 +10,6 @@ import { percent } from '../../engine/model/wording';
 import { reportOf } from '../../engine/suggest/report';
 import { type Suggested, suggest } from '../../engine/suggest/suggest';
 import { printJson, printLines } from '../print';
-import { readDocument } from '../read-document';
 import { openScratchEngine, stageLocalFile } from '../scratch-engine';
 
 async function withModel(suggested: Suggested, ontology: Ontology): Promise<Suggested> {

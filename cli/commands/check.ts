@@ -1,11 +1,11 @@
 import { errorsOf } from '../../engine/model/issue';
 import { checkProject, describeIssue } from '../../engine/plan/check-project';
 import { printJson, printLines } from '../print';
-import { readProjectFolder } from '../project-folder';
+import { readFolder } from '../project-folder';
 import { openScratchEngine } from '../scratch-engine';
 
 export async function check(root: string, options: { json?: boolean }): Promise<void> {
-  const folder = await readProjectFolder(await openScratchEngine(), root);
+  const folder = await readFolder(await openScratchEngine(), root);
   const issues = [...folder.issues, ...checkProject(folder.project)];
   if (options.json) printJson({ issues });
   else

@@ -1,18 +1,15 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import envPaths from 'env-paths';
-import { pino } from 'pino';
-import { modelFromEnvironment } from '../../copilot/brain';
 import { Refusal } from '../../engine/model/refusal';
-import { ALLOW_SETTING, parseAllowed } from '../../engine/network/addresses';
 import { openRuntime } from '../../services/runtime/open-runtime';
-import { webServer } from '../web-server';
+import { readSettings } from '../../services/runtime/settings';
+import { dataFolderOf, PACKAGE_ROOT } from '../places';
+import { openLog } from '../web/observe';
+import { webServer } from '../web/web-server';
 
-/** The bundle's chunks are in `build/cli`. */
-const PACKAGE_ROOT = fileURLToPath(new URL('../..', import.meta.url));
+/** Docker waits ten seconds before it kills. */
+const DRAIN_MS = 8_000;
 
 async function listen(port: number, host: string): Promise<{ server: Server; origin: string }> {
   // No limit on the time for a request, since a large upload on a slow line takes what it takes.
@@ -29,34 +26,46 @@ async function listen(port: number, host: string): Promise<{ server: Server; ori
   return { server, origin: `http://${name}:${chosen}` };
 }
 
+/** Takes no more requests, and lets those under way finish. */
+async function drain(server: Server): Promise<void> {
+  const closed = once(server.close(), 'close');
+  const [idle, patience] = [
+    setInterval(() => server.closeIdleConnections(), 50),
+    setTimeout(() => server.closeAllConnections(), DRAIN_MS),
+  ];
+  await closed;
+  clearInterval(idle);
+  clearTimeout(patience);
+}
+
 export async function serve(options: { port: number; host: string; data?: string }): Promise<void> {
-  const dataFolder = resolve(options.data ?? envPaths('mapwright', { suffix: '' }).data);
-  const allowedAddresses = parseAllowed(process.env[ALLOW_SETTING]);
-  const { server, origin } = await listen(options.port, options.host);
-  const log = pino({ base: undefined }, process.stderr);
-  const runtime = await openRuntime({
-    dataFolder,
-    origin,
-    allowedAddresses,
-    log,
-    packageRoot: PACKAGE_ROOT,
-    defaultModel: modelFromEnvironment(process.env),
-  }).catch((error) => {
-    server.close();
-    throw error;
-  });
-  const app = await webServer(runtime);
+  const [dataFolder, settings] = [dataFolderOf(options), readSettings(process.env)];
+  const log = openLog(settings.logLevel);
+  for (const warning of settings.warnings) log.warn(warning);
+  const { server, origin: listening } = await listen(options.port, options.host);
+  const origin = settings.publicOrigin ?? listening;
+  const runtime = await openRuntime({ ...settings, dataFolder, origin, log, packageRoot: PACKAGE_ROOT }).catch(
+    (error) => {
+      server.close();
+      throw error;
+    },
+  );
+  const app = await webServer(runtime, settings);
   server.removeAllListeners('request').on('request', app);
 
-  const stop = async (): Promise<void> => {
-    server.close().closeAllConnections();
-    await runtime.close();
-    process.exit(0);
-  };
+  let stopping: Promise<never> | undefined;
+  const stop = (): unknown =>
+    (stopping ??= drain(server)
+      .then(runtime.close)
+      .then(() => {
+        log.info('Stopped');
+        process.exit(0);
+      }));
   process.once('SIGINT', stop).once('SIGTERM', stop);
-  console.error(`Data is stored in ${dataFolder}`);
+
+  log.info({ dataFolder, listening }, 'Started');
   const setup = runtime.setupToken
     ? `\nCreate the first administrator with this one-time link:\n\n  ${origin}/setup/${runtime.setupToken}\n`
     : '';
-  console.log(`Mapwright is running at ${origin}${setup}`);
+  console.log(`Mapwright is running at ${listening}, with its data in ${dataFolder}${setup}`);
 }

@@ -4,9 +4,9 @@ import { Refusal } from '../model/refusal';
 import type { StagedColumn, StagedTable } from '../model/table';
 import { formatCount } from '../model/wording';
 import type { Session } from '../run/session';
-import { type Sql, sql } from '../sql/sql';
-import { allRows } from '../sql/staged';
+import type { Sql } from '../sql/sql';
 import { contentId } from '../sql/step';
+import { recount } from './recount';
 
 export type PreparedColumn = Omit<StagedColumn, 'padded' | 'hasNullWords'>;
 
@@ -34,8 +34,5 @@ export async function writePrepared(
       hasNullWords: true,
     })),
   };
-  const counts = await session.row<Pick<StagedTable, 'rowCount' | 'rejectedRows'>>(
-    sql`SELECT count(*) FILTER (is_record) AS "rowCount", count(overflow) + count(failure) AS "rejectedRows" FROM ${allRows(table)}`,
-  );
-  return { ...table, ...counts };
+  return recount(session, table);
 }

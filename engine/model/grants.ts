@@ -19,3 +19,17 @@ export const allows = (grants: Grants, grant: Grant, level: Access): boolean =>
 
 export const lacksGrant = (grant: Grant, level: Access): string =>
   `You need ${level} access to ${GRANT_NAMES[grant]} for that. An administrator can grant it.`;
+
+export const roleSchema = z.object({ isAdmin: z.boolean(), grants: grantsSchema });
+export type Role = z.infer<typeof roleSchema>;
+
+const grantsOf = ({ isAdmin, grants }: Role): Grants => (isAdmin ? ALL_GRANTS : grants);
+
+/** What both roles may do. */
+export function sharedRole(a: Role, b: Role = a): Role {
+  const lower = (grant: Grant): Access => grantsOf(allows(grantsOf(a), grant, grantsOf(b)[grant]) ? b : a)[grant];
+  return {
+    isAdmin: a.isAdmin && b.isAdmin,
+    grants: { ontology: lower('ontology'), sources: lower('sources'), data: lower('data') },
+  };
+}

@@ -184,3 +184,9 @@ export function entityListedBy(mapping: Mapping): string {
     ? subject.entity
     : '';
 }
+
+/** Samples are data, which a mapping's readers need not be allowed to see. */
+export const withoutSamples = (mapping: Mapping): Mapping => ({
+  ...mapping,
+  columns: mapping.columns.map(({ samples: _, ...column }) => column),
+});

@@ -1,15 +1,8 @@
-import { documentObject } from './document';
 import type { Mapping } from './mapping';
-import { nameSchema } from './names';
 import type { Ontology } from './ontology';
 import type { Rule } from './rules';
 import type { Source } from './source';
-import { type VaultSettings, vaultSettingsSchema } from './vault';
-
-export const projectSettingsSchema = documentObject({
-  tenantCode: nameSchema.optional(),
-  vault: vaultSettingsSchema.optional(),
-});
+import type { VaultSettings } from './vault';
 
 /** All that a data version is made from. A workspace and a project folder both come down to this. */
 export interface Project {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { compareText } from './collections';
 import { documentObject } from './document';
 import { layoutSettingsSchema } from './layout';
 import type { StagedTable } from './table';
@@ -57,3 +58,6 @@ export function proposedTimeInName(fileName: string): string | undefined {
   const [, year, , month, day] = /(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?!\d)/.exec(fileName) ?? [];
   return snapshotTimeInName(fileName) ?? snapshotTimeInName(`${year}-${month}-${day}`) ?? undefined;
 }
+
+export const inLoadOrder = <T extends SourceFile>(files: readonly T[]): T[] =>
+  files.toSorted((a, b) => compareText(a.snapshotTime, b.snapshotTime) || compareText(a.name, b.name));

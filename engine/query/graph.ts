@@ -37,7 +37,7 @@ export interface NodeState extends NodeRow {
   /** If not, these are its last values before that time, or else its first. */
   isAlive: boolean;
   /** Where each of `cells` came from. */
-  origins: (Origin | undefined)[];
+  origins: (Origin | null)[];
 }
 
 export interface Neighbours {
@@ -78,7 +78,9 @@ export async function nodeAt(
   return (
     found && {
       ...found,
-      origins: columns.properties.map(({ property }, index) => traced(nodes, found.origins[index], property.name)),
+      origins: columns.properties.map(
+        ({ property }, index) => traced(nodes, found.origins[index], property.name) ?? null,
+      ),
     }
   );
 }

@@ -15,7 +15,7 @@ export class Engine {
   private constructor(
     private readonly instance: DuckDBInstance,
     readonly store: Store,
-    private megabytes: number,
+    private readonly memory: { megabytes: number },
   ) {}
 
   /** `share` is how much of the usual memory it gets. */
@@ -29,7 +29,12 @@ export class Engine {
       disabled_optimizers: 'in_clause',
       temp_directory: store.scratchPath(),
     });
-    return new Engine(instance, store, megabytes);
+    return new Engine(instance, store, { megabytes });
+  }
+
+  /** The same DuckDB, over another store. */
+  over(store: Store): Engine {
+    return new Engine(this.instance, store, this.memory);
   }
 
   /** Runs work whose `stored` steps go into the store. */
@@ -50,8 +55,8 @@ export class Engine {
     const connection = await this.instance.connect();
     const makeRoomFor = async (width: number): Promise<void> => {
       const needed = Math.ceil(width * THREADS * MEGABYTES_PER_COLUMN);
-      if (needed <= this.megabytes || process.env.MAPWRIGHT_MEMORY_LIMIT) return;
-      this.megabytes = needed;
+      if (needed <= this.memory.megabytes || process.env.MAPWRIGHT_MEMORY_LIMIT) return;
+      this.memory.megabytes = needed;
       await connection.run(`SET memory_limit = '${needed}MB'`);
     };
     try {

@@ -1,3 +1,6 @@
+import type { Erased, EraseTask } from '../erase/erase';
+import type { ProjectFolder } from '../folder/read-project';
+import type { UnpackTask } from '../folder/unpack-project';
 // The long work that a server hands to a child process, which knows the store but no database.
 
 import type { Excerpt } from '../export/excerpt';
@@ -23,6 +26,8 @@ export type Task =
   | ValidateTask
   | PullTask
   | PushTask
+  | EraseTask
+  | UnpackTask
   | { kind: 'export'; excerpt: Excerpt; format: ExportFormat; folder: string }
   | { kind: 'stage'; file: FileToStage }
   | { kind: 'load'; project: Project; current?: GraphVersion };
@@ -32,6 +37,8 @@ export interface TaskResults {
   prepare: Prepared;
   pull: Pulled | undefined;
   push: Pushed;
+  erase: Erased;
+  unpack: ProjectFolder;
   export: undefined;
   validate: Validation;
   /** `holds` are the reasons not to replace `current` without approval. */
@@ -55,6 +62,8 @@ export async function runTask({ store, task }: TaskOrder, onProgress: OnProgress
   return engine.write<TaskResults[Task['kind']]>(async (session) => {
     if (task.kind === 'stage') return stageFile(session, task.file);
     if (task.kind === 'pull') return (await import('../pull/pull')).pull(session, task, onProgress);
+    if (task.kind === 'erase') return (await import('../erase/erase')).erase(session, task, onProgress);
+    if (task.kind === 'unpack') return (await import('../folder/unpack-project')).unpackProject(engine, task);
     if (task.kind === 'push') return push(session, task, onProgress);
     if (task.kind === 'export') return void (await exportVersion(session, task.excerpt, task.folder, task.format));
     if (task.kind === 'prepare') return runPrepare(session, task, onProgress);

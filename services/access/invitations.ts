@@ -1,12 +1,12 @@
-import { randomBytes } from 'node:crypto';
+import { hashPassword } from 'better-auth/crypto';
+import type { Role } from '../../engine/model/grants';
 import { Refusal } from '../../engine/model/refusal';
 import type { Invitation } from '../../prisma/generated/client';
-import type { Runtime } from '../runtime/runtime';
-import type { NewAccount } from './account-form';
-import type { Role } from './members';
-import { audit, requireAdmin, type Scope } from './scope';
-import { hashToken } from './setup';
-import { createAccount } from './sign-in';
+import type { Db, Runtime } from '../runtime/runtime';
+import { hashToken, newToken } from '../secrets';
+import { readAccount } from './account-form';
+import { audit, orMissing, requireAdmin, type Scope } from './scope';
+import { createAccount, signIn, startSession } from './sign-in';
 
 const VALID_DAYS = 7;
 
@@ -17,7 +17,7 @@ const spent = (): Refusal =>
 export async function invite(scope: Scope, email: string, { isAdmin, grants }: Role): Promise<string> {
   requireAdmin(scope);
   const { workspaceId } = scope.actor;
-  const token = randomBytes(24).toString('base64url');
+  const token = newToken();
   const data = {
     tokenHash: hashToken(token),
     isAdmin,
@@ -46,32 +46,67 @@ export async function listInvitations(scope: Scope): Promise<{ id: string; email
 
 export async function withdrawInvitation(scope: Scope, id: string): Promise<void> {
   requireAdmin(scope);
-  await scope.db.invitation.deleteMany({ where: { id, workspaceId: scope.actor.workspaceId } });
+  await scope.db.$transaction(async (tx) => {
+    const where = { id, workspaceId: scope.actor.workspaceId };
+    const { email } = orMissing(await tx.invitation.findFirst({ where }), 'invitation');
+    await tx.invitation.delete({ where });
+    await audit(tx, scope.actor, 'member.withdraw-invitation', email);
+  });
 }
 
-async function openInvitation({ db }: Runtime, token: string): Promise<Invitation> {
-  const invitation = await db.invitation.findFirst({
-    where: { tokenHash: hashToken(token), expiresAt: { gt: new Date() } },
-  });
+export async function openInvitation(
+  { db }: Runtime,
+  token: string,
+): Promise<Invitation & { workspace: { name: string } }> {
+  const where = { tokenHash: hashToken(token), expiresAt: { gt: new Date() } };
+  const invitation = await db.invitation.findFirst({ where, include: { workspace: { select: { name: true } } } });
   if (!invitation) throw spent();
   return invitation;
 }
 
-export const invitedEmail = async (runtime: Runtime, token: string): Promise<string> =>
-  (await openInvitation(runtime, token)).email;
+export interface InvitationView {
+  email: string;
+  workspace: string;
+  hasAccount: boolean;
+}
 
-/** Gives the headers that sign the new member in. */
-export async function acceptInvitation(runtime: Runtime, token: string, account: NewAccount): Promise<Headers> {
+export async function viewInvitation(runtime: Runtime, token: string): Promise<InvitationView> {
+  const { email, workspace } = await openInvitation(runtime, token);
+  return {
+    email,
+    workspace: workspace.name,
+    hasAccount: (await runtime.db.member.count({ where: { user: { email } } })) > 0,
+  };
+}
+
+/** Spends the invitation, and makes the person a member. */
+export async function admit(tx: Db, { id, workspaceId, email, isAdmin, grants }: Invitation): Promise<void> {
+  if ((await tx.invitation.deleteMany({ where: { id } })).count === 0) throw spent();
+  const { id: userId, name } = await tx.user.findUniqueOrThrow({ where: { email } });
+  await tx.member.create({ data: { workspaceId, userId, isAdmin, grants } });
+  // Whoever made such a link has no say in this workspace.
+  await tx.passwordReset.deleteMany({ where: { userId } });
+  await audit(tx, { workspaceId, userId, name }, 'member.join', email);
+}
+
+/** Gives the headers that sign the member in. Someone who has an account gives its password, and needs no name. */
+export async function acceptInvitation(
+  runtime: Runtime,
+  token: string,
+  form: { name?: string; password: string },
+): Promise<Headers> {
   const invitation = await openInvitation(runtime, token);
-  const { id, workspaceId, email, isAdmin, grants } = invitation;
-  // Taken first, so that of two clicks only one goes on.
-  if ((await runtime.db.invitation.deleteMany({ where: { id } })).count === 0) throw spent();
-  try {
-    const { userId, cookies } = await createAccount(runtime, { ...account, email });
-    await runtime.db.member.create({ data: { workspaceId, userId, isAdmin, grants } });
+  const account = { ...form, email: invitation.email };
+  if ((await viewInvitation(runtime, token)).hasAccount) {
+    const cookies = await signIn(runtime, account);
+    await runtime.db.$transaction((tx) => admit(tx, invitation));
     return cookies;
-  } catch (error) {
-    await runtime.db.invitation.create({ data: invitation });
-    throw error;
   }
+  const [created, hash] = [readAccount(account), await hashPassword(form.password)];
+  const userId = await runtime.db.$transaction(async (tx) => {
+    const id = await createAccount(tx, created, hash);
+    await admit(tx, invitation);
+    return id;
+  });
+  return startSession(runtime, userId);
 }

@@ -1,11 +1,7 @@
-import { z } from 'zod';
-import { type Grants, grantsSchema } from '../../engine/model/grants';
+import type { Grants, Role } from '../../engine/model/grants';
 import { Refusal } from '../../engine/model/refusal';
 import type { Db } from '../runtime/runtime';
 import { audit, orMissing, requireAdmin, type Scope } from './scope';
-
-export const roleSchema = z.object({ isAdmin: z.boolean(), grants: grantsSchema });
-export type Role = z.infer<typeof roleSchema>;
 
 export interface MemberRow extends Role {
   userId: string;
@@ -62,5 +58,6 @@ export const setRole = (scope: Scope, userId: string, { isAdmin, grants }: Role)
 export const removeMember = (scope: Scope, userId: string): Promise<void> =>
   changeMember(scope, userId, 'member.remove', async (tx) => {
     await tx.member.deleteMany({ where: { workspaceId: scope.actor.workspaceId, userId } });
+    await tx.conversation.deleteMany({ where: { workspaceId: scope.actor.workspaceId, userId } });
     await tx.user.deleteMany({ where: { id: userId, memberships: { none: {} } } });
   });

@@ -1,11 +1,10 @@
-import { createHash } from 'node:crypto';
-import { ALL_GRANTS } from '../../engine/model/grants';
+import { hashPassword } from 'better-auth/crypto';
 import { Refusal } from '../../engine/model/refusal';
 import type { Runtime } from '../runtime/runtime';
+import { hashToken } from '../secrets';
 import type { NewAccount } from './account-form';
-import { createAccount } from './sign-in';
-
-export const hashToken = (token: string): string => createHash('sha256').update(token).digest('hex');
+import { createAccount, startSession } from './sign-in';
+import { addWorkspace } from './workspaces';
 
 export function requireSetupToken({ setupToken }: Runtime, token: string): void {
   if (setupToken && hashToken(token) === hashToken(setupToken)) return;
@@ -18,14 +17,15 @@ export function requireSetupToken({ setupToken }: Runtime, token: string): void 
 /** Creates the first workspace and its administrator, once. Gives the headers that sign them in. */
 export async function createFirstAdmin(runtime: Runtime, token: string, account: NewAccount): Promise<Headers> {
   requireSetupToken(runtime, token);
+  const hash = await hashPassword(account.password);
+  const userId = await runtime.db.$transaction(async (tx) => {
+    if (await tx.member.count()) throw new Refusal('This link has been used.', 'forbidden');
+    const id = await createAccount(tx, account, hash);
+    // Only whoever runs the server has the link, so nobody can have taken this address from its owner.
+    await tx.user.update({ where: { id }, data: { emailVerified: true } });
+    await addWorkspace(tx, 'Main', { userId: id, name: account.name });
+    return id;
+  });
   runtime.setupToken = undefined;
-  try {
-    const { userId, cookies } = await createAccount(runtime, account);
-    const admin = { userId, isAdmin: true, grants: JSON.stringify(ALL_GRANTS) };
-    await runtime.db.workspace.create({ data: { name: 'Main', members: { create: admin } } });
-    return cookies;
-  } catch (error) {
-    runtime.setupToken = token;
-    throw error;
-  }
+  return startSession(runtime, userId);
 }

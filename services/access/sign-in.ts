@@ -1,28 +1,40 @@
-import { ALL_GRANTS } from '../../engine/model/grants';
+import { randomUUID } from 'node:crypto';
+import { sharedRole } from '../../engine/model/grants';
 import { Refusal } from '../../engine/model/refusal';
-import type { Runtime } from '../runtime/runtime';
+import type { Db, Runtime } from '../runtime/runtime';
+import { hashToken } from '../secrets';
 import type { NewAccount } from './account-form';
 import type { Scope } from './scope';
+import { roleOf, scopeOf } from './scope';
 
-/** Undefined for a visitor. Grants are read afresh, so a change holds from the next request. */
-export async function scopeFor(runtime: Runtime, headers: Headers): Promise<Scope | undefined> {
-  const session = await runtime.auth.api.getSession({ headers });
-  const member = session && (await runtime.db.member.findFirst({ where: { userId: session.user.id } }));
-  if (!session || !member) return undefined;
-  const { userId, workspaceId, isAdmin } = member;
-  const { name, email } = session.user;
-  return {
-    ...runtime,
-    actor: { userId, workspaceId, name, email, isAdmin, grants: isAdmin ? ALL_GRANTS : JSON.parse(member.grants) },
-  };
+/**
+ * Undefined for a visitor. Grants are read afresh, so a change holds from the next request. With no workspace named,
+ * it is the one that the person chose last.
+ */
+export async function scopeFor(runtime: Runtime, headers: Headers, workspaceId?: string): Promise<Scope | undefined> {
+  const user = (await runtime.auth.api.getSession({ headers }))?.user;
+  if (!user) return undefined;
+  const member = await runtime.db.member.findFirst({
+    where: { userId: user.id, workspaceId },
+    orderBy: { openedAt: 'desc' },
+  });
+  if (!member && workspaceId) throw new Refusal('You are not a member of this workspace.', 'forbidden');
+  if (!member) return undefined;
+  const { id: userId, name, email } = user;
+  return scopeOf(runtime, { userId, workspaceId: member.workspaceId, name, email, ...sharedRole(roleOf(member)) });
 }
 
 /** Gives the headers that set the session's cookie. */
-export async function signIn({ auth }: Runtime, body: { email: string; password: string }): Promise<Headers> {
-  const response = await auth.api.signInEmail({ body, asResponse: true });
-  if (!response.ok) throw new Refusal('That email and password do not match.');
-  return cookiesOf(response.headers);
+export function signIn({ auth, throttle }: Runtime, body: { email: string; password: string }): Promise<Headers> {
+  return throttle.countFailure('account', hashToken(body.email.toLowerCase()), async () => {
+    const response = await auth.api.signInEmail({ body, asResponse: true });
+    if (!response.ok) throw new Refusal('That email and password do not match.');
+    return cookiesOf(response.headers);
+  });
 }
+
+export const startSession = async ({ auth }: Runtime, userId: string): Promise<Headers> =>
+  cookiesOf((await auth.api.startSession({ body: { userId }, returnHeaders: true })).headers);
 
 export const signOut = async ({ auth }: Runtime, headers: Headers): Promise<Headers> =>
   cookiesOf((await auth.api.signOut({ headers, asResponse: true })).headers);
@@ -30,14 +42,25 @@ export const signOut = async ({ auth }: Runtime, headers: Headers): Promise<Head
 const cookiesOf = (headers: Headers): Headers =>
   new Headers(headers.getSetCookie().map((cookie): [string, string] => ['Set-Cookie', cookie]));
 
+/** The account is made whole or not at all, and has no session yet. Gives its id. */
 export async function createAccount(
-  { auth, db }: Runtime,
-  body: NewAccount,
-): Promise<{ userId: string; cookies: Headers }> {
-  // An account without a workspace is what an interrupted sign-up leaves.
-  await db.user.deleteMany({ where: { email: body.email, memberships: { none: {} } } });
-  if (await db.user.count({ where: { email: body.email } }))
-    throw new Refusal(`${body.email} has an account already. Sign in instead.`);
-  const { headers, response } = await auth.api.signUpEmail({ body, returnHeaders: true });
-  return { userId: response.user.id, cookies: cookiesOf(headers) };
+  tx: Db,
+  { name, email }: Omit<NewAccount, 'password'>,
+  passwordHash?: string,
+): Promise<string> {
+  if (await tx.user.count({ where: { email } })) throw new Refusal(`${email} has an account already. Sign in instead.`);
+  const { id } = await tx.user.create({ data: { id: randomUUID(), name, email } });
+  if (passwordHash) await storePassword(tx, id, passwordHash);
+  return id;
+}
+
+/** As better-auth looks for it. */
+export const passwordOf = (userId: string): { userId: string; providerId: string } => ({
+  userId,
+  providerId: 'credential',
+});
+
+export async function storePassword(tx: Db, userId: string, hash: string): Promise<void> {
+  await tx.account.deleteMany({ where: passwordOf(userId) });
+  await tx.account.create({ data: { ...passwordOf(userId), id: randomUUID(), accountId: userId, password: hash } });
 }

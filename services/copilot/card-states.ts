@@ -7,9 +7,9 @@ import { currentRules } from '../rules/stored-rules';
 import type { Db } from '../runtime/runtime';
 
 /** Cards belong to the person whose conversation they are in. */
-export const cardsOf = ({ workspaceId, userId }: Actor): Prisma.CardWhereInput => ({
+export const cardsOf = ({ workspaceId, userId, token }: Actor): Prisma.CardWhereInput => ({
   workspaceId,
-  message: { conversation: { userId } },
+  message: { conversation: { userId, tokenId: token?.id } },
 });
 
 /** Marks the applied cards among these as saved, and gives their ids in the order given. */

@@ -4,10 +4,11 @@ import { pageStateSchema } from '../../copilot/view';
 import { LIMITS } from '../../engine/model/limits';
 import { Refusal } from '../../engine/model/refusal';
 import { formatCount } from '../../engine/model/wording';
-import { requireGrant, type Scope } from '../access/scope';
+import { orMissing, requireGrant, type Scope } from '../access/scope';
 import type { Db } from '../runtime/runtime';
 import { ownUpload } from '../sources/files';
-import { conversationIdFor, readConversation, storeCards } from './conversations';
+import type { StoredMessage } from './conversations';
+import { conversationIdFor, readConversation, storeCards, touchConversation } from './conversations';
 import { modelFor } from './model-settings';
 import { workspaceView } from './workspace-view';
 
@@ -75,10 +76,11 @@ export async function startTurn(
 ): Promise<(listeners?: Listeners) => Promise<void>> {
   requireGrant(scope, 'ontology', 'read');
   const { db, actor, log } = scope;
+  await scope.throttle.count('copilot', actor.userId);
   const { conversationId, id: messageId } = await db.$transaction(async (tx) => {
     const id = await conversationIdFor(tx, actor, request.conversationId);
     await (message ? recordQuestion(tx, scope, id, message) : dropFailedReply(tx, id));
-    await tx.conversation.update({ where: { id }, data: { updatedAt: new Date() } });
+    await touchConversation(tx, actor, id);
     return tx.message.create({
       data: { workspaceId: actor.workspaceId, conversationId: id, role: 'assistant', text: '', failure: CUT_OFF },
     });
@@ -106,4 +108,10 @@ export async function startTurn(
       if (count) await storeCards(tx, actor, messageId, cards);
     });
   };
+}
+
+/** A whole turn, for a caller that does not stream. */
+export async function askCopilot(scope: Scope, request: ChatRequest): Promise<StoredMessage> {
+  await (await startTurn(scope, request))();
+  return orMissing((await readConversation(scope, request.conversationId)).messages.at(-1), 'conversation');
 }

@@ -1,6 +1,5 @@
 import type { Card } from '../../copilot/cards/card';
-import type { Prisma } from '../../prisma/generated/client';
-import { type Actor, orMissing, requireGrant, type Scope } from '../access/scope';
+import { type Actor, orMissing, requireGrant, requirePerson, type Scope } from '../access/scope';
 import type { Db } from '../runtime/runtime';
 import { refreshed, type StoredCard } from './cards';
 
@@ -28,19 +27,33 @@ export interface ConversationRow {
   updatedAt: string;
 }
 
-export const conversationsOf = ({ workspaceId, userId }: Actor): Prisma.ConversationWhereInput => ({
+/** A token has one conversation, and sees no other: those may hold what its grants do not show. */
+export const conversationsOf = ({
   workspaceId,
   userId,
-});
+  token,
+}: Actor): { workspaceId: string; userId: string; tokenId?: string } => ({ workspaceId, userId, tokenId: token?.id });
+
+/** A token's conversation does not take the place of the one that the person is having. */
+export async function touchConversation(tx: Db, { token }: Actor, id: string): Promise<void> {
+  await tx.conversation.update({
+    where: { id },
+    data: { updatedAt: new Date(), openedAt: token ? undefined : new Date() },
+  });
+}
 
 /** The named conversation, else the one that the person last used, else a new one. */
 export async function conversationIdFor(db: Db, actor: Actor, id?: string): Promise<string> {
   const found = await db.conversation.findFirst({
     where: { ...conversationsOf(actor), id },
-    orderBy: { updatedAt: 'desc' },
+    orderBy: { openedAt: 'desc' },
   });
-  if (found || id) return orMissing(found, 'conversation').id;
-  return (await db.conversation.create({ data: { workspaceId: actor.workspaceId, userId: actor.userId } })).id;
+  if (found || id !== undefined) return orMissing(found, 'conversation').id;
+  return (
+    await db.conversation.create({
+      data: { ...conversationsOf(actor), ...(actor.token && { title: actor.token.name, openedAt: new Date(0) }) },
+    })
+  ).id;
 }
 
 export async function readConversation({ db, actor }: Scope, id: string): Promise<Conversation> {
@@ -87,23 +100,26 @@ export async function listConversations(scope: Scope): Promise<ConversationRow[]
 /** Makes a conversation the current one; with no id, an empty one. */
 export async function switchConversation(scope: Scope, id?: string): Promise<void> {
   requireGrant(scope, 'ontology', 'read');
+  requirePerson(scope);
   const { actor } = scope;
   await scope.db.$transaction(async (tx) => {
     const empty = id
       ? undefined
-      : await tx.conversation.findFirst({ where: { ...conversationsOf(actor), messages: { none: {} } } });
+      : await tx.conversation.findFirst({
+          where: { ...conversationsOf(actor), tokenId: null, messages: { none: {} } },
+        });
     const target = id ? await conversationIdFor(tx, actor, id) : empty?.id;
-    if (target) await tx.conversation.update({ where: { id: target }, data: { updatedAt: new Date() } });
+    if (target) await tx.conversation.update({ where: { id: target }, data: { openedAt: new Date() } });
     else
       await tx.conversation.create({
-        data: { workspaceId: actor.workspaceId, userId: actor.userId, updatedAt: new Date() },
+        data: { workspaceId: actor.workspaceId, userId: actor.userId, openedAt: new Date() },
       });
   });
 }
 
 export async function deleteConversation(scope: Scope, id: string): Promise<void> {
   requireGrant(scope, 'ontology', 'read');
-  await scope.db.conversation.deleteMany({ where: { ...conversationsOf(scope.actor), id } });
+  await scope.db.conversation.deleteMany({ where: { id: await conversationIdFor(scope.db, scope.actor, id) } });
 }
 
 export async function storeCards(

@@ -1,9 +1,10 @@
-import { symmetricDecrypt, symmetricEncrypt } from 'better-auth/crypto';
+import { symmetricEncrypt } from 'better-auth/crypto';
 import { z } from 'zod';
 import { hostOf, type ModelSettings } from '../../copilot/brain';
 import { Refusal } from '../../engine/model/refusal';
 import type { Workspace } from '../../prisma/generated/client';
 import { audit, requireAdmin, type Scope } from '../access/scope';
+import { readSecret } from '../secrets';
 
 const isPlainAddress = (text: string): boolean => {
   const url = URL.canParse(text) ? new URL(text) : undefined;
@@ -50,7 +51,7 @@ async function storedModel(
   return {
     model: modelName,
     baseUrl: modelBaseUrl ?? undefined,
-    apiKey: modelKey ? await symmetricDecrypt({ key: secret, data: modelKey }) : undefined,
+    apiKey: (await readSecret(secret, modelKey)) || undefined,
   };
 }
 
@@ -59,10 +60,11 @@ export const modelFor = async (scope: Scope): Promise<ModelSettings | undefined>
   (await storedModel(scope, await workspaceOf(scope))) ?? scope.defaultModel;
 
 export async function brainInfo(scope: Scope): Promise<BrainInfo> {
-  const settings = await modelFor(scope);
+  const workspace = await workspaceOf(scope);
+  const settings = (await storedModel(scope, { ...workspace, modelKey: null })) ?? scope.defaultModel;
   return {
     model: settings && { name: settings.model, host: hostOf(settings) },
-    sharesSamples: (await workspaceOf(scope)).sharesSamples,
+    sharesSamples: workspace.sharesSamples,
   };
 }
 
@@ -79,7 +81,7 @@ export async function getSettings(scope: Scope): Promise<SettingsView> {
 export async function settingsFromForm(scope: Scope, form: ModelForm): Promise<ModelSettings> {
   requireAdmin(scope);
   const baseUrl = form.baseUrl.replace(/\/+$/, '') || undefined;
-  const stored = await storedModel(scope, await workspaceOf(scope));
+  const stored = form.apiKey ? undefined : await storedModel(scope, await workspaceOf(scope));
   const apiKey = form.apiKey || (stored?.baseUrl === baseUrl ? stored?.apiKey : undefined);
   if (!baseUrl && !apiKey) throw new Refusal('OpenAI needs a key. For another server, give its address.');
   return { model: form.model, baseUrl, apiKey };

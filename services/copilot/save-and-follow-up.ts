@@ -5,7 +5,7 @@ import type { Impact } from '../../engine/model/status';
 import type { Scope } from '../access/scope';
 import type { SavedOntology } from '../ontology/read-ontology';
 import { type ImpactPreview, type ontologySaveSchema, saveOntology } from '../ontology/save-ontology';
-import { conversationIdFor, storeCards } from './conversations';
+import { conversationIdFor, storeCards, touchConversation } from './conversations';
 import { workspaceView } from './workspace-view';
 
 export type OntologyPageSave = { preview: ImpactPreview } | (SavedOntology & { hasFollowUp: boolean });
@@ -34,7 +34,7 @@ async function followUp(scope: Scope, cardIds: readonly string[], broken: readon
       data: { workspaceId: actor.workspaceId, conversationId, role: 'assistant', text: sentences.join('\n\n') },
     });
     await storeCards(tx, actor, id, cards);
-    await tx.conversation.update({ where: { id: conversationId }, data: { updatedAt: new Date() } });
+    await touchConversation(tx, actor, conversationId);
     await tx.conversation.updateMany({
       where: { id: conversationId, title: '' },
       data: { title: 'After an ontology Save' },

@@ -1,6 +1,7 @@
 // What each page shows, in sentences for the copilot. They hold names, counts and codes, and never a cell.
 
 import type { PageState } from '../../copilot/view';
+import { BEYOND_ERASURE } from '../../engine/model/erasure';
 import { namesOf } from '../../engine/model/ontology';
 import { PREPARER_KINDS } from '../../engine/model/preparer';
 import { isRefusal } from '../../engine/model/refusal';
@@ -125,8 +126,14 @@ const DESCRIBE: Record<PageState['page'], Describe> = {
   members: async (scope) => [
     `The workspace has ${counted((await listMembers(scope)).length, 'member')}. Each has none, read or write access to the ontology, data sources and data.`,
   ],
+  audit: async () => ['It lists who changed or confirmed what, when, and from which card.'],
+  erasure: async () => [
+    'An administrator erases one subject’s rows here, from files, versions, samples and chats.',
+    BEYOND_ERASURE,
+  ],
+  account: async () => ['A token for the API can save. An assistant’s token can only read and propose cards.'],
   settings: async () => [
-    'An administrator chooses the language model here, and whether sample values may be sent to it.',
+    'An administrator chooses the language model here, and whether sample values may be sent to it. The workspace can be exported and imported as a project folder.',
   ],
 };
 

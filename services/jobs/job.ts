@@ -1,10 +1,15 @@
 import type { Question, RefusalKind } from '../../engine/model/refusal';
+import { asRefusal } from '../../engine/model/refusal';
 import type { Progress } from '../../engine/model/version';
+import type { Store } from '../../engine/run/store';
 import type { Task, TaskResults } from '../../engine/run/task';
 import type { Job, PrismaClient } from '../../prisma/generated/client';
 import type { Db } from '../runtime/runtime';
 
-export type JobKind = 'stage' | 'prepare' | 'records' | 'pull' | 'load' | 'push' | 'export' | 'clean-up';
+export type JobKind =
+  'stage' | 'prepare' | 'records' | 'pull' | 'load' | 'push' | 'export' | 'clean-up' | 'search' | 'erase' | 'unpack';
+/** A request waits for these, so they are of no use once its server has gone. */
+export const AWAITED: JobKind[] = ['stage', 'prepare', 'export', 'search', 'unpack'];
 
 export type JobState = 'queued' | 'running' | 'done' | 'failed' | 'cancelled';
 
@@ -19,7 +24,12 @@ export interface JobFailure {
 export type RunTask = <T extends Task>(task: T) => Promise<TaskResults[T['kind']]>;
 
 /** Does a job's work, and gives the writes that finish it. Those commit with the job's own state, or not at all. */
-export type JobHandler = (job: Job, db: PrismaClient, runTask: RunTask) => Promise<(tx: Db) => Promise<string>>;
+export type JobHandler = (
+  job: Job,
+  db: PrismaClient,
+  runTask: RunTask,
+  store: Store,
+) => Promise<(tx: Db) => Promise<string>>;
 
 /** Reads a job's progress, output or failure. */
 export const parsed = <T>(json: string | null): T | undefined => (json ? JSON.parse(json) : undefined);
@@ -44,3 +54,10 @@ export const runOf = <Outcome>(job: Job): JobRun<Outcome> => ({
   outcome: parsed(job.output),
   failure: parsed(job.failure),
 });
+
+export function failureOf(error: unknown): JobFailure {
+  const refusal = asRefusal(error);
+  return refusal
+    ? { message: refusal.message, kind: refusal.kind, question: refusal.question }
+    : { message: `The work failed, and nothing was changed. ${(error as Error).message.split('\n')[0]}` };
+}

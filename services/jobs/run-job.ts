@@ -1,5 +1,5 @@
 import { Refusal } from '../../engine/model/refusal';
-import { requireGrant, type Scope } from '../access/scope';
+import { audit, requireGrant, type Scope } from '../access/scope';
 import { type JobFailure, type JobKind, UNFINISHED } from './job';
 
 /** Queues a job that someone waits for, and gives its output. Once it has ended, nothing of it is kept. */
@@ -27,6 +27,7 @@ export async function cancelJob(scope: Scope, id: string): Promise<void> {
     state: { in: UNFINISHED },
   };
   const { count } = await scope.db.job.updateMany({ where, data: { state: 'cancelled', finishedAt: new Date() } });
-  if (count === 0) throw new Refusal('That has ended already.');
+  if (count === 0) throw new Refusal('That has ended already.', 'missing');
   scope.jobs.abort(id);
+  await audit(scope.db, scope.actor, 'job.cancel', (await scope.db.job.findUnique({ where: { id } }))?.kind ?? '');
 }

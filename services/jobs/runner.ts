@@ -1,28 +1,16 @@
 import { EventEmitter, once } from 'node:events';
 import type { Logger } from 'pino';
-import { isRefusal } from '../../engine/model/refusal';
+import { asRefusal } from '../../engine/model/refusal';
 import type { Progress } from '../../engine/model/version';
+import type { Store } from '../../engine/run/store';
 import type { Job, PrismaClient } from '../../prisma/generated/client';
-import type { JobControl } from '../runtime/runtime';
-import { type JobFailure, type JobHandler, type JobKind, UNFINISHED } from './job';
+import type { EndedJob, JobControl } from '../runtime/runtime';
+import type { RunTask } from './job';
+import { AWAITED, failureOf, type JobHandler, type JobKind, UNFINISHED } from './job';
+import { mayStart } from './lanes';
 import type { Workers } from './workers';
 
 const LEASE_MS = 30_000;
-/** A clean-up must not take tables from under a load, and a load should see what was pulled or reprocessed before it. */
-const LANES: Record<JobKind, keyof typeof AT_ONCE> = {
-  stage: 'files',
-  prepare: 'files',
-  records: 'versions',
-  pull: 'versions',
-  load: 'versions',
-  'clean-up': 'versions',
-  push: 'pushes',
-  export: 'exports',
-};
-const AT_ONCE = { files: 2, versions: 1, pushes: 1, exports: 1 };
-
-const laneOf = ({ kind }: Job): keyof typeof AT_ONCE => LANES[kind as JobKind];
-
 const newLease = (): Date => new Date(Date.now() + LEASE_MS);
 
 interface Running {
@@ -41,13 +29,14 @@ export class JobRunner implements JobControl {
   constructor(
     private readonly db: PrismaClient,
     private readonly workers: Workers,
+    private readonly storeOf: (workspaceId: string) => Store,
     private readonly handlers: Record<JobKind, JobHandler>,
     private readonly log: Logger,
   ) {}
 
   async start(): Promise<void> {
     // This process holds the data folder, so whoever had these jobs is gone, and so are the uploads and downloads that waited.
-    await this.db.job.deleteMany({ where: { kind: { in: ['stage', 'prepare', 'export'] } } });
+    await this.db.job.deleteMany({ where: { kind: { in: AWAITED } } });
     await this.db.job.updateMany({ where: { state: 'running' }, data: { state: 'queued' } });
     this.timer = setInterval(() => this.wake(), LEASE_MS / 3);
     this.wake();
@@ -81,21 +70,41 @@ export class JobRunner implements JobControl {
     else this.events.emit(jobId);
   }
 
+  onEnded(listener: (ended: EndedJob) => void): void {
+    this.events.on('ended', listener);
+  }
+
   private async claim(): Promise<void> {
     if (!this.timer) return;
     const mine = [...this.running.keys()];
     if (mine.length)
       await this.db.job.updateMany({ where: { id: { in: mine }, state: 'running' }, data: { leaseUntil: newLease() } });
     const isFree = { OR: [{ state: 'queued' }, { state: 'running', leaseUntil: { lt: new Date() } }] };
-    for (const job of await this.db.job.findMany({ where: isFree, orderBy: { createdAt: 'asc' }, take: 100 })) {
-      const busy = [...this.running.values()].filter((other) => laneOf(other.job) === laneOf(job)).length;
-      if (busy >= AT_ONCE[laneOf(job)] || this.running.has(job.id)) continue;
+    const waiting: Job[] = [];
+    for (const job of await this.db.job.findMany({ where: isFree, orderBy: { createdAt: 'asc' }, take: 1_000 })) {
+      if (this.running.has(job.id)) continue;
+      if (
+        !mayStart(
+          job,
+          [...this.running.values()].map((other) => other.job),
+          waiting,
+        )
+      ) {
+        waiting.push(job);
+        continue;
+      }
       const claimed = { ...job, attempt: job.attempt + 1 };
       const data = { state: 'running', attempt: claimed.attempt, leaseUntil: newLease() };
       const { count } = await this.db.job.updateMany({ where: { id: job.id, attempt: job.attempt, ...isFree }, data });
       if (count === 0) continue;
       const controller = new AbortController();
+      const startedAt = performance.now();
       const finished = this.run(claimed, controller.signal)
+        .then((state) => {
+          const ended: EndedJob = { kind: job.kind, state, seconds: Math.round(performance.now() - startedAt) / 1000 };
+          this.log.info({ ...ended, job: job.id, workspace: job.workspaceId }, 'A job ended');
+          this.events.emit('ended', ended);
+        })
         .catch((error) => this.log.error(error, 'Could not record how a job ended'))
         .finally(() => {
           this.running.delete(job.id);
@@ -106,7 +115,7 @@ export class JobRunner implements JobControl {
     }
   }
 
-  private async run(job: Job, signal: AbortSignal): Promise<void> {
+  private async run(job: Job, signal: AbortSignal): Promise<EndedJob['state']> {
     const where = { id: job.id, attempt: job.attempt, state: 'running' };
     const onProgress = (progress: Progress): void => {
       this.db.job
@@ -114,23 +123,22 @@ export class JobRunner implements JobControl {
         .catch((error) => this.log.warn(error, 'Could not record progress'));
     };
     try {
-      const finish = await this.handlers[job.kind as JobKind](job, this.db, (task) =>
-        this.workers.run(task, onProgress, signal),
-      );
+      const store = this.storeOf(job.workspaceId);
+      const runTask: RunTask = (task) => this.workers.run(task, store, onProgress, signal);
+      const finish = await this.handlers[job.kind as JobKind](job, this.db, runTask, store);
       await this.db.$transaction(async (tx) => {
         const { count } = await tx.job.updateMany({ where, data: { state: 'done', finishedAt: new Date() } });
         if (count) await tx.job.update({ where: { id: job.id }, data: { output: await finish(tx) } });
       });
+      return 'done';
     } catch (error) {
-      if (signal.aborted) return;
-      if (!isRefusal(error)) this.log.error(error, `A ${job.kind} job failed`);
-      const failure: JobFailure = isRefusal(error)
-        ? { message: error.message, kind: error.kind, question: error.question }
-        : { message: `The work failed, and nothing was changed. ${(error as Error).message.split('\n')[0]}` };
+      if (signal.aborted) return 'cancelled';
+      if (!asRefusal(error)) this.log.error(error, `A ${job.kind} job failed`);
       await this.db.job.updateMany({
         where,
-        data: { state: 'failed', failure: JSON.stringify(failure), finishedAt: new Date() },
+        data: { state: 'failed', failure: JSON.stringify(failureOf(error)), finishedAt: new Date() },
       });
+      return 'failed';
     }
   }
 }

@@ -14,17 +14,19 @@ export class Workers {
   private spare?: ChildProcess;
   private isClosed = false;
 
-  constructor(
-    private readonly script: string,
-    private readonly store: Store,
-  ) {
+  constructor(private readonly script: string) {
     this.spare = this.spawn();
   }
 
-  async run<T extends Task>(task: T, onProgress: OnProgress, signal: AbortSignal): Promise<TaskResults[T['kind']]> {
+  async run<T extends Task>(
+    task: T,
+    store: Store,
+    onProgress: OnProgress,
+    signal: AbortSignal,
+  ): Promise<TaskResults[T['kind']]> {
     const child = this.spare && isAlive(this.spare) ? this.spare : this.spawn();
     this.spare = undefined;
-    const order: TaskOrder = { store: { ...this.store.options, scratch: this.store.scratchPath() }, task };
+    const order: TaskOrder = { store: { ...store.options, scratch: store.scratchPath() }, task };
     try {
       return await new Promise((resolve, reject) => {
         child.on('message', (message: TaskMessage) => {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { windowOfPage } from '../../engine/model/paging';
+import { pageSchema, windowOfPage } from '../../engine/model/paging';
 import { TABLE_KINDS } from '../../engine/model/version';
 import { CHANGE_KINDS, type ChangeCounts, countChanges, listChanges } from '../../engine/query/diff';
 import { pairTables, type TablePair } from '../../engine/query/pairs';
@@ -17,7 +17,7 @@ export const changesRequestSchema = comparisonSchema.extend({
   kind: z.enum(TABLE_KINDS),
   name: z.string(),
   change: z.enum(CHANGE_KINDS),
-  page: z.int().min(1).max(1_000_000),
+  page: pageSchema,
 });
 
 async function comparison(

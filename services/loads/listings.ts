@@ -29,10 +29,12 @@ async function graphHaving(scope: Scope, { kind = 'nodes', name, ...viewpoint }:
   return graph;
 }
 
-export async function browseTable(scope: Scope, request: TableRequest, page = 1): Promise<Listed> {
+export async function browseTable(scope: Scope, request: TableRequest, page = 1, size?: number): Promise<Listed> {
   const graph = await graphHaving(scope, request);
   const { kind = 'nodes', name } = request;
-  return scope.engine.read((session) => listRows(session, graph, kind, name, { ...request, ...windowOfPage(page) }));
+  return scope.engine.read((session) =>
+    listRows(session, graph, kind, name, { ...request, ...windowOfPage(page, size) }),
+  );
 }
 
 export async function downloadTable(scope: Scope, request: TableRequest): Promise<Readable> {

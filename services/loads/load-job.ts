@@ -77,6 +77,7 @@ export const loadJob: JobHandler = async ({ id: jobId, workspaceId, input }, db,
         state,
         holds: JSON.stringify(holds),
         manifest: JSON.stringify(manifest),
+        recipe: { create: { document: JSON.stringify(pinned.recipe) } },
       },
     });
     await tx.mappingRun.createMany({

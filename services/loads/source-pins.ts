@@ -1,8 +1,9 @@
+import { inLoadOrder } from '../../engine/model/source';
 // A source as one load read it, kept so that later loads can read it the same way.
 
 import type { Source, SourceSettings } from '../../engine/model/source';
 import type { StagedTable } from '../../engine/model/table';
-import { inLoadOrder, type StoredSource } from '../sources/read-sources';
+import type { StoredSource } from '../sources/read-sources';
 
 export interface SourcePin {
   sourceId: string;
@@ -10,11 +11,11 @@ export interface SourcePin {
   files: { placementId: string; snapshotTime: string; prepared?: StagedTable }[];
 }
 
-export const pinOf = ({ id, settings, files }: StoredSource): SourcePin => ({
+export const pinOf = ({ id, settings, files }: Source & { id: string }): SourcePin => ({
   sourceId: id,
   settings,
   files: files.map(({ placementId, snapshotTime, table }) => ({
-    placementId,
+    placementId: placementId as string,
     snapshotTime,
     prepared: table.isPrepared ? table : undefined,
   })),

@@ -40,3 +40,8 @@ export async function openVersion(db: Db, version: Version): Promise<GraphVersio
     ontology: await ontologyAt(db, version.workspaceId, version.ontologyRevision),
   };
 }
+
+export async function markCleanedUp(tx: Db, id: string): Promise<void> {
+  await tx.version.update({ where: { id }, data: { isCleanedUp: true } });
+  await tx.recipe.deleteMany({ where: { versionId: id } });
+}

@@ -1,13 +1,11 @@
 import { renameCarrier } from '../../engine/model/carry-renames';
-import { checkAmong, checkFit } from '../../engine/model/check-mapping';
+import { checkFit } from '../../engine/model/check-mapping';
 import { canonicalJson } from '../../engine/model/document';
+import { addDeleted, addFrozen } from '../../engine/model/freeze';
 import { errorsOf } from '../../engine/model/issue';
 import { lookupRenames } from '../../engine/model/lookups';
-import { loadsSomething, type Mapping, takesBatchesAsWhole } from '../../engine/model/mapping';
-import { freeName } from '../../engine/model/names';
-import { named } from '../../engine/model/ontology';
+import { type Mapping, takesBatchesAsWhole } from '../../engine/model/mapping';
 import type { Project } from '../../engine/model/project';
-import { pruneToFit, yieldingVault } from '../../engine/model/prune';
 import { Refusal } from '../../engine/model/refusal';
 import { listed, quoted } from '../../engine/model/wording';
 import { feedsOfMapping } from '../../engine/plan/feeds';
@@ -17,6 +15,7 @@ import { currentOntology, ontologyAt } from '../ontology/read-ontology';
 import { currentRules, rulesIn } from '../rules/stored-rules';
 import type { Db } from '../runtime/runtime';
 import { readSources, type StoredSource } from '../sources/read-sources';
+import { type Recipe, recipeOf } from './recipes';
 import { pinnedSource, pinOf } from './source-pins';
 import { currentVersion } from './versions';
 
@@ -28,17 +27,8 @@ export interface PinnedProject {
   pins: Pin[];
   /** Equal for projects that must give equal versions. */
   inputs: string;
+  recipe: Recipe;
   current?: Version;
-}
-
-/** Adds a mapping over its source as it once was. Gives it under the name that it goes by. */
-function addFrozen(project: Project, mapping: Mapping, sourcePin: string, sources: readonly StoredSource[]): Mapping {
-  const source = pinnedSource(JSON.parse(sourcePin), sources);
-  const name = freeName(mapping.name, (taken) => named(project.mappings, taken) !== undefined);
-  const frozen = { ...mapping, name, source: source.name, enabled: undefined };
-  project.mappings.push(frozen);
-  project.frozen?.push({ mapping: name, formerName: mapping.name, source });
-  return frozen;
 }
 
 /** What the current version has of the mappings outside the category. */
@@ -65,7 +55,7 @@ async function keepOthers(
   )
     throw new Refusal(`A lookup was renamed after version ${current.number} was made. Load all categories.`);
   return runs.map(({ mappingId, revision, document, sourcePin }) => {
-    const mapping = addFrozen(project, carry(JSON.parse(document)), sourcePin, sources);
+    const mapping = addFrozen(project, carry(JSON.parse(document)), pinnedSource(JSON.parse(sourcePin), sources));
     if (errorsOf(checkFit(mapping, project.ontology)).length)
       throw new Refusal(
         `${quoted(mapping.name)}, as version ${current.number} has it, no longer fits the ontology. Load all categories.`,
@@ -74,7 +64,7 @@ async function keepOthers(
   });
 }
 
-function inputsOf(project: Project): string {
+export function inputsOf(project: Project): string {
   const read = project.mappings.map((mapping) =>
     canonicalJson([
       mapping,
@@ -155,15 +145,7 @@ export async function pinProject(tx: Db, workspaceId: string, category?: string)
     where: { workspaceId },
     orderBy: { deletedAt: 'asc' },
   })) {
-    // A deleted mapping stays as far as the ontology has a place for it, and no other feeds its tables.
-    const mapping = yieldingVault(pruneToFit(JSON.parse(document), ontology), project.mappings);
-    if (!loadsSomething(mapping)) continue;
-    const [problem] = checkAmong(mapping, ontology, project.mappings);
-    if (problem)
-      throw new Refusal(
-        `The deleted mapping ${quoted(mapping.name)} can no longer be read. ${problem.message} Undo that, or have an administrator remove what it left, on the Loads page.`,
-      );
-    addFrozen(project, mapping, sourcePin, sources);
+    addDeleted(project, JSON.parse(document), pinnedSource(JSON.parse(sourcePin), sources));
   }
-  return { project, ontologyRevision, pins, inputs: inputsOf(project), current };
+  return { project, ontologyRevision, pins, inputs: inputsOf(project), recipe: recipeOf(project, sources), current };
 }

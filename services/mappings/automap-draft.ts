@@ -107,6 +107,7 @@ export async function suggestForDraft(
   request: AutomapRequest,
 ): Promise<AutomapReport & { failure?: string }> {
   const { ontology, suggested } = await suggestionsFor(scope, request);
+  await scope.throttle.count('copilot', scope.actor.userId);
   const sampleCount = (await brainInfo(scope)).sharesSamples ? LIMITS.samples : 0;
   const { failure, ...reranked } = await rerank(suggested, ontology, { model: await modelFor(scope), sampleCount });
   const before = readBy(request.draft.mapping, reranked);

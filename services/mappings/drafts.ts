@@ -1,3 +1,4 @@
+import { inLoadOrder } from '../../engine/model/source';
 // What a draft would read and clash with once saved. Save and the copilot's cards both ask here.
 
 import type { Draft } from '../../engine/model/draft';
@@ -14,7 +15,7 @@ import { type Actor, requireGrant, type Scope } from '../access/scope';
 import type { Db } from '../runtime/runtime';
 import { fingerprintOf, ownUpload, type StoredFile } from '../sources/files';
 import { proposedSnapshotTime } from '../sources/place-files';
-import { inLoadOrder, readSource, readSources } from '../sources/read-sources';
+import { readSource, readSources } from '../sources/read-sources';
 
 export interface DraftSource extends Source {
   files: (StoredFile & SourceFile)[];

@@ -58,7 +58,11 @@ export async function deletionFacts(scope: Scope, id: string): Promise<DeletionF
 }
 
 /** A deleted mapping takes nothing out of the graph: what the current version has of it is frozen. */
-async function remove(tx: Db, { id, workspaceId }: MappingRow, { ontology }: SavedOntology): Promise<void> {
+export async function removeMapping(
+  tx: Db,
+  { id, workspaceId }: MappingRow,
+  { ontology }: SavedOntology,
+): Promise<void> {
   const current = await currentVersion(tx, workspaceId);
   const run = current && (await tx.mappingRun.findFirst({ where: { mappingId: id, versionId: current.id } }));
   if (current && run && !isLookup(JSON.parse(run.document))) {
@@ -108,7 +112,7 @@ async function perform(
       return `${name} is ${action}d.`;
     case 'delete':
       await requireUnused(tx, row);
-      await remove(tx, row, ontology);
+      await removeMapping(tx, row, ontology);
       return `${name} is deleted.`;
   }
 }
@@ -122,8 +126,18 @@ export async function actOnMapping(
   cardId?: string,
 ): Promise<string> {
   const message = await perform(tx, actor, action, row, ontology);
-  await audit(tx, actor, `mapping.${action}`, row.name, cardId);
+  await audit(tx, actor, `mapping.${action}`, row.name, cardId ? [cardId] : []);
   return message;
+}
+
+async function mappingAsSeen(tx: Db, actor: Actor, id: string, revision: number): Promise<MappingRow> {
+  const row = await findMapping(tx, actor, id);
+  if (row.revision !== revision)
+    throw new Refusal(
+      `${quoted(row.name)} was saved again after you opened this page, so it was left as it is.`,
+      'stale',
+    );
+  return row;
 }
 
 /** Acts on each mapping that it can, and says of each what happened. */
@@ -144,9 +158,7 @@ export async function actOnMappings(
     const outcomes: ActionOutcome[] = [];
     for (const { id, revision } of targets) {
       try {
-        const row = await findMapping(tx, actor, id);
-        if (row.revision !== revision)
-          throw new Refusal(`${quoted(row.name)} was saved again after you opened this page, so it was left as it is.`);
+        const row = await mappingAsSeen(tx, actor, id, revision);
         outcomes.push({ isDone: true, message: await actOnMapping(tx, actor, action, row, ontology) });
       } catch (error) {
         if (!isRefusal(error)) throw error;
@@ -155,4 +167,18 @@ export async function actOnMappings(
     }
     return outcomes;
   });
+}
+
+export async function deleteMapping(scope: Scope, { id, revision }: { id: string; revision: number }): Promise<void> {
+  requireGrant(scope, 'sources', 'write');
+  const { actor } = scope;
+  await scope.db.$transaction(async (tx) =>
+    actOnMapping(
+      tx,
+      actor,
+      'delete',
+      await mappingAsSeen(tx, actor, id, revision),
+      await currentOntology(tx, actor.workspaceId),
+    ),
+  );
 }

@@ -1,7 +1,7 @@
 import type { SavedMapping } from '../../copilot/view';
 import { diffOntologies } from '../../engine/model/diff-ontology';
 import { isShared, lookupsUsedBy } from '../../engine/model/lookups';
-import { entityListedBy, isEnabled, type Mapping } from '../../engine/model/mapping';
+import { entityListedBy, isEnabled, type Mapping, withoutSamples } from '../../engine/model/mapping';
 import { named } from '../../engine/model/ontology';
 import { judge, type Status, type Verdict } from '../../engine/model/status';
 import type { Mapping as MappingRow } from '../../prisma/generated/client';
@@ -42,9 +42,7 @@ export async function verdictOn(db: Db, row: MappingRow, { ontology, revision }:
 
 /** Samples are data, which not everyone who edits mappings may read. */
 export const visibleTo = (scope: Scope, mapping: Mapping): Mapping =>
-  can(scope, 'data', 'read')
-    ? mapping
-    : { ...mapping, columns: mapping.columns.map(({ samples: _, ...column }) => column) };
+  can(scope, 'data', 'read') ? mapping : withoutSamples(mapping);
 
 /** Puts back what `visibleTo` left out, so that such a person's Save loses nothing. */
 export const withHiddenSamples = (scope: Scope, mapping: Mapping, stored: Mapping): Mapping =>

@@ -88,7 +88,7 @@ export async function storeMapping(
   const asKnown = renames.length ? { ...mapping, name: before?.name ?? '', targetGroup: before?.targetGroup } : mapping;
   const broken = previous ? await rulesBrokenBy(tx, previous, asKnown) : [];
   for (const rename of renames) await followLookupRename(tx, actor, rename);
-  await audit(tx, actor, 'mapping.save', mapping.name, (await finishCards(tx, actor, cardIds)).at(-1));
+  await audit(tx, actor, 'mapping.save', mapping.name, await finishCards(tx, actor, cardIds));
   const warnings = broken.length
     ? [`Mend ${listed(broken)} before the next load: something that was used is gone.`]
     : [];

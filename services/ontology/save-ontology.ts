@@ -39,7 +39,7 @@ export interface ImpactPreview {
 
 export type OntologySave = { preview: ImpactPreview } | (SavedOntology & { broken: Impact[]; doneCardIds: string[] });
 
-async function consequencesIn(
+export async function consequencesIn(
   db: Db,
   workspaceId: string,
   saved: SavedOntology,
@@ -127,6 +127,26 @@ function previewOf(scope: Scope, before: Ontology, after: Ontology, affected: re
   return { changes, digest, impacts: can(scope, 'sources', 'read') ? impacts : impacts.map(unnamed) };
 }
 
+/** Writes the next revision, and carries it into every mapping and rule. Gives its number. */
+export async function storeOntology(
+  tx: Db,
+  actor: Actor,
+  saved: SavedOntology,
+  ontology: Ontology,
+  consequences: readonly Consequence[],
+): Promise<number> {
+  const { workspaceId } = actor;
+  const revision = saved.revision + 1;
+  await tx.ontologyRevision.create({
+    data: { workspaceId, revision, document: JSON.stringify(ontology), author: actor.name },
+  });
+  await tx.workspace.update({ where: { id: workspaceId }, data: { ontologyRevision: revision } });
+  await recordConsequences(tx, actor, consequences, revision);
+  await rewriteRetired(tx, workspaceId, renameCarrier(saved.ontology, ontology));
+  await rewriteRules(tx, actor, ruleRenameCarrier(saved.ontology, ontology), FOLLOWED);
+  return revision;
+}
+
 /** Saves the ontology and updates every mapping and rule in one transaction. A Save that touches any is previewed first. */
 export async function saveOntology(scope: Scope, input: z.infer<typeof ontologySaveSchema>): Promise<OntologySave> {
   requireGrant(scope, 'ontology', 'write');
@@ -147,16 +167,9 @@ export async function saveOntology(scope: Scope, input: z.infer<typeof ontologyS
     const preview = previewOf(scope, saved.ontology, ontology, impacts);
     if (impacts.length > 0 && preview.digest !== input.acceptedImpact) return { preview };
 
-    const revision = saved.revision + 1;
-    await tx.ontologyRevision.create({
-      data: { workspaceId, revision, document: JSON.stringify(ontology), author: actor.name },
-    });
-    await tx.workspace.update({ where: { id: workspaceId }, data: { ontologyRevision: revision } });
-    await recordConsequences(tx, actor, consequences, revision);
-    await rewriteRetired(tx, workspaceId, renameCarrier(saved.ontology, ontology));
-    await rewriteRules(tx, actor, ruleRenameCarrier(saved.ontology, ontology), FOLLOWED);
+    const revision = await storeOntology(tx, actor, saved, ontology, consequences);
     const doneCardIds = await finishCards(tx, actor, input.cardIds);
-    await audit(tx, actor, 'ontology.save', `revision ${revision}`, doneCardIds.at(-1));
+    await audit(tx, actor, 'ontology.save', `revision ${revision}`, doneCardIds);
     const broken = impacts.filter(({ status, before }) => status === 'invalid' && before !== 'invalid');
     return { ontology, revision, broken, doneCardIds };
   });

@@ -1,9 +1,8 @@
 // A version in one of the open formats, as a zip file.
-import { mkdir, readdir, rm } from 'node:fs/promises';
-import { join, relative } from 'node:path';
+import { mkdir, rm } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
-import { ZipFile } from 'yazl';
 import { z } from 'zod';
+import { entriesIn, zipped } from '../../engine/folder/zip';
 import { EXPORT_FORMATS, type ExportFormat } from '../../engine/model/export';
 import { audit, orMissing, type Scope } from '../access/scope';
 import type { JobHandler } from '../jobs/job';
@@ -13,7 +12,7 @@ import { findVersion, openVersion } from '../loads/versions';
 
 export const downloadSchema = z.object({
   format: z.enum(EXPORT_FORMATS),
-  version: z.coerce.number().int().optional(),
+  version: z.int().optional(),
   /** `now`, `YYYY-MM-DD`, or absent for the full history. */
   asOf: z.string().optional(),
 });
@@ -32,20 +31,6 @@ export const exportJob: JobHandler = async ({ workspaceId, input }, db, runTask)
   return async () => folder;
 };
 
-async function zipped(folder: string): Promise<Readable> {
-  const zip = new ZipFile();
-  const body = zip.outputStream as Readable;
-  zip.on('error', (error) => body.destroy(error));
-  for (const entry of await readdir(folder, { recursive: true, withFileTypes: true })) {
-    const path = join(entry.parentPath, entry.name);
-    // The lightest level is several times as fast, for a little more size. Parquet is packed already.
-    if (entry.isFile())
-      zip.addFile(path, relative(folder, path), { compressionLevel: path.endsWith('.parquet') ? 0 : 1 });
-  }
-  zip.end();
-  return body;
-}
-
 export async function download(
   scope: Scope,
   { format, version, asOf }: z.infer<typeof downloadSchema>,
@@ -62,7 +47,7 @@ export async function download(
     const order: ExportOrder = { version: vantage.version, asOf: asOf ? graph.asOf : undefined, format, folder };
     await runJob(scope, 'export', order);
     await audit(scope.db, scope.actor, 'version.download', name);
-    return { name, body: (await zipped(folder)).once('close', remove) };
+    return { name, body: zipped(await entriesIn(folder)).once('close', remove) };
   } catch (error) {
     await remove();
     throw error;

@@ -1,5 +1,3 @@
-// Sending the current version to a destination, in the background.
-import { symmetricDecrypt } from 'better-auth/crypto';
 import { type Destination, describeDestination, type PushOutcome } from '../../engine/model/destination';
 import { Refusal } from '../../engine/model/refusal';
 import { presentOf } from '../../engine/query/version';
@@ -7,6 +5,7 @@ import { orMissing } from '../access/scope';
 import { type JobHandler, UNFINISHED } from '../jobs/job';
 import { currentVersion, openVersion } from '../loads/versions';
 import type { Db } from '../runtime/runtime';
+import { readSecret } from '../secrets';
 import { readSources } from '../sources/read-sources';
 
 interface PushRequest {
@@ -54,7 +53,7 @@ export const pushJob =
       kind: 'push',
       destination,
       allowed,
-      secret: row.secret ? await symmetricDecrypt({ key, data: row.secret }) : '',
+      secret: await readSecret(key, row.secret),
       graph: { ...opened, asOf: presentOf([opened]) },
       version: version.number,
       owner: workspaceId,

@@ -62,9 +62,12 @@ const findPreparer = async (db: Db, workspaceId: string, kind: PreparerKind, id:
 
 export async function listPreparers(scope: Scope): Promise<SavedPreparer[]> {
   requireGrant(scope, 'sources', 'read');
-  const { workspaceId } = scope.actor;
-  const { ontology } = await currentOntology(scope.db, workspaceId);
-  const rows = await scope.db.preparer.findMany({
+  return savedPreparers(scope.db, scope.actor.workspaceId);
+}
+
+export async function savedPreparers(db: Db, workspaceId: string): Promise<SavedPreparer[]> {
+  const { ontology } = await currentOntology(db, workspaceId);
+  const rows = await db.preparer.findMany({
     where: { workspaceId },
     include: { _count: true },
     orderBy: { name: 'asc' },
@@ -91,7 +94,7 @@ export async function preparationFor(
   };
 }
 
-function checkImporter({ text, entity = '' }: Preparer, { entities }: Ontology): string | undefined {
+export function checkImporter({ text, entity = '' }: Preparer, { entities }: Ontology): string | undefined {
   const { renames, problems } = parseImporter(text);
   if (problems.length) throw new Refusal(problems.slice(0, 20).map(describeImporterProblem).join('\n'));
   if (renames.length === 0) throw new Refusal('An importer needs at least one line, as source=target.');

@@ -4,6 +4,7 @@ import { sameDocument } from '../../engine/model/document';
 import type { Mapping } from '../../engine/model/mapping';
 import { preparerChoiceSchema } from '../../engine/model/preparer';
 import { isRefusal, Refusal } from '../../engine/model/refusal';
+import { inLoadOrder } from '../../engine/model/source';
 import type { Validation } from '../../engine/model/version';
 import { quoted } from '../../engine/model/wording';
 import type { Prepared } from '../../engine/run/batch-task';
@@ -13,7 +14,7 @@ import { type JobHandler, type RunTask, UNFINISHED } from '../jobs/job';
 import { projectAround } from '../mappings/drafts';
 import { currentOntology } from '../ontology/read-ontology';
 import type { Db } from '../runtime/runtime';
-import { inLoadOrder, type Placement, preparedFields, readPlacement } from '../sources/read-sources';
+import { type Placement, preparedFields, readPlacement } from '../sources/read-sources';
 import { preparationFor } from './preparers';
 
 export const recordsRequestSchema = preparerChoiceSchema.extend({

@@ -34,7 +34,7 @@ async function rulesAsSeen(tx: Db, { workspaceId }: Actor, baseRevision: number)
   return current;
 }
 
-async function storeRules(
+export async function storeRules(
   tx: Db,
   actor: Actor,
   current: StoredRules,
@@ -59,13 +59,7 @@ export async function saveRules(
   const { actor } = scope;
   return scope.db.$transaction(async (tx) => {
     const saved = await storeRules(tx, actor, await rulesAsSeen(tx, actor, input.baseRevision), input.rules);
-    await audit(
-      tx,
-      actor,
-      'rules.save',
-      `revision ${saved.revision}`,
-      (await finishCards(tx, actor, input.cardIds)).at(-1),
-    );
+    await audit(tx, actor, 'rules.save', `revision ${saved.revision}`, await finishCards(tx, actor, input.cardIds));
     return saved;
   });
 }

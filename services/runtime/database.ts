@@ -1,14 +1,19 @@
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
 import { PrismaLibSql } from '@prisma/adapter-libsql';
 import { Refusal } from '../../engine/model/refusal';
 import { PrismaClient } from '../../prisma/generated/client';
 import { migrate, NewerDatabase } from '../../prisma/migrate';
+import { DATABASE_FILE } from './data-folder';
 
 // Transactions take turns on SQLite, so one may wait for many others.
 const TRANSACTION_MS = 60_000;
 
+export const databaseUrl = (dataFolder: string): string => pathToFileURL(join(dataFolder, DATABASE_FILE)).href;
+
 export async function openDatabase(dataFolder: string, packageRoot: string): Promise<PrismaClient> {
-  const url = `file:${encodeURI(join(dataFolder, 'mapwright.db')).replace(/[#?]/g, encodeURIComponent)}`;
+  const url = databaseUrl(dataFolder);
   await migrate(url, join(packageRoot, 'prisma', 'migrations')).catch((error) => {
     throw error instanceof NewerDatabase
       ? new Refusal(`${dataFolder} was written by a newer Mapwright. Upgrade to open it.`)
@@ -18,4 +23,11 @@ export async function openDatabase(dataFolder: string, packageRoot: string): Pro
     adapter: new PrismaLibSql({ url }),
     transactionOptions: { maxWait: TRANSACTION_MS, timeout: TRANSACTION_MS },
   });
+}
+
+/** Rewrites the database and empties its log, since both keep the bytes of deleted rows. */
+export async function compact(db: PrismaClient): Promise<void> {
+  await db.$executeRaw`VACUUM`;
+  // A backup's reader holds the log for a moment.
+  while ((await db.$queryRaw<{ busy: bigint }[]>`PRAGMA wal_checkpoint(TRUNCATE)`)[0]?.busy) await setTimeout(200);
 }

@@ -1,10 +1,10 @@
-import { randomBytes } from 'node:crypto';
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
-import type { ModelSettings } from '../../copilot/brain';
+import { memoised } from '../../engine/model/collections';
 import { Engine } from '../../engine/run/engine';
 import { Store } from '../../engine/run/store';
+import { eraseJob, searchJob } from '../erasure/erase-job';
+import type { JobHandler, JobKind } from '../jobs/job';
 import { JobRunner } from '../jobs/runner';
 import { Workers } from '../jobs/workers';
 import { cleanUpJob } from '../loads/clean-up';
@@ -12,66 +12,70 @@ import { loadJob } from '../loads/load-job';
 import { runSchedules } from '../loads/schedules';
 import { exportJob } from '../outputs/downloads';
 import { pushJob } from '../outputs/push-job';
+import { unpackJob } from '../project/import-project';
 import { recordsJob } from '../records/records-job';
+import { newToken } from '../secrets';
 import { prepareJob } from '../sources/import-files';
 import { pullJob } from '../sources/pull-job';
-import { sweepUnusedFiles } from '../sources/sweep';
 import { stageJob } from '../sources/upload';
+import { tidyStores } from '../storage/tidy';
 import { createAuth } from './auth';
-import { claimDataFolder } from './data-folder';
+import { claimDataFolder, STORE_FOLDER, secretIn } from './data-folder';
 import { openDatabase } from './database';
 import type { Runtime } from './runtime';
+import type { Settings } from './settings';
+import { Throttle } from './throttle';
 
-export interface RuntimeOptions {
+export interface RuntimeOptions
+  extends Partial<Pick<Settings, 'defaultModel' | 'allowedAddresses' | 'secret' | 'oidc'>> {
   dataFolder: string;
   packageRoot: string;
   origin: string;
   log: Logger;
-  defaultModel?: ModelSettings;
-  /** The private ranges that pulls and pushes may reach. */
-  allowedAddresses?: string[];
 }
 
-export async function openRuntime({
-  dataFolder,
-  origin,
-  allowedAddresses = [],
-  ...options
-}: RuntimeOptions): Promise<Runtime & { close(): Promise<void> }> {
-  const { secret, release } = await claimDataFolder(dataFolder);
-  const db = await openDatabase(dataFolder, options.packageRoot);
-  const root = join(dataFolder, 'store');
-  await rm(join(root, 'scratch'), { recursive: true, force: true });
-  const store = new Store({ root, durable: true });
-  await sweepUnusedFiles(db, store);
+export async function openRuntime(options: RuntimeOptions): Promise<Runtime & { close(): Promise<void> }> {
+  const { dataFolder, packageRoot, origin, log, defaultModel, oidc, allowedAddresses = [] } = options;
+  const release = await claimDataFolder(dataFolder);
+  const db = await openDatabase(dataFolder, packageRoot).catch((error) => release().then(() => Promise.reject(error)));
+  const secret = options.secret ?? (await secretIn(dataFolder));
+  const root = join(dataFolder, STORE_FOLDER);
+  const storeOf = memoised((workspaceId: string) => new Store({ root: join(root, workspaceId), durable: true }));
+  await tidyStores(db, root, storeOf);
+  // This store only takes what DuckDB spills.
+  const engine = await Engine.open(new Store({ root: join(root, 'shared'), durable: false }));
+  const engineFor = (workspaceId: string): Engine => engine.over(storeOf(workspaceId));
 
-  const engine = await Engine.open(store);
-  const workers = new Workers(join(options.packageRoot, 'build', 'cli', 'worker.js'), store);
-  const jobs = new JobRunner(
-    db,
-    workers,
-    {
-      stage: stageJob(store),
-      prepare: prepareJob,
-      records: recordsJob,
-      pull: pullJob(secret, allowedAddresses),
-      load: loadJob,
-      push: pushJob(secret, allowedAddresses),
-      export: exportJob,
-      'clean-up': cleanUpJob(store),
-    },
-    options.log,
-  );
+  const workers = new Workers(join(packageRoot, 'build', 'cli', 'worker.js'));
+  const handlers: Record<JobKind, JobHandler> = {
+    stage: stageJob,
+    prepare: prepareJob,
+    records: recordsJob,
+    pull: pullJob(secret, allowedAddresses),
+    load: loadJob,
+    push: pushJob(secret, allowedAddresses),
+    export: exportJob,
+    'clean-up': cleanUpJob,
+    search: searchJob,
+    erase: eraseJob,
+    unpack: unpackJob,
+  };
+  const jobs = new JobRunner(db, workers, storeOf, handlers, log);
   await jobs.start();
-  const stopSchedules = runSchedules(db, jobs, options.log);
+  const stopSchedules = runSchedules(db, jobs, log);
   return {
-    ...options,
     db,
-    engine,
+    engineFor,
     jobs,
     secret,
+    packageRoot,
+    origin,
+    log,
+    defaultModel,
+    oidc,
+    throttle: new Throttle(),
     auth: createAuth(db, secret, origin),
-    setupToken: (await db.member.count()) === 0 ? randomBytes(24).toString('base64url') : undefined,
+    setupToken: (await db.member.count()) === 0 ? newToken() : undefined,
     async close() {
       await stopSchedules();
       await jobs.stop();

@@ -12,6 +12,7 @@ import { can, orMissing, requireGrant, requireSourceAccess, type Scope } from '.
 import { visibleTo } from '../mappings/mapping-rows';
 import { ownUpload, type StoredFile, storedFile } from './files';
 import { readSource, readSources, type StoredSource } from './read-sources';
+import { requireUploading } from './upload';
 
 export interface SourceRow {
   id: string;
@@ -169,6 +170,7 @@ export async function sourcesFitting({ db, actor }: Scope, columns: readonly Tab
 }
 
 export async function describeUpload(scope: Scope, fileId: string): Promise<UploadSummary> {
+  requireUploading(scope);
   const { id, name, hash, table } = await ownUpload(scope.db, scope.actor, fileId);
   const fits = (await sourcesFitting(scope, table.columns)).map((source) => source.name);
   const placed = await scope.db.batchFile.findMany({

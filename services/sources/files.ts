@@ -8,10 +8,12 @@ export interface StoredFile {
   name: string;
   bytes: number;
   hash: string;
+  hasOriginal: boolean;
   table: StagedTable;
 }
 
-export const storedFile = ({ id, name, bytes, hash, table }: File): StoredFile => ({
+export const storedFile = ({ id, name, bytes, hash, hasOriginal, table }: File): StoredFile => ({
+  hasOriginal,
   id,
   name,
   hash,

@@ -4,6 +4,7 @@ import { nameSchema } from '../../engine/model/names';
 import { preparerChoiceSchema } from '../../engine/model/preparer';
 import type { PrepareTask } from '../../engine/run/batch-task';
 import { audit, requireGrant, type Scope } from '../access/scope';
+import { requireUnerased } from '../erasure/erasures';
 import type { JobHandler } from '../jobs/job';
 import { runJob } from '../jobs/run-job';
 import { preparationFor } from '../records/preparers';
@@ -63,6 +64,11 @@ export async function addToSources(scope: Scope, imports: readonly NewFiles[]): 
   for (const input of imports) prepared.push({ input, files: await prepareFiles(scope, input, now) });
 
   const ids = await scope.db.$transaction(async (tx) => {
+    await requireUnerased(
+      tx,
+      scope,
+      prepared.flatMap(({ files }) => files.map(({ table }) => table)),
+    );
     const sourceIds: string[] = [];
     // Room is made first, so that two sheets for one source do not replace each other.
     for (const { input, files } of prepared) {

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { readRows, type TableRow } from '../../engine/intake/preview';
 import { type LayoutSettings, layoutSettingsSchema } from '../../engine/model/layout';
 import { named } from '../../engine/model/ontology';
-import { isRefusal } from '../../engine/model/refusal';
+import { isRefusal, Refusal } from '../../engine/model/refusal';
 import { haveSameColumns } from '../../engine/model/table';
 import type { Scope } from '../access/scope';
 import { runJob } from '../jobs/run-job';
@@ -20,7 +20,8 @@ const PREVIEWED_ROWS = 8;
 export async function restage(scope: Scope, id: string, layout: LayoutSettings): Promise<StoredFile> {
   requireUploading(scope);
   const { db, actor } = scope;
-  const { name, hash, bytes } = await ownUpload(db, actor, id);
+  const { name, hash, bytes, hasOriginal } = await ownUpload(db, actor, id);
+  if (!hasOriginal) throw new Refusal(`Rows of ${name} were erased, so it cannot be read another way.`);
   const received: Received = { name, hash, bytes, uploaderId: actor.userId, layout };
   return ownUpload(db, actor, await runJob(scope, 'stage', received));
 }
@@ -45,6 +46,7 @@ export async function readAsSourceDoes(scope: Scope, upload: StoredFile, source:
 
 /** One sheet of an uploaded workbook, read as the source that has had this sheet before reads it. */
 export async function sheetOf(scope: Scope, id: string, sheet: string): Promise<StoredFile> {
+  requireUploading(scope);
   const sources = await readSources(scope.db, { workspaceId: scope.actor.workspaceId });
   const upload = await restage(scope, id, { sheet });
   const usual = sources.find(({ files }) => files.at(-1)?.staged.stated?.sheet === sheet);
@@ -52,6 +54,7 @@ export async function sheetOf(scope: Scope, id: string, sheet: string): Promise<
 }
 
 export async function previewUpload(scope: Scope, id: string): Promise<{ headers: string[]; rows: TableRow[] }> {
+  requireUploading(scope);
   const { table } = await ownUpload(scope.db, scope.actor, id);
   return {
     headers: table.columns.map(({ header, name }) => header.trim() || name),

@@ -33,7 +33,7 @@ export async function sourceIdFor(tx: Db, { workspaceId }: Actor, name: string):
   ).id;
 }
 
-async function batchIdFor(tx: Db, { workspaceId }: Author, sourceId: string, time: string): Promise<string> {
+export async function batchIdFor(tx: Db, { workspaceId }: Author, sourceId: string, time: string): Promise<string> {
   const key = { sourceId, snapshotTime: new Date(time) };
   return (await tx.batch.upsert({ where: { sourceId_snapshotTime: key }, create: { workspaceId, ...key }, update: {} }))
     .id;

@@ -1,5 +1,3 @@
-// Pulling a connected source into a batch, in the background.
-import { symmetricDecrypt } from 'better-auth/crypto';
 import { basisOf, type Connection, layoutOf } from '../../engine/model/connection';
 import { sameDocument } from '../../engine/model/document';
 import { layoutSettingsIn } from '../../engine/model/layout';
@@ -9,6 +7,7 @@ import { type Author, audit, orMissing } from '../access/scope';
 import { type JobHandler, UNFINISHED } from '../jobs/job';
 import { preparationFor } from '../records/preparers';
 import type { Db } from '../runtime/runtime';
+import { readSecret } from '../secrets';
 import { storedFile } from './files';
 import { placeFile, thisSecond } from './place-files';
 import { readSource, type StoredSource } from './read-sources';
@@ -56,7 +55,7 @@ export const pullJob =
     const connection: Connection = JSON.parse(orMissing(row.connection, 'connection'));
     const earlier = await lastWatermark(db, id, connection);
     const startedAt = thisSecond();
-    const secret = row.secret ? await symmetricDecrypt({ key, data: row.secret }) : '';
+    const secret = await readSecret(key, row.secret);
     const earlierHeaders = headersSoFar(await readSource(db, { workspaceId, id }), connection);
     const pulled = await runTask({ kind: 'pull', connection, secret, allowed, earlier, earlierHeaders });
 

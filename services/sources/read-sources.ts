@@ -1,6 +1,6 @@
-import { compareText } from '../../engine/model/collections';
 import type { PreparerChoice } from '../../engine/model/preparer';
 import type { Source, SourceFile } from '../../engine/model/source';
+import { inLoadOrder } from '../../engine/model/source';
 import type { ReceivedRows, StagedTable } from '../../engine/model/table';
 import type { Validation } from '../../engine/model/version';
 import type { BatchFile, File, Prisma } from '../../prisma/generated/client';
@@ -28,9 +28,6 @@ export interface StoredSource extends Source {
   files: PlacedFile[];
   excluded: PlacedFile[];
 }
-
-export const inLoadOrder = <T extends SourceFile>(files: readonly T[]): T[] =>
-  files.toSorted((a, b) => compareText(a.snapshotTime, b.snapshotTime) || compareText(a.name, b.name));
 
 function placedFile(placement: BatchFile & { file: File }, snapshotTime: Date): PlacedFile {
   const { id, isExcluded, prepared, importerId, transformerId, lockedRows, received, validation } = placement;

@@ -4,7 +4,6 @@ import { pipeline } from 'node:stream/promises';
 import type { LayoutSettings } from '../../engine/model/layout';
 import { LIMITS, tooLarge } from '../../engine/model/limits';
 import { Refusal } from '../../engine/model/refusal';
-import type { Store } from '../../engine/run/store';
 import { can, requireGrant, type Scope } from '../access/scope';
 import type { JobHandler } from '../jobs/job';
 import { runJob } from '../jobs/run-job';
@@ -29,20 +28,18 @@ export interface Upload {
   statedBytes?: number;
 }
 
-export const stageJob =
-  (store: Store): JobHandler =>
-  async ({ workspaceId, input }, _db, runTask) => {
-    const { path, layout = {}, ...file }: Received = JSON.parse(input);
-    const original = store.originalPath(file.hash);
-    const table = await runTask({
-      kind: 'stage',
-      file: { path: path ?? original, name: file.name, identity: file.hash, settings: layout },
-    });
-    if (path) await store.keep(path, original);
-    return async (tx) => (await tx.file.create({ data: { workspaceId, ...file, table: JSON.stringify(table) } })).id;
-  };
+export const stageJob: JobHandler = async ({ workspaceId, input }, _db, runTask, store) => {
+  const { path, layout = {}, ...file }: Received = JSON.parse(input);
+  const original = store.originalPath(file.hash);
+  const table = await runTask({
+    kind: 'stage',
+    file: { path: path ?? original, name: file.name, identity: file.hash, settings: layout },
+  });
+  if (path) await store.keep(path, original);
+  return async (tx) => (await tx.file.create({ data: { workspaceId, ...file, table: JSON.stringify(table) } })).id;
+};
 
-async function writeToDisk({ name, body }: Upload, path: string): Promise<Pick<Received, 'hash' | 'bytes'>> {
+export async function writeToDisk({ name, body }: Upload, path: string): Promise<Pick<Received, 'hash' | 'bytes'>> {
   const hash = createHash('sha256');
   let bytes = 0;
   // Opened first, or a sender that breaks off at once would have the file appear after its removal.

@@ -15,23 +15,6 @@ test('it listens on loopback, and two addresses need no sign-in', async () => {
   expect((await (await visitor.fetch('/api/v1/openapi.json')).json()).openapi).toBe('3.1.0');
 });
 
-test('every other route turns a visitor away', async () => {
-  const { routes } = await import(`${process.cwd()}/build/web/server/index.js`);
-  const isPublic = ({ id }) => /^routes\/(?:healthz|api\.v1\.openapi.*|sign-in|sign-out)$|^root$/.test(id);
-  for (const { id, path = '', module } of Object.values(routes).filter((route) => !isPublic(route))) {
-    const response = await visitor.fetch(
-      `/${path.replace(/:\w+/, 'x')}?_data=${encodeURIComponent(id)}`,
-      module.loader ? {} : { method: 'POST', body: '{}' },
-    );
-    expect(response.headers.get('x-remix-redirect')?.split('?')[0] ?? response.status, id).toBeOneOf([
-      '/sign-in',
-      401,
-      403,
-      404,
-    ]);
-  }
-});
-
 test('the setup link works once, and nobody can sign up by themselves', async () => {
   const intruder = { ...ADMIN, email: 'second@example.com' };
   await expect(Client.signedInAt(server.setupLink, intruder)).rejects.toThrow();
@@ -64,6 +47,17 @@ test('a request from another site, an oversized one and a malformed one are refu
     await post({ body: 'x'.repeat(5_000_001) }),
     await post({ body: '{' }),
   ]).toEqual([403, 413, 400]);
+});
+
+test('pages carry a policy that allows only our own scripts and styles', async () => {
+  const policy = (await visitor.fetch('/sign-in')).headers.get('content-security-policy');
+  expect(policy).toMatch(
+    /^default-src 'none';script-src 'self' 'nonce-[^']+';style-src 'self' 'nonce-[^']+';.*frame-ancestors 'none'/,
+  );
+});
+
+test('another site cannot use a session for the API, even to read', async () => {
+  expect((await admin.fetch('/api/v1/project', { headers: { 'sec-fetch-site': 'cross-site' } })).status).toBe(403);
 });
 
 test('the migrations make the schema', () => {

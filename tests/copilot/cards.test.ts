@@ -293,7 +293,9 @@ describe('action cards', () => {
     await getMapping(scope, id);
     const clicks = await Promise.allSettled(Array.from({ length: 20 }, () => confirmAction(scope, cardId)));
     expect(clicks.flatMap(({ value }) => value ?? [])).toEqual(['“hr” is deleted.']);
-    expect(await scope.db.auditEntry.findMany({ where: { cardId } })).toMatchObject([{ action: 'mapping.delete' }]);
+    expect(await scope.db.auditEntry.findMany({ where: { cards: { contains: cardId } } })).toMatchObject([
+      { action: 'mapping.delete' },
+    ]);
   });
 
   test.each([

@@ -22,7 +22,7 @@ export const test = base.extend({
     const server = await startServer();
     await use(server);
     await server.stop();
-    expect(server.log()).not.toContain('"level":50');
+    expect(server.log()).not.toContain('"level":"error"');
   },
   baseURL: ({ server }, use) => use(server.origin),
   async context({ context }, use) {

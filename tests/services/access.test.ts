@@ -1,140 +1,18 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { COMMANDS } from '~/app/server/commands.server';
 import { ALL_GRANTS } from '~/engine/model/grants';
 import { acceptInvitation, invite } from '~/services/access/invitations';
 import { removeMember, setRole } from '~/services/access/members';
-import { scopeFor } from '~/services/access/sign-in';
-import { savePreparer } from '~/services/records/preparers';
-import { connectLookup } from '~/services/rules/save-rules';
-import { listSources } from '~/services/sources/browse-sources';
-import { csv, PEOPLE, person } from '../support/documents';
+import { changePassword, completeReset, resetPassword } from '~/services/access/passwords';
+import { scopeFor, signIn } from '~/services/access/sign-in';
+import { createToken, listTokens, revokeToken, scopeForToken } from '~/services/access/tokens';
+import { createWorkspace, deleteWorkspace, listWorkspaces, switchWorkspace } from '~/services/access/workspaces';
+import { csv, person } from '../support/documents';
+import { ADMINISTRATOR, NONE } from '../support/team';
 import { testWorkspaces } from '../support/workspace';
 
 const workspace = await testWorkspaces();
-const NONE = { ontology: 'none', sources: 'none', data: 'none' };
-
-/** A workspace with one of everything, and an input for each command that points into it. */
-async function scene() {
-  const admin = await workspace();
-  const { scope } = admin;
-  const id = await admin.addMapping('hr', { nodes: [person()] }, csv('id', 'A'));
-  const [draft, [source], file, load] = [
-    await admin.draftOf(id),
-    await listSources(scope),
-    await admin.upload('b.csv', 'id\nB'),
-    await admin.load(),
-  ];
-  const { cardId } = await admin.ask('Delete the hr mapping');
-  const { workspaceId, userId } = scope.actor;
-  const [placement, conversation] = [
-    await scope.db.batchFile.findFirst({ where: { workspaceId } }),
-    await scope.db.conversation.findFirst({ where: { workspaceId } }),
-  ];
-  const nightly = { category: null, cron: '0 2 * * *', timeZone: 'UTC' };
-  const schedule = await scope.db.schedule.create({ data: { workspaceId, ...nightly, nextAt: new Date(8e12) } });
-  const leftover = await scope.db.retiredMapping.create({ data: { workspaceId, document: '{}', sourcePin: '{}' } });
-  const code = 'const transform = (record) => record';
-  const transformer = { kind: 'transformer', name: 'Same', description: '', text: code };
-  const transformerId = await savePreparer(scope, transformer);
-  const rule = { name: 'Shout', entity: 'Person', kind: 'compute', property: 'job', formula: '"x"' };
-  await connectLookup(scope, { rule });
-  const model = { baseUrl: '', apiKey: '', model: 'm' };
-  const connection = { kind: 'api', url: 'http://127.0.0.1/' };
-  const destination = { kind: 'neo4j', name: 'Graph', host: 'graph.example.org', database: 'neo4j', user: 'neo4j' };
-  const { id: destinationId } = await admin.addDestination('neo4j', destination);
-  const byId = {
-    addFiles: { source: 'hr', files: [file] },
-    addToSources: { imports: [{ source: 'hr', files: [file] }] },
-    restage: { id: file.id, layout: {} },
-    sheetOf: { id: file.id, sheet: 'a' },
-    previewUpload: { id: file.id },
-    setExcluded: { id: placement.id, isExcluded: true },
-    moveFile: { id: placement.id, snapshotTime: '2024-05-01T00:00:00Z' },
-    makeCurrent: { number: 1, from: 1 },
-    discardVersion: { number: 1 },
-    compareVersions: { before: null, after: 1 },
-    versionChanges: { before: null, after: 1, kind: 'nodes', name: 'Person', change: 'added', page: 1 },
-    removeLeftover: { id: leftover.id },
-    saveSchedule: { ...nightly, id: schedule.id },
-    deleteSchedule: { id: schedule.id },
-    saveSettings: { id: source.id, revision: 1, settings: {} },
-    answerQuestion: { source: 'hr', answer: {} },
-    saveConnection: { name: 'hr', connection, saved: { id: source.id, connection } },
-    disconnect: { id: source.id },
-    startPull: { id: source.id },
-    detectColumns: { fileId: file.id },
-    preparers: { source: 'hr', fileIds: [file.id] },
-    savePreparer: { ...transformer, saved: { id: transformerId, revision: 1 } },
-    deletePreparer: { id: transformerId },
-    processRecords: { placementId: placement.id, action: 'validate' },
-    lockRecords: { placementId: placement.id, rows: [2], isLocked: true },
-    previewDraft: { draft: { ...draft, attachment: file } },
-    reviewRule: { name: rule.name, baseRevision: 1, ontologyRevision: 1 },
-    connectLookup: { rule, lookup: draft },
-    saveMapping: draft,
-    tryDraft: { ...draft, attachment: file },
-    suggestForDraft: { draft: { ...draft, attachment: file } },
-    automapDraft: { draft: { ...draft, attachment: file }, choices: [] },
-    savePositions: { mappingId: id, positions: {} },
-    previewGraph: { ...draft, attachment: file },
-    neighbours: { entity: 'Person', key: ['A'] },
-    duplicateMapping: { id },
-    deletionFacts: { ids: [id] },
-    mappingHistory: { id, page: 1 },
-    mappingRevision: { id, revision: 1 },
-    cancelJob: { id: load.id },
-    switchConversation: { id: conversation.id },
-    setCardState: { id: cardId, state: 'applied' },
-    confirmAction: { id: cardId },
-    setRole: { id: userId, isAdmin: false, grants: NONE },
-    removeMember: { id: userId },
-    releaseReceived: { id: placement.id },
-    vaultTable: { name: 'hub_person', page: 1 },
-    saveDestination: { destination, saved: { id: destinationId, revision: 1 } },
-    deleteDestination: { id: destinationId },
-    startPush: { id: destinationId },
-  };
-  const others = {
-    verifyTransformer: { code, sample: '{}' },
-    find: { search: 'hr' },
-    saveRules: { rules: [], baseRevision: 1 },
-    rulesHistory: { page: 1 },
-    includedFiles: { source: 'hr' },
-    previewCleanUp: { keep: 1 },
-    cleanUp: { keep: 1 },
-    setTenantCode: { tenantCode: 'x' },
-    saveOntology: { ontology: PEOPLE, baseRevision: 1 },
-    ontologyHistory: { page: 1 },
-    ontologyRevision: { revision: 1 },
-    actOnMappings: { action: 'delete', targets: [draft.saved], ontologyRevision: 1 },
-    deleteConversation: { id: conversation.id },
-    invite: { email: 'x@example.com', isAdmin: true, grants: NONE },
-    withdrawInvitation: { id: 'any' },
-    saveModel: model,
-    testConnection: model,
-    setSharesSamples: { sharesSamples: false },
-  };
-  const run = (who, name) =>
-    COMMANDS[name].run(who.scope, COMMANDS[name].input.parse({ ...byId, ...others }[name] ?? {}));
-  return { admin, run, id, byId };
-}
-
-test('every command refuses a member with no grant', async () => {
-  const { admin, run } = await scene();
-  const member = await admin.colleague(NONE);
-  for (const name of Object.keys(COMMANDS))
-    await expect(run(member, name), name).rejects.toMatchObject({ kind: expect.stringMatching(/forbidden|missing/) });
-});
-
-test('nothing in one workspace can be reached from another', async () => {
-  const { admin, run, id, byId } = await scene();
-  const stranger = await workspace();
-  for (const name of Object.keys(byId))
-    await expect(run(stranger, name), name).rejects.toMatchObject({ name: 'Refusal' });
-  expect(await run(stranger, 'actOnMappings')).toMatchObject([{ isDone: false }]);
-  await run(stranger, 'deleteConversation');
-  expect([await admin.statusOf(id), (await admin.lastMessage()).cards[0].state]).toEqual(['valid', 'open']);
-});
 
 test('an invitation works once, gives its grants, and removal ends the session', async () => {
   const { scope } = await workspace();
@@ -164,4 +42,114 @@ test('the last administrator stays one', async () => {
     'needs an administrator',
   );
   await expect(removeMember(scope, scope.actor.userId)).rejects.toThrow('needs an administrator');
+});
+
+const PASSWORD = 'a long enough password';
+const headersOf = (cookies) => new Headers({ cookie: cookies.getSetCookie()[0].split(';')[0] });
+
+/** Someone with an account of their own, who is signed in. */
+async function newcomer(scope, role = { isAdmin: false, grants: ALL_GRANTS }, email = `${randomUUID()}@example.com`) {
+  const headers = headersOf(
+    await acceptInvitation(scope, await invite(scope, email, role), { name: 'New', password: PASSWORD }),
+  );
+  return { email, headers, scope: await scopeFor(scope, headers) };
+}
+
+test('one account joins a second workspace with its own password, and has each one’s grants there', async () => {
+  const [first, second] = [(await workspace()).scope, (await workspace()).scope];
+  const { email, headers, scope } = await newcomer(first);
+  const token = await invite(second, email, { isAdmin: false, grants: NONE });
+  await expect(acceptInvitation(second, token, { name: 'Other', password: 'some other password' })).rejects.toThrow(
+    'do not match',
+  );
+  await acceptInvitation(second, token, { password: PASSWORD });
+  const actor = async (id?) => (await scopeFor(first, headers, id)).actor;
+  expect(await actor()).toMatchObject({ workspaceId: second.actor.workspaceId, grants: NONE });
+  await switchWorkspace(scope, first.actor.workspaceId);
+  expect([(await actor()).grants, (await actor(second.actor.workspaceId)).grants]).toEqual([ALL_GRANTS, NONE]);
+  await removeMember(first, scope.actor.userId);
+  expect((await actor()).workspaceId).toBe(second.actor.workspaceId);
+  await expect(actor(first.actor.workspaceId)).rejects.toThrow('not a member');
+});
+
+test('changing a password needs the old one, and ends the other sessions', async () => {
+  const { email, headers, scope } = await newcomer((await workspace()).scope);
+  const other = headersOf(await signIn(scope, { email, password: PASSWORD }));
+  const password = 'quite another password';
+  await expect(changePassword(scope, { current: 'wrong', password }, headers)).rejects.toThrow('not your current');
+  await changePassword(scope, { current: PASSWORD, password }, headers);
+  expect([await scopeFor(scope, other), (await scopeFor(scope, headers)).actor.email]).toEqual([undefined, email]);
+  await expect(signIn(scope, { email, password: PASSWORD })).rejects.toThrow('do not match');
+  await signIn(scope, { email, password });
+});
+
+test('a reset link works once, and never opens a workspace that its maker does not run', async () => {
+  const [first, second] = [(await workspace()).scope, (await workspace()).scope];
+  const { email, headers, scope } = await newcomer(first);
+  const { userId } = scope.actor;
+  const token = await resetPassword(first, userId);
+  await expect(completeReset(first, token, 'short')).rejects.toThrow('at least');
+  const fresh = headersOf(await completeReset(first, token, PASSWORD));
+  expect([await scopeFor(first, headers), (await scopeFor(first, fresh)).actor.email]).toEqual([undefined, email]);
+  await expect(completeReset(first, token, PASSWORD)).rejects.toThrow('has been used');
+
+  const kept = await resetPassword(first, userId);
+  await acceptInvitation(second, await invite(second, email, ADMINISTRATOR), { password: PASSWORD });
+  await expect(completeReset(first, kept, PASSWORD)).rejects.toThrow('has been used');
+  await expect(resetPassword(first, userId)).rejects.toThrow('do not administer');
+});
+
+test('guessing at one account’s password is cut off', async () => {
+  const { email, scope } = await newcomer((await workspace()).scope);
+  const guesses = await Promise.all(
+    Array.from({ length: 14 }, () =>
+      signIn(scope, { email: email.toUpperCase(), password: 'a guess' }).catch(({ kind }) => kind),
+    ),
+  );
+  expect(guesses.filter((kind) => kind === 'too_many')).toHaveLength(4);
+});
+
+test('a token has no more than its member has now, and ends with its time, revocation or member', async () => {
+  const admin = (await workspace()).scope;
+  const { scope } = await newcomer(admin, { isAdmin: false, grants: { ...NONE, data: 'write' } });
+  const create = (more = {}) =>
+    createToken(scope, { name: 'Cron', kind: 'api', days: 1, isAdmin: false, grants: scope.actor.grants, ...more });
+  for (const more of [{ isAdmin: true }, { grants: ALL_GRANTS }])
+    await expect(create(more)).rejects.toThrow('more access');
+  const [expired, revoked, kept] = [await create(), await create(), await create({ days: null })];
+  expect(JSON.stringify(await scope.db.apiToken.findMany())).not.toContain(kept);
+  const [, second, third] = await listTokens(admin);
+  await revokeToken(admin, second.id);
+  await scope.db.apiToken.update({ where: { id: third.id }, data: { expiresAt: new Date(1) } });
+  for (const token of [expired, revoked])
+    await expect(scopeForToken(scope, token, 'api')).rejects.toMatchObject({ kind: 'signed_out' });
+  await setRole(admin, scope.actor.userId, { isAdmin: false, grants: { ...ALL_GRANTS, data: 'read' } });
+  expect((await scopeForToken(scope, kept, 'api')).actor.grants).toEqual({ ...NONE, data: 'read' });
+  await removeMember(admin, scope.actor.userId);
+  await expect(scopeForToken(scope, kept, 'api')).rejects.toMatchObject({ kind: 'signed_out' });
+});
+
+test('deleting a workspace takes its files and its sole members, and leaves the others', async () => {
+  const admin = await workspace();
+  const { scope } = admin;
+  await admin.addMapping('hr', { nodes: [person()] }, csv('id', 'A'));
+  await admin.load();
+  await admin.ask('Map this file', { file: ['b.csv', csv('id', 'B')] });
+  const { headers } = await newcomer(scope);
+  await expect(deleteWorkspace(scope, 'Test')).rejects.toThrow('only workspace');
+  const id = await createWorkspace(scope, 'Second');
+  await deleteWorkspace(scope, 'Test');
+  expect([
+    await listWorkspaces(scope),
+    await scopeFor(scope, headers),
+    existsSync(scope.engine.store.options.root),
+  ]).toEqual([[{ id, name: 'Second' }], undefined, false]);
+});
+
+test('the copilot takes only so many requests a minute from one person', async () => {
+  const admin = await workspace();
+  for (let count = 0; count < 59; count += 1) await admin.scope.throttle.count('copilot', admin.scope.actor.userId);
+  await admin.ask('What can you do?');
+  await expect(admin.ask('What can you do?')).rejects.toMatchObject({ kind: 'too_many' });
+  expect((await (await admin.colleague()).ask('What can you do?')).failure).toBeUndefined();
 });

@@ -5,6 +5,7 @@ import { afterAll, afterEach, expect } from 'vitest';
 import { readRows } from '~/engine/intake/preview';
 import { ALL_GRANTS } from '~/engine/model/grants';
 import { applyOntologyEdits } from '~/engine/model/ontology-edit';
+import { scopeOf } from '~/services/access/scope';
 import { chatRequestSchema, startTurn } from '~/services/copilot/chat';
 import { currentConversation } from '~/services/copilot/conversations';
 import { saveAndFollowUp } from '~/services/copilot/save-and-follow-up';
@@ -132,7 +133,7 @@ export async function testWorkspaces(options = {}) {
     };
     const memberships = { create: { workspaceId, isAdmin, grants: JSON.stringify(actor.grants) } };
     await runtime.db.user.create({ data: { id: userId, name, email: actor.email, memberships } });
-    return { ...helpersFor({ ...runtime, actor }), colleague: (their = {}) => join(workspaceId, 'Colleague', their) };
+    return { ...helpersFor(scopeOf(runtime, actor)), colleague: (their = {}) => join(workspaceId, 'Colleague', their) };
   }
 
   return async (ontology = PEOPLE) => {

@@ -1,4 +1,5 @@
-import { Button, Center, Paper, PasswordInput, Stack, Text, TextInput, Title } from '@mantine/core';
+import type { PasswordInputProps } from '@mantine/core';
+import { Button, Center, Divider, Paper, PasswordInput, Stack, Text, TextInput, Title } from '@mantine/core';
 import { Form, useActionData, useNavigation } from '@remix-run/react';
 import type { ReactElement, ReactNode } from 'react';
 import { Problem } from '~/app/ui/messages';
@@ -9,11 +10,14 @@ export function AccountPage({
   title,
   hint,
   action,
+  provider,
   children,
 }: {
   title: string;
   hint?: string;
   action: string;
+  /** The single sign-on that is offered instead. */
+  provider?: { name: string; query: Record<string, string> };
   children: ReactNode;
 }): ReactElement {
   const result = useActionData<{ problem: string }>();
@@ -27,6 +31,19 @@ export function AccountPage({
               <Title order={1}>{title}</Title>
               {hint && <Text c="dimmed">{hint}</Text>}
             </div>
+            {provider && (
+              <>
+                <Button
+                  component="a"
+                  href={`/oidc/start?${new URLSearchParams(provider.query)}`}
+                  variant="default"
+                  h={38}
+                >
+                  Continue with {provider.name}
+                </Button>
+                <Divider label="or" />
+              </>
+            )}
             {children}
             <Problem message={result?.problem} />
             <Button type="submit" h={38} loading={useNavigation().state !== 'idle'}>
@@ -54,15 +71,35 @@ export function NewAccountFields({ email }: { email?: string }): ReactElement {
         defaultValue={email}
         readOnly={email !== undefined}
       />
-      <PasswordInput
-        name="password"
-        label="Password"
-        description={`At least ${PASSWORD_LENGTH.min} characters`}
-        autoComplete="new-password"
-        minLength={PASSWORD_LENGTH.min}
-        required
-        withAsterisk={false}
-      />
+      <NewPassword />
     </>
+  );
+}
+
+export function NewPassword(props: PasswordInputProps): ReactElement {
+  return (
+    <PasswordInput
+      name="password"
+      label="Password"
+      description={`At least ${PASSWORD_LENGTH.min} characters`}
+      autoComplete="new-password"
+      minLength={PASSWORD_LENGTH.min}
+      required
+      withAsterisk={false}
+      {...props}
+    />
+  );
+}
+
+export function CurrentPassword(props: PasswordInputProps): ReactElement {
+  return (
+    <PasswordInput
+      name="password"
+      label="Password"
+      autoComplete="current-password"
+      required
+      withAsterisk={false}
+      {...props}
+    />
   );
 }

@@ -121,7 +121,8 @@ export function useEditable<T>({ name, isSaving, ...opened }: Opened<T>): Editab
     unsaved.current = sameDocument(state.value, baseline) ? undefined : { ...stepOf(state), baseline, revision };
   }, [state]);
   // The tab keeps the draft whenever the editor goes unasked: on a reload, an error page or a lapsed session.
-  const key = `mapwright.draft ${useSession().actor.email} ${name}`;
+  const { userId, workspaceId } = useSession().actor;
+  const key = `mapwright.draft ${userId} ${workspaceId} ${name}`;
   useEffect(() => {
     const kept: Kept<T> | null = JSON.parse(sessionStorage.getItem(key) ?? 'null');
     if (kept)

@@ -79,7 +79,7 @@ export function NodePage({
           rows={properties.map(({ name }, index) => ({
             name,
             value: node.cells[index],
-            origin: node.origins[index],
+            origin: node.origins[index] ?? undefined,
           }))}
           columns={[
             { title: 'Property', width: '24%', cell: ({ name }) => name },

@@ -8,8 +8,9 @@ import { useQuery } from '~/app/ui/page-data';
 import type { TableKind } from '~/engine/model/version';
 import { counted } from '~/engine/model/wording';
 import type { Listed, ListedColumn, ListedRow } from '~/engine/query/listing';
+import { useApiLink } from '../shell/api-link';
 import { Filters } from './filters';
-import { nodeLink, TABLE_PARAMETERS } from './links';
+import { listingIn, nodeLink } from './links';
 import { useVantage } from './vantage';
 
 /** A click sorts up, a second down, and a third not at all. */
@@ -62,8 +63,7 @@ export function TypeTable({
     </Anchor>
   );
   const namingColumn = columns[naming ?? -1];
-  const download = new URLSearchParams(query);
-  download.set(TABLE_PARAMETERS[kind], name);
+  const download = useApiLink()('/graph/rows.csv', { ...listingIn(query), kind, name });
   return (
     <>
       <Group gap="xs" wrap="nowrap" align="flex-start">
@@ -71,13 +71,7 @@ export function TypeTable({
         <Text c="dimmed" lh="32px" role="status">
           {counted(total, 'row')}
         </Text>
-        <Button
-          component="a"
-          href={`/explore.csv?${download}`}
-          download
-          variant="default"
-          leftSection={<IconDownload size={14} />}
-        >
+        <Button component="a" href={download} download variant="default" leftSection={<IconDownload size={14} />}>
           Export CSV
         </Button>
       </Group>

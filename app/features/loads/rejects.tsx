@@ -10,6 +10,7 @@ import { formatCount } from '~/engine/model/wording';
 import type { RejectFilter } from '~/engine/query/rejects';
 import type { LoadDetail } from '~/services/loads/browse-loads';
 import { cellLink } from '../explore/links';
+import { useApiLink } from '../shell/api-link';
 
 const CAUSE_PARTS = ['mapping', 'code', 'column'] as const;
 
@@ -23,20 +24,21 @@ export function Rejects({
   loadId: string;
   report: NonNullable<LoadDetail['report']>;
 }): ReactElement {
-  const filter = new URLSearchParams(causeIn(useQuery()[0])).toString();
+  const cause = causeIn(useQuery()[0]);
+  const apiLink = useApiLink();
   return (
     <Section
       title="Rejects"
       actions={
         <>
-          {filter && (
+          {Object.keys(cause).length > 0 && (
             <Anchor component={Link} to="?" preventScrollReset>
               Show all rows
             </Anchor>
           )}
           <Button
             component="a"
-            href={`/rejects/${loadId}?${filter}`}
+            href={apiLink(`/loads/${loadId}/rejects.csv`, cause)}
             download
             variant="default"
             leftSection={<IconDownload size={14} />}

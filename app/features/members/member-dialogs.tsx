@@ -1,8 +1,10 @@
-import { Button, CopyButton, Group, Modal, Stack, Text, TextInput } from '@mantine/core';
+import { Text, TextInput } from '@mantine/core';
 import { type ReactElement, useState } from 'react';
 import { send, useWork } from '~/app/ui/commands';
 import { Confirm } from '~/app/ui/confirm';
-import type { MemberRow, Role } from '~/services/access/members';
+import type { Role } from '~/engine/model/grants';
+import type { MemberRow } from '~/services/access/members';
+import { ShownOnce } from '../../ui/shown-once';
 import { RoleFields } from './role-fields';
 
 const READER: Role = { isAdmin: false, grants: { ontology: 'read', sources: 'read', data: 'read' } };
@@ -14,27 +16,9 @@ export function InviteDialog({ onClose }: { onClose(): void }): ReactElement {
   const [link, setLink] = useState<string>();
   if (link) {
     return (
-      <Modal opened title="Invitation created" onClose={onClose}>
-        <Stack gap="sm">
-          <Text>Send this link to {email}. It works once, for seven days, and is not shown again.</Text>
-          <Group gap="xs" wrap="nowrap">
-            <TextInput
-              aria-label="Invitation link"
-              flex={1}
-              readOnly
-              value={link}
-              onFocus={({ target }) => target.select()}
-            />
-            <CopyButton value={link}>
-              {({ copied, copy }) => (
-                <Button h={36} onClick={copy}>
-                  {copied ? 'Copied' : 'Copy'}
-                </Button>
-              )}
-            </CopyButton>
-          </Group>
-        </Stack>
-      </Modal>
+      <ShownOnce title="Invitation created" label="Invitation link" value={link} onClose={onClose}>
+        <Text>Send this link to {email}. It works once, for seven days, and is not shown again.</Text>
+      </ShownOnce>
     );
   }
   const invite = (): unknown =>
@@ -82,7 +66,37 @@ export function RemoveDialog({ member, onClose }: MemberDialogProps): ReactEleme
       onConfirm={remove}
       onCancel={onClose}
     >
-      <Text>They are signed out at once, and their conversations go. Whatever they saved or uploaded stays.</Text>
+      <Text>
+        They lose this workspace at once, with their tokens and conversations in it. Whatever they saved or uploaded
+        stays.
+      </Text>
+    </Confirm>
+  );
+}
+
+export function ResetDialog({ member, onClose }: MemberDialogProps): ReactElement {
+  const work = useWork({ inline: true });
+  const [link, setLink] = useState<string>();
+  if (link) {
+    return (
+      <ShownOnce title="Link created" label="Reset link" value={link} onClose={onClose}>
+        <Text>Send this link to {member.email}. It works once, for a day, and is not shown again.</Text>
+      </ShownOnce>
+    );
+  }
+  const reset = (): unknown =>
+    work.run(async () => setLink(`${location.origin}/reset/${await send('resetPassword', { id: member.userId })}`));
+  return (
+    <Confirm
+      title={`Reset the password of ${member.name}?`}
+      action="Create link"
+      work={work}
+      onConfirm={reset}
+      onCancel={onClose}
+    >
+      <Text>
+        You get a link with which they choose a new one. Until it is used, their password and sessions stay as they are.
+      </Text>
     </Confirm>
   );
 }

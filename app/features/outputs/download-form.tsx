@@ -2,6 +2,7 @@ import { Button, Group, NativeSelect, Paper, Stack, Text, TextInput } from '@man
 import { IconDownload } from '@tabler/icons-react';
 import { type ReactElement, useState } from 'react';
 import { EXPORT_FORMATS, type ExportFormat } from '~/engine/model/export';
+import { useApiLink } from '../shell/api-link';
 
 const TABLES = 'with the vault’s tables';
 
@@ -21,7 +22,7 @@ export function DownloadForm({ version }: { version: number }): ReactElement {
   const [format, setFormat] = useState<ExportFormat>('parquet');
   const [time, setTime] = useState('now');
   const [day, setDay] = useState('');
-  const query = new URLSearchParams({
+  const link = useApiLink()('/graph/export', {
     format,
     version: `${version}`,
     ...(time !== 'history' && { asOf: time === 'day' ? day : time }),
@@ -52,7 +53,7 @@ export function DownloadForm({ version }: { version: number }): ReactElement {
           )}
           <Button
             component="a"
-            href={isReady ? `/download?${query}` : undefined}
+            href={isReady ? link : undefined}
             download
             disabled={!isReady}
             variant="default"

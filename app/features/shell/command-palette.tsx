@@ -52,6 +52,7 @@ export default function CommandPalette({ onClose }: { onClose(): void }): ReactE
   const groups: Record<string, Command[]> = {
     'Go to': matching([
       ...pages.map(({ label, to }) => go(label, to)),
+      go('Account and tokens', '/account'),
       mayAsk && go('Ontology diagram', '/ontology?view=canvas'),
     ]),
     Do: matching([

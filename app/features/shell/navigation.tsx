@@ -1,4 +1,4 @@
-import { Box, Button, Group, Kbd, NavLink, Stack, Text, useMantineColorScheme } from '@mantine/core';
+import { Button, Group, Kbd, NavLink, Stack, Text, useMantineColorScheme } from '@mantine/core';
 import { useOs } from '@mantine/hooks';
 import { Link, useLocation, useSubmit } from '@remix-run/react';
 import { IconContrast, IconLogout, IconSearch, IconSparkles } from '@tabler/icons-react';
@@ -7,6 +7,7 @@ import { IconButton } from '~/app/ui/icon-button';
 import { useCopilot } from '../copilot/context';
 import { usePages } from './pages';
 import { useSession } from './session';
+import { WorkspaceSwitcher } from './workspace-switcher';
 
 export function Logo(): ReactElement {
   return (
@@ -33,6 +34,7 @@ export function Navigation({ onSearch }: { onSearch(): void }): ReactElement {
         <Logo />
         <IconButton label="Switch between light and dark" icon={IconContrast} onClick={toggleColorScheme} />
       </Group>
+      <WorkspaceSwitcher />
       {can('ontology', 'read') && (
         <Button
           variant={copilot.isOpen ? 'light' : 'default'}
@@ -56,7 +58,7 @@ export function Navigation({ onSearch }: { onSearch(): void }): ReactElement {
           aria-label="Search and commands"
           leftSection={<IconSearch size={17} stroke={1.7} />}
           rightSection={<Kbd size="xs">{mod}K</Kbd>}
-          py={6}
+          py={5}
           pe={10}
           bdrs="md"
           onClick={onSearch}
@@ -73,21 +75,27 @@ export function Navigation({ onSearch }: { onSearch(): void }): ReactElement {
               active={isHere}
               aria-current={isHere ? 'page' : undefined}
               mt={startsGroup ? 'md' : 0}
-              py={6}
+              py={5}
               bdrs="md"
             />
           );
         })}
       </Stack>
-      <Group gap={4} wrap="nowrap" ps={8}>
-        <Box miw={0} flex={1}>
-          <Text truncate fw={500}>
-            {actor.name}
-          </Text>
-          <Text truncate size="xs" c="dimmed">
-            {actor.email}
-          </Text>
-        </Box>
+      <Group gap={4} wrap="nowrap">
+        <NavLink
+          component={Link}
+          to="/account"
+          aria-label={`Account of ${actor.name}`}
+          label={actor.name}
+          description={actor.email}
+          active={pathname === '/account'}
+          noWrap
+          miw={0}
+          px={8}
+          py={4}
+          bdrs="md"
+          styles={{ label: { display: 'block', overflow: 'hidden', textOverflow: 'ellipsis' } }}
+        />
         <IconButton
           label="Sign out"
           icon={IconLogout}

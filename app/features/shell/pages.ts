@@ -3,7 +3,9 @@ import {
   IconArrowsSplit2,
   IconCompass,
   IconDatabaseExport,
+  IconEraser,
   IconHome,
+  IconListDetails,
   IconPlayerPlay,
   IconPlugConnected,
   IconSettings,
@@ -30,6 +32,8 @@ export function usePages(): { to: string; label: string; icon: Icon; startsGroup
     { to: '/vault', label: 'Vault', icon: IconTopologyStar, isShown: can('sources', 'read') },
     { to: '/outputs', label: 'Outputs', icon: IconDatabaseExport, isShown: can('data', 'read') },
     { to: '/members', label: 'Members', icon: IconUsers, isShown: actor.isAdmin, startsGroup: true },
+    { to: '/audit', label: 'Audit', icon: IconListDetails, isShown: actor.isAdmin },
+    { to: '/erasure', label: 'Erasure', icon: IconEraser, isShown: actor.isAdmin },
     { to: '/settings', label: 'Settings', icon: IconSettings, isShown: actor.isAdmin },
   ];
   return pages.filter(({ isShown }) => isShown);

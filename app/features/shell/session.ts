@@ -1,11 +1,13 @@
 import { useRouteLoaderData } from '@remix-run/react';
 import { type Access, allows, type Grant } from '~/engine/model/grants';
 import type { Actor } from '~/services/access/scope';
+import type { WorkspaceRow } from '~/services/access/workspaces';
 import type { BrainInfo } from '~/services/copilot/model-settings';
 
 export interface ConsoleSession {
   actor: Actor;
   brain: BrainInfo;
+  workspaces: WorkspaceRow[];
 }
 
 /** Who is signed in. `can` only decides what to show; the services decide what is allowed. */

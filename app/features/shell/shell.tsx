@@ -1,8 +1,10 @@
 import { AppShell, Burger, Group, Progress } from '@mantine/core';
 import { useHotkeys } from '@mantine/hooks';
 import { useLocation, useNavigation } from '@remix-run/react';
-import { lazy, type ReactElement, type ReactNode, Suspense, useState } from 'react';
+import { lazy, type ReactElement, type ReactNode, Suspense, useEffect, useState } from 'react';
+import { stayIn } from '../../ui/workspace';
 import { CopilotProvider, useCopilot } from '../copilot/context';
+import { useLinkedConversation } from '../copilot/use-linked-conversation';
 import { Logo, Navigation } from './navigation';
 import { useSession } from './session';
 
@@ -18,6 +20,7 @@ function Frame({ children }: { children: ReactNode }): ReactElement {
   const isOpen = useSession().can('ontology', 'read') && copilot.isOpen;
   const isMenuOpen = menuOpenAt === key && !isOpen;
   const [isSearching, setSearching] = useState(false);
+  useLinkedConversation();
   useHotkeys(
     [
       ['mod+J', () => copilot.setOpen(!copilot.isOpen)],
@@ -81,8 +84,10 @@ function Frame({ children }: { children: ReactNode }): ReactElement {
 }
 
 export function Shell({ children }: { children: ReactNode }): ReactElement {
+  const { workspaceId } = useSession().actor;
+  useEffect(() => stayIn(workspaceId), [workspaceId]);
   return (
-    <CopilotProvider>
+    <CopilotProvider key={workspaceId}>
       <Frame>{children}</Frame>
     </CopilotProvider>
   );

@@ -1,6 +1,6 @@
 import { Anchor, Badge, Button, Group, Text } from '@mantine/core';
 import { Link } from '@remix-run/react';
-import { IconPencil } from '@tabler/icons-react';
+import { IconEraser, IconPencil } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
 import { useState } from 'react';
 import { send, useWork } from '~/app/ui/commands';
@@ -9,6 +9,7 @@ import { formatTime } from '~/app/ui/format';
 import { IconButton } from '~/app/ui/icon-button';
 import { counted, formatCount } from '~/engine/model/wording';
 import type { JobState } from '~/services/jobs/job';
+import { ErasureDialog } from '../erasure/erasure-dialog';
 import { isUnderWay, usePolling } from '../loads/load-state';
 import { useSession } from '../shell/session';
 import { type BatchRow, MoveFile } from './move-file';
@@ -26,10 +27,11 @@ function ValidationState({ errors, job }: CheckedRow): ReactElement {
   return <Badge color={errors ? 'orange' : 'green'}>{errors ? counted(errors, 'error') : 'No errors'}</Badge>;
 }
 
-export function Batches({ files }: { files: CheckedRow[] }): ReactElement {
+export function Batches({ sourceId, files }: { sourceId: string; files: CheckedRow[] }): ReactElement {
   usePolling(files.some(({ job }) => job && isUnderWay({ state: job })));
   const work = useWork();
-  const { can } = useSession();
+  const { actor, can } = useSession();
+  const [erased, setErased] = useState<string>();
   const [moved, setMoved] = useState<BatchRow>();
   return (
     <>
@@ -48,6 +50,13 @@ export function Batches({ files }: { files: CheckedRow[] }): ReactElement {
                     label={`Change the time of ${file.name}`}
                     icon={IconPencil}
                     onClick={() => setMoved(file)}
+                  />
+                )}
+                {actor.isAdmin && (
+                  <IconButton
+                    label={`Erase the batch of ${formatTime(file.snapshotTime)}`}
+                    icon={IconEraser}
+                    onClick={() => setErased(file.snapshotTime)}
                   />
                 )}
               </Group>
@@ -104,6 +113,13 @@ export function Batches({ files }: { files: CheckedRow[] }): ReactElement {
           },
         ]}
       />
+      {erased && (
+        <ErasureDialog
+          title={`Erase the batch of ${formatTime(erased)}?`}
+          target={{ kind: 'batch', sourceId, snapshotTime: erased }}
+          onClose={() => setErased(undefined)}
+        />
+      )}
       {moved && <MoveFile file={moved} files={files} onClose={() => setMoved(undefined)} />}
     </>
   );

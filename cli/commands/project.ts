@@ -1,0 +1,81 @@
+// A server's workspace as a project folder, and back.
+
+import { existsSync } from 'node:fs';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { entriesOf } from '../../engine/folder/read-document';
+import type { Entries } from '../../engine/folder/zip';
+import { entriesIn, unzip, zipped } from '../../engine/folder/zip';
+import { schemaFiles } from '../../engine/model/folder';
+import { Refusal } from '../../engine/model/refusal';
+import { counted } from '../../engine/model/wording';
+import type { ProjectImport } from '../../services/project/import-project';
+import { printJson, printLines } from '../print';
+import { Remote } from '../remote';
+import { temporaryFolder } from '../scratch-engine';
+
+const DOCUMENT_FOLDERS = ['mappings', 'importers', 'transformers'];
+const PROJECT_PATH = /^(?:(?:ontology|project|rules)\.json$|(?:mappings|importers|transformers|sources)[/\\])/;
+
+export async function exportCommand(
+  root: string,
+  options: { url: string; withData?: boolean; overwrite?: boolean },
+): Promise<void> {
+  const remote = new Remote(options.url);
+  if (!options.overwrite && (await entriesOf(root)).length)
+    throw new Refusal(`${root} is not empty. With --overwrite, its documents are replaced by the workspace’s.`);
+  await mkdir(root, { recursive: true });
+  const pending = temporaryFolder(join(root, '.pending-'));
+  const [zip, fresh] = [join(pending, 'project.zip'), join(pending, 'project')];
+  await remote.download('project', { withData: options.withData === true }, zip);
+  await unzip(zip, fresh);
+  const entries = await entriesIn(fresh);
+  // What the workspace no longer has must not come back with the next import.
+  const replaced = [
+    ...DOCUMENT_FOLDERS,
+    ...[...entries.keys()].filter((path) => basename(path) === 'batches.json').map(dirname),
+  ];
+  for (const folder of replaced)
+    for (const name of await entriesOf(join(root, folder)))
+      if (/\.(?:json|rules|js)$/.test(name) || !DOCUMENT_FOLDERS.includes(folder)) await rm(join(root, folder, name));
+  for (const path of entries.keys()) {
+    await mkdir(dirname(join(root, path)), { recursive: true });
+    await rename(join(fresh, path), join(root, path));
+  }
+  console.error(`${counted(entries.size, 'file')} → ${root}`);
+}
+
+export async function importCommand(
+  root: string,
+  options: { url: string; apply?: boolean | string; json?: boolean },
+): Promise<void> {
+  const remote = new Remote(options.url);
+  if (!existsSync(join(root, 'ontology.json')))
+    throw new Refusal(`${root} is no project folder: it has no ontology.json.`, 'missing');
+  const entries: Entries = new Map([...(await entriesIn(root))].filter(([path]) => PROJECT_PATH.test(path)));
+  const send = (digest?: string): Promise<ProjectImport> => remote.sendFile('project', zipped(entries), { digest });
+  let result = await send(typeof options.apply === 'string' ? options.apply : undefined);
+  if (options.apply === true && result.changes.length) result = await send(result.digest);
+  const { changes, digest, isApplied } = result;
+  if (options.json) printJson(result);
+  else if (changes.length)
+    printLines(
+      changes.flatMap(({ action, subject, details }) => [
+        `${action}: ${subject}`,
+        ...details.map((detail) => `  ${detail}`),
+      ]),
+    );
+  if (changes.length === 0) console.error('The workspace is as the folder says.');
+  else
+    console.error(
+      isApplied
+        ? 'Applied. The next load will use it.'
+        : `Nothing was changed. To apply just this, add --apply ${digest}`,
+    );
+}
+
+export async function schemasCommand(root: string): Promise<void> {
+  await mkdir(join(root, 'schemas'), { recursive: true });
+  for (const [path, text] of schemaFiles()) await writeFile(join(root, path), text);
+  console.error(`JSON Schemas → ${join(root, 'schemas')}`);
+}

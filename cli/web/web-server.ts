@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { createRequestHandler } from '@remix-run/express';
+import compression from 'compression';
+import express, { type Express } from 'express';
+import ipaddr from 'ipaddr.js';
+import type { Runtime } from '../../services/runtime/runtime';
+import type { Settings } from '../../services/runtime/settings';
+import { boundedBodies, knownHostsOnly, protectiveHeaders, sameOriginOnly, secureCookiesOverTls } from './guards';
+import { observe } from './observe';
+
+/** Whoever has one IPv6 address has its whole network. */
+function clientOf(ip = ''): string {
+  const address = ipaddr.isValid(ip) ? ipaddr.process(ip) : undefined;
+  return address instanceof ipaddr.IPv6 ? address.parts.slice(0, 4).join() : `${address}`;
+}
+
+export async function webServer(runtime: Runtime, { proxies, metricsToken }: Settings): Promise<Express> {
+  const built = join(runtime.packageRoot, 'build', 'web');
+  const { recording, metrics } = observe(runtime, metricsToken);
+  const app = express().set('trust proxy', proxies);
+  app.use(
+    recording,
+    protectiveHeaders(runtime.origin),
+    knownHostsOnly(runtime.origin),
+    sameOriginOnly(runtime.origin),
+    boundedBodies,
+    secureCookiesOverTls,
+  );
+  app.use(
+    compression({ filter: (request, response) => request.path !== '/chat' && compression.filter(request, response) }),
+  );
+  app.use('/assets', express.static(join(built, 'client', 'assets'), { immutable: true, maxAge: '1y' }));
+  app.use(express.static(join(built, 'client')));
+  app.use((_, response, next) => {
+    response.set('Cache-Control', 'no-store');
+    next();
+  });
+  app.get('/metrics', metrics);
+  app.all(
+    '*',
+    createRequestHandler({
+      build: await import(pathToFileURL(join(built, 'server', 'index.js')).href),
+      mode: 'production',
+      getLoadContext: (request, response) => ({ runtime, nonce: response.locals.nonce, address: clientOf(request.ip) }),
+    }),
+  );
+  return app;
+}

@@ -1,0 +1,63 @@
+// Where a key stands in a file, whatever the mappings say.
+import { stageFile } from '../intake/stage';
+import { isRefusal } from '../model/refusal';
+import type { Session } from '../run/session';
+import { trimmed } from '../sql/cell';
+import { all, join, literal, NULL, not, onlyIf, type Sql, sql, unionAll } from '../sql/sql';
+import { cellAt, stagedRows } from '../sql/staged';
+import { table } from '../sql/step';
+import { allMarks, type ErasableFile, type Marked, marked } from './marks';
+
+const asWord = (cell: Sql, text: string): Sql =>
+  sql`regexp_matches(${cell}, '(?i)(?:^|[^\\pL\\pN])' || regexp_escape(${literal(text)}) || '(?:$|[^\\pL\\pN])')`;
+
+/** A short number must be the whole cell, or every date and amount would have it. */
+const holds = (cell: Sql, text: string): Sql =>
+  /^\d{1,5}$/.test(text) ? sql`ltrim(${trimmed(cell)}, '0') = ltrim(${literal(text)}, '0')` : asWord(cell, text);
+
+/** The `row` and column `name` of each such cell that is not going already. A row that could not be parsed has no name. */
+export function sightings({ table: own, rows, goes }: Marked, key: readonly string[]): Sql {
+  const longest = key.reduce((a, b) => (b.length > a.length ? b : a));
+  const line = sql`lower(concat_ws(' ', overflow, ${join(goes.map((_, index) => cellAt(index)))}))`;
+  const near = table(
+    sql`SELECT * FROM ${rows} WHERE NOT is_whole AND ${all(key.map((part) => sql`contains(${line}, ltrim(lower(${literal(part)}), '0'))`))}`,
+  );
+  const names = own.columns.map(({ name }, index) =>
+    onlyIf(all([not(goes[index] as Sql), holds(cellAt(index), longest)]), literal(name)),
+  );
+  return table(
+    unionAll([
+      sql`SELECT * FROM (SELECT "row", unnest([${join(names)}]) AS name FROM ${near}) WHERE name IS NOT NULL`,
+      sql`SELECT "row", ${NULL} FROM ${near} WHERE ${asWord(sql`overflow`, longest)}`,
+    ]),
+  );
+}
+
+/** The rows on which a transformer failed, so that no mapping has seen them. */
+export const failedRows = ({ read }: ErasableFile): Sql =>
+  unionAll([
+    sql`SELECT 0 AS "row" WHERE FALSE`,
+    ...read
+      .filter(({ isPrepared }) => isPrepared)
+      .map((own) => sql`SELECT "row" FROM ${stagedRows(own)} WHERE failure IS NOT NULL`),
+  ]);
+
+/** A workbook's original also has the sheets that were never read. */
+export async function isInOtherSheet(
+  session: Session,
+  { staged: { layout }, hash, name }: ErasableFile,
+  key: readonly string[],
+): Promise<boolean> {
+  for (const sheet of (layout.sheets ?? []).filter((other) => other !== layout.sheet)) {
+    const file = { path: session.store.originalPath(hash), name, identity: hash, settings: { sheet, headerRow: 0 } };
+    const staged = await stageFile(session, file).catch((error) => (isRefusal(error) ? error : Promise.reject(error)));
+    // One that cannot be read cannot be cleared either.
+    if (
+      staged instanceof Error
+        ? !staged.message.endsWith('is empty.')
+        : await session.value<boolean>(sql`SELECT count(*) > 0 FROM ${sightings(marked(staged, allMarks([])), key)}`)
+    )
+      return true;
+  }
+  return false;
+}

@@ -1,0 +1,41 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, existsSync } from 'node:fs';
+import { copyFile, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { stageFile } from '../intake/stage';
+import { Refusal } from '../model/refusal';
+import type { Engine } from '../run/engine';
+import type { Reader } from './read-batches';
+import { entriesOf } from './read-document';
+import { type ProjectFolder, readProjectFolder } from './read-project';
+import { unzip } from './zip';
+
+export interface UnpackTask {
+  kind: 'unpack';
+  /** Of a zip file. */
+  path: string;
+}
+
+/** Reads a zipped project folder, and keeps its files in the store as uploads are kept. */
+export async function unpackProject(engine: Engine, { path: zip }: UnpackTask): Promise<ProjectFolder> {
+  const { store } = engine;
+  const unpacked = store.scratchPath();
+  await unzip(zip, unpacked);
+  // Zipping a folder puts the folder itself in.
+  const root = [unpacked, ...(await entriesOf(unpacked)).map((name) => join(unpacked, name))].find((folder) =>
+    existsSync(join(folder, 'ontology.json')),
+  );
+  if (!root) throw new Refusal('That is no project folder: it has no ontology.json.');
+  const stage: Reader['stage'] = async (path, name, settings) => {
+    const stats = await stat(path).catch(() => undefined);
+    if (!stats?.isFile()) throw new Refusal(`The folder has no file for ${name}.`);
+    const digest = createHash('sha256');
+    for await (const chunk of createReadStream(path)) digest.update(chunk);
+    const [hash, copy] = [digest.digest('hex'), store.scratchPath()];
+    const staged = await engine.write((session) => stageFile(session, { path, name, identity: hash, settings }));
+    await copyFile(path, copy);
+    await store.keep(copy, store.originalPath(hash));
+    return { staged, hash, bytes: stats.size };
+  };
+  return readProjectFolder({ engine, root, stage }, true);
+}

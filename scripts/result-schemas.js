@@ -1,0 +1,15 @@
+// Writes the JSON Schemas of what the API's operations return, from their types, for the OpenAPI document.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { generateSchema, programFromConfig } from 'typescript-json-schema';
+
+const program = programFromConfig('tsconfig.json', ['app/api/operations.ts']);
+const schema = generateSchema(program, 'Results', { required: true, ignoreErrors: true }, ['app/api/operations.ts']);
+// OpenAPI takes only plain names, and a type without one is named by its text. Those are written out where they are used.
+const isPlain = (name) => /^\w+$/.test(name);
+function inlined(_, value) {
+  const name = decodeURIComponent(value?.$ref?.replace('#/definitions/', '') ?? 'none');
+  return isPlain(name) ? value : inlined(_, schema.definitions[name]);
+}
+const definitions = Object.fromEntries(Object.entries(schema.definitions).filter(([name]) => isPlain(name)));
+mkdirSync('build', { recursive: true });
+writeFileSync('build/results.json', JSON.stringify({ properties: schema.properties, definitions }, inlined));
