@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { timeAutomap } from './automap';
 import { timeCanvas } from './canvas';
 import { timeConsole } from './console-speed';
+import { timeCrowd } from './crowd';
 import { timeExplore } from './explore';
 import { timeFormats } from './formats';
 import { timeHistory } from './history';
@@ -18,7 +19,7 @@ const { values, positionals } = parseArgs({
 });
 const parts = positionals.length
   ? positionals
-  : ['load', 'history', 'shaping', 'formats', 'automap', 'explore', 'vault', 'push', 'console', 'canvas'];
+  : ['load', 'history', 'shaping', 'formats', 'automap', 'explore', 'crowd', 'vault', 'push', 'console', 'canvas'];
 
 mkdirSync(WORK_FOLDER, { recursive: true });
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
@@ -28,6 +29,7 @@ if (parts.includes('shaping')) await timeShaping(Number(values.rows));
 if (parts.includes('formats')) await timeFormats(Number(values.people));
 if (parts.includes('automap')) await timeAutomap();
 if (parts.includes('explore')) await timeExplore(Number(values.rows));
+if (parts.includes('crowd')) await timeCrowd(Number(values.rows));
 if (parts.includes('vault')) await timeVault(Number(values.rows));
 if (parts.includes('push')) await timePushes(Number(values.rows));
 if (parts.includes('console')) await timeConsole();

@@ -8,6 +8,9 @@ const schema = generateSchema(program, 'Results', { required: true, ignoreErrors
 const isPlain = (name) => /^\w+$/.test(name);
 function inlined(_, value) {
   const name = decodeURIComponent(value?.$ref?.replace('#/definitions/', '') ?? 'none');
+  // The library writes tuples as draft 7 did.
+  if (Array.isArray(value?.items))
+    return { ...value, prefixItems: value.items, items: false, additionalItems: undefined };
   return isPlain(name) ? value : inlined(_, schema.definitions[name]);
 }
 const definitions = Object.fromEntries(Object.entries(schema.definitions).filter(([name]) => isPlain(name)));

@@ -104,7 +104,7 @@ export async function erase(
       fates.push({ id: file.id, fate: 'changed', ...counts });
     if (isLoose) {
       // No mapping says which of its cells are the subject's, so all those in the rows with the key count.
-      if (subject && more?.places.length)
+      if (subject && more?.places.length && !files.some(({ hash, sources }) => hash === file.hash && sources.length))
         tables.push(
           marked(file.staged, allMarks([rowMarks(sightings(marked(file.staged, allMarks([])), subject.key))])),
         );

@@ -32,6 +32,7 @@ export class JobRunner implements JobControl {
     private readonly storeOf: (workspaceId: string) => Store,
     private readonly handlers: Record<JobKind, JobHandler>,
     private readonly log: Logger,
+    private readonly tendReserve: () => Promise<void>,
   ) {}
 
   async start(): Promise<void> {
@@ -53,6 +54,8 @@ export class JobRunner implements JobControl {
 
   wake(): void {
     this.claiming = this.claiming
+      .then(this.tendReserve)
+      .catch((error) => this.log.warn(error, 'Could not hold disk space in reserve'))
       .then(() => this.claim())
       .catch((error) => this.log.error(error, 'Could not claim jobs'));
   }
@@ -133,6 +136,7 @@ export class JobRunner implements JobControl {
       return 'done';
     } catch (error) {
       if (signal.aborted) return 'cancelled';
+      await this.tendReserve();
       if (!asRefusal(error)) this.log.error(error, `A ${job.kind} job failed`);
       await this.db.job.updateMany({
         where,

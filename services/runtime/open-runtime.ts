@@ -18,6 +18,7 @@ import { newToken } from '../secrets';
 import { prepareJob } from '../sources/import-files';
 import { pullJob } from '../sources/pull-job';
 import { stageJob } from '../sources/upload';
+import { tendReserve } from '../storage/reserve';
 import { tidyStores } from '../storage/tidy';
 import { createAuth } from './auth';
 import { claimDataFolder, STORE_FOLDER, secretIn } from './data-folder';
@@ -37,6 +38,7 @@ export interface RuntimeOptions
 export async function openRuntime(options: RuntimeOptions): Promise<Runtime & { close(): Promise<void> }> {
   const { dataFolder, packageRoot, origin, log, defaultModel, oidc, allowedAddresses = [] } = options;
   const release = await claimDataFolder(dataFolder);
+  await tendReserve(dataFolder);
   const db = await openDatabase(dataFolder, packageRoot).catch((error) => release().then(() => Promise.reject(error)));
   const secret = options.secret ?? (await secretIn(dataFolder));
   const root = join(dataFolder, STORE_FOLDER);
@@ -60,7 +62,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime & { 
     erase: eraseJob,
     unpack: unpackJob,
   };
-  const jobs = new JobRunner(db, workers, storeOf, handlers, log);
+  const jobs = new JobRunner(db, workers, storeOf, handlers, log, () => tendReserve(dataFolder));
   await jobs.start();
   const stopSchedules = runSchedules(db, jobs, log);
   return {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
 import { open, rm } from 'node:fs/promises';
-import { pipeline } from 'node:stream/promises';
+import { finished } from 'node:stream/promises';
 import type { LayoutSettings } from '../../engine/model/layout';
 import { LIMITS, tooLarge } from '../../engine/model/limits';
 import { Refusal } from '../../engine/model/refusal';
@@ -43,15 +44,24 @@ export async function writeToDisk({ name, body }: Upload, path: string): Promise
   const hash = createHash('sha256');
   let bytes = 0;
   // Opened first, or a sender that breaks off at once would have the file appear after its removal.
-  const file = await open(path, 'w');
-  await pipeline(async function* () {
+  const file = (await open(path, 'w')).createWriteStream();
+  const written = finished(file).then(
+    () => undefined,
+    (error: Error) => error,
+  );
+  try {
     for await (const chunk of body) {
       bytes += chunk.length;
       if (bytes > LIMITS.fileBytes) throw tooLarge(name);
       hash.update(chunk);
-      yield chunk;
+      // When the disk is full the rest is still read, or the sender would see a broken connection and not the reason.
+      if (!file.errored && !file.write(chunk)) await once(file, 'drain').catch(() => {});
     }
-  }, file.createWriteStream());
+  } finally {
+    file.end();
+  }
+  const failure = await written;
+  if (failure) throw failure;
   return { hash: hash.digest('hex'), bytes };
 }
 

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { rmSync, statfsSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { Client, startServer } from '~/bench/server';
@@ -8,9 +8,9 @@ import { testFolders } from '../support/engine';
 
 const folder = testFolders();
 
-test('on a full disk, work is refused by name, nothing is lost, and all goes on once there is room', {
-  timeout: 600_000,
-}, async ({ skip }) => {
+test('on a full disk, work is refused by name, nothing is lost, and all goes on once there is room', async ({
+  skip,
+}) => {
   const disk = folder();
   skip(
     spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=64m', 'tmpfs', disk]).status !== 0,
@@ -34,10 +34,11 @@ test('on a full disk, work is refused by name, nothing is lost, and all goes on 
     [0, true],
   ]) {
     await writer.steps.upload(client, 20_000);
+    await expect.poll(() => existsSync(join(server.dataFolder, 'reserve'))).toBe(true);
     leave(room);
     for (const step of [
-      (to) => writer.steps.upload(to, 20_000),
       writer.steps.save,
+      (to) => writer.steps.upload(to, 150_000),
       writer.steps.load,
       writer.steps.save,
     ])

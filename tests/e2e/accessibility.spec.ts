@@ -15,6 +15,7 @@ const DIALOGS = [
   ['/ontology?view=canvas', 'Entity'],
   ['/explore', 'Filter'],
   ['/outputs', 'New destination'],
+  ['/account', 'New token'],
   ['/members', 'Invite'],
 ];
 
@@ -34,6 +35,9 @@ const PAGES = [
   '/vault',
   '/outputs',
   '/members',
+  '/audit',
+  '/erasure',
+  '/account',
   '/settings',
 ];
 

@@ -59,7 +59,7 @@ async function filesWith({ scope }, pattern) {
 }
 
 const keysIn = async ({ scope }, version?, name = 'Person') =>
-  (await browseTable(scope, { name, version })).rows.map(({ ends }) => ends[0].join());
+  (await browseTable(scope, { name, version })).rows.map(({ ends }) => ends[0].join()).sort();
 
 test('a subject goes from every file, version, reject, sample, attachment and chat, and all else stays', async () => {
   const admin = await workspace();
@@ -112,7 +112,7 @@ test('a subject goes from every file, version, reject, sample, attachment and ch
     ['B', 'C', 'D', 'E'],
   ]);
   const { node, neighbours } = await getNode(scope, 'Person', ['C'], () => 1);
-  expect([node.values, node.origins[1].row, neighbours.filter(({ total }) => total).length]).toEqual([
+  expect([node.cells, node.origins[1].row, neighbours.filter(({ total }) => total).length]).toEqual([
     ['C', 'Cy', 'Cook', '3', null],
     4,
     2,
@@ -217,7 +217,7 @@ test('an equal key of something else stays, and what no mapping explains is the 
     ['gone', 'key', 'keep', 1, true],
     ['unmapped', 'staff', 'row', 1, false],
   ]);
-  expect((await browseTable(admin.scope, { name: 'Team' })).rows.map(({ cells }) => cells)).toEqual([
+  expect((await browseTable(admin.scope, { name: 'Team' })).rows.map(({ cells }) => cells).sort()).toEqual([
     ['K900', 'b'],
     ['T2', null],
     ['T3', 'ask K9001'],
