@@ -5,10 +5,10 @@ const SERVERS = ['tests/servers/*.test.ts'];
 /** Random histories, and the scenarios that start a worker for each of many steps. */
 const LONG = [
   'tests/**/*.property.test.ts',
-  'tests/services/{erasure,loads,pulls,records,rules,versions}.test.ts',
+  'tests/services/{erasure,loads,pulls,records,rules,sorted-copies,versions}.test.ts',
   'tests/cli/{project,resaved}.test.ts',
   'tests/app/{api,oidc,operating}.test.ts',
-  'tests/durability/*.test.ts',
+  'tests/{durability,releases}/*.test.ts',
 ];
 
 export default defineConfig({

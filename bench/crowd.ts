@@ -9,13 +9,16 @@ import type { LoadDetail } from '../services/loads/browse-loads';
 import type { SourceRow } from '../services/sources/browse-sources';
 import { mapping, ontology, writeEmployeeProject } from './employee-project';
 import { employeeId } from './employees';
+import { whenSorted } from './explore';
 import { median, secondsFor, WORK_FOLDER } from './measure';
 import { Client, startServer } from './server';
 
 const PEOPLE = 50;
-/** Between one person's clicks, on average. People who read a page take several times as long. */
-const PAUSE_MS = 2_000;
-const LOADS = 3;
+/** The mean pause between one person's clicks: that of the TPC-W web benchmark, and that of people in a hurry. */
+const PACES = [
+  { pauseMs: 7_000, loads: 10 },
+  { pauseMs: 2_000, loads: 3 },
+];
 
 const percentile = (times: readonly number[], share: number): number =>
   Math.round(times.toSorted((a, b) => a - b)[Math.floor(times.length * share)] ?? Number.NaN);
@@ -53,41 +56,48 @@ export async function timeCrowd(rows: number): Promise<void> {
     'a node': () => [`/explore/node?entity=Employee&key=${employeeId(any(rows))}`, 'explore.node'],
   };
   const names = Object.keys(pages);
-  const visits: { name: string; ms: number }[] = [];
-  const seconds: number[] = [];
-  for (let round = 0; round < LOADS; round += 1) {
-    // A file that differs, in place of the last, so that every table is made anew.
-    const file = new Blob([await openAsBlob(csv), `${employeeId(rows + round)},New,,,,,,,,D0,Unit 0,\n`]);
-    await admin.command('addFiles', {
-      source: 'hr',
-      files: [await admin.upload('2024-01-01.csv', file)],
-      onSameDate: 'replace',
-    });
-    let isLoading = true;
-    const browsing = people.map(async (person) => {
-      for (await setTimeout(any(PAUSE_MS)); isLoading; await setTimeout(any(2 * PAUSE_MS))) {
-        const name = names[any(names.length)] as string;
-        const [path, route] = (pages[name] as () => [string, string])();
-        visits.push({
-          name,
-          ms: 1000 * (await secondsFor(async () => assert(!('kind' in (await person.data<object>(path, route)))))),
-        });
-      }
-    });
-    const load = await admin.load<LoadDetail>();
-    isLoading = false;
-    await Promise.all(browsing);
-    assert.equal(load.report?.nodes.Employee, rows + 1);
-    seconds.push(load.seconds ?? 0);
-  }
+  let round = 0;
+  for (const { pauseMs, loads } of PACES) {
+    const visits: { name: string; ms: number }[] = [];
+    const seconds: number[] = [];
+    for (const last = round + loads; round < last; round += 1) {
+      // A file that differs, in place of the last, so that every table is made anew.
+      const file = new Blob([await openAsBlob(csv), `${employeeId(rows + round)},New,,,,,,,,D0,Unit 0,\n`]);
+      await admin.command('addFiles', {
+        source: 'hr',
+        files: [await admin.upload('2024-01-01.csv', file)],
+        onSameDate: 'replace',
+      });
+      await admin.data('/explore', 'explore._index');
+      await whenSorted(server, rows, round + 1);
+      let isLoading = true;
+      const browsing = people.map(async (person) => {
+        for (await setTimeout(any(pauseMs)); isLoading; await setTimeout(any(2 * pauseMs))) {
+          const name = names[any(names.length)] as string;
+          const [path, route] = (pages[name] as () => [string, string])();
+          visits.push({
+            name,
+            ms: 1000 * (await secondsFor(async () => assert(!('kind' in (await person.data<object>(path, route)))))),
+          });
+        }
+      });
+      const load = await admin.load<LoadDetail>();
+      isLoading = false;
+      await Promise.all(browsing);
+      assert.equal(load.report?.nodes.Employee, rows + 1);
+      seconds.push(load.seconds ?? 0);
+    }
 
-  const times = (name?: string): number[] =>
-    visits.filter((visit) => (name ?? visit.name) === visit.name).map(({ ms }) => ms);
-  const summary = (name?: string): string =>
-    `median ${percentile(times(name), 0.5)} ms, 95th percentile ${percentile(times(name), 0.95)} ms`;
-  console.log(`\n${PEOPLE} people browse while ${formatCount(rows)} employees load`);
-  console.log(`  ${formatCount(visits.length)} pages: ${summary()}`);
-  for (const name of names) console.log(`    ${name}: ${summary(name)}`);
-  console.log(`  the load: ${median(seconds).toFixed(1)} s, and ${first.seconds?.toFixed(1)} s alone`);
+    const times = (name?: string): number[] =>
+      visits.filter((visit) => (name ?? visit.name) === visit.name).map(({ ms }) => ms);
+    const summary = (name?: string): string =>
+      `median ${percentile(times(name), 0.5)} ms, 95th percentile ${percentile(times(name), 0.95)} ms`;
+    console.log(
+      `\n${PEOPLE} people, who pause for ${pauseMs / 1000} s between pages, browse while ${formatCount(rows)} employees load`,
+    );
+    console.log(`  ${formatCount(visits.length)} pages: ${summary()}`);
+    for (const name of names) console.log(`    ${name}: ${summary(name)}`);
+    console.log(`  the load: ${median(seconds).toFixed(1)} s, and ${first.seconds?.toFixed(1)} s alone`);
+  }
   await server.stop();
 }

@@ -1,15 +1,19 @@
 // Explore over HTTP on the loaded employees, a tenth of whom report to one manager.
+
 import assert from 'node:assert/strict';
 import { openAsBlob } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { applyEdits } from '../engine/model/apply-edits';
 import { formatCount } from '../engine/model/wording';
 import type { Neighbours } from '../engine/query/graph';
 import type { Listed } from '../engine/query/listing';
+import { SORTED_FROM } from '../engine/query/sorted-copies';
 import type { NodeDetail } from '../services/loads/explore';
 import { mapping, ontology, writeEmployeeProject } from './employee-project';
 import { employeeId } from './employees';
-import { medianSeconds, WORK_FOLDER } from './measure';
+import { medianSeconds, secondsFor, WORK_FOLDER } from './measure';
+import type { RunningServer } from './server';
 import { Client, startServer } from './server';
 
 const ROUNDS = 9;
@@ -52,7 +56,16 @@ export async function timeExplore(rows: number): Promise<void> {
     'a search across the graph': () => client.data('/explore?q=e004242', 'explore._index'),
   };
   console.log(`\nExplore, ${formatCount(rows)} employees`);
+  console.log(`  the first page of a version: ${Math.round(1000 * (await secondsFor(table(''))))} ms`);
+  console.log(
+    `  sorting its tables, in the background: ${(await secondsFor(() => whenSorted(server, rows))).toFixed(1)} s`,
+  );
   for (const [name, job] of Object.entries(jobs))
     console.log(`  ${name}: ${Math.round(1000 * (await medianSeconds(ROUNDS, job)))} ms`);
   await server.stop();
+}
+
+/** Waits for the sorted copies that the first visit to a large version asks for. */
+export async function whenSorted(server: RunningServer, rows: number, times = 1): Promise<void> {
+  while (rows > SORTED_FROM && server.log().split('"kind":"sort"').length <= times) await setTimeout(50);
 }

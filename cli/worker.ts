@@ -1,12 +1,7 @@
-// The child process that runs one task for the server, and then ends.
-import { constants, setPriority } from 'node:os';
 import { asRefusal } from '../engine/model/refusal';
 import { runTask, type TaskMessage, type TaskOrder } from '../engine/run/task';
 
 const send = (message: TaskMessage): unknown => process.send?.(message);
-
-// Pages must stay quick while a load takes every core.
-setPriority(constants.priority.PRIORITY_LOW);
 
 // Ctrl+C and a service manager signal every process, and it is for the server to say when this one ends.
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});

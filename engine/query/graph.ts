@@ -2,7 +2,6 @@
 import { distinct } from '../model/collections';
 import { named, type Relationship } from '../model/ontology';
 import type { Window } from '../model/paging';
-import type { TableKind } from '../model/version';
 import type { Session } from '../run/session';
 import { edgeColumns, type GraphColumns, sqlOf } from '../sql/graph-tables';
 import { any, join, type Sql, sql, TRUE, timestamp } from '../sql/sql';
@@ -11,7 +10,6 @@ import {
   type Cells,
   type GraphVersion,
   hasKey,
-  isThereAt,
   isValidAt,
   labelOf,
   type Origin,
@@ -52,15 +50,6 @@ export interface Neighbours {
 
 const nodeRow = (columns: GraphColumns): Sql =>
   sql`${textList(columns.identity)} AS key, ${labelOf(columns)} AS label, ${textList(columns.properties)} AS cells`;
-
-export async function countAt(session: Session, graph: GraphAt, kind: TableKind): Promise<Record<string, number>> {
-  const counts: [string, number][] = [];
-  for (const { name, feeds } of graph.manifest[kind]) {
-    const query = sql`SELECT count(*) FROM ${openTable(graph, kind, name).rows} WHERE ${isThereAt(kind, graph.asOf)}`;
-    counts.push([name, feeds.length ? await session.value<number>(query) : 0]);
-  }
-  return Object.fromEntries(counts);
-}
 
 /** Undefined if there never was such a node. */
 export async function nodeAt(

@@ -1,4 +1,5 @@
 // One type's nodes, edges or events as a table to search, filter, sort and export.
+
 import { own } from '../model/collections';
 import type { Filter, Listing } from '../model/listing';
 import { isEvent, isRelationship, type Property } from '../model/ontology';
@@ -9,9 +10,11 @@ import { quoted } from '../model/wording';
 import type { Session } from '../run/session';
 import { castTo } from '../sql/dialect';
 import { type EdgeColumns, type GraphColumn, plainColumn, sqlOf } from '../sql/graph-tables';
-import { all, any, join, known, literal, type Sql, sql, unknown } from '../sql/sql';
+import { all, any, join, known, literal, NOTHING, type Sql, sql, unknown } from '../sql/sql';
 import { csvHeader, displayText, spreadsheetSafe } from '../sql/write-value';
+import { countThere } from './counts';
 import type { GraphAt } from './graph';
+import { keyOrder, SORTED_PREFIX } from './sorted-copies';
 import { type Cells, isThereAt, labelOf, namingColumns, type OpenTable, openTable, textList } from './version';
 
 export interface ListedColumn extends Pick<Property, 'name' | 'type' | 'values'> {
@@ -112,11 +115,11 @@ function planListing(
         ]
       : []),
     ...(kind === 'events' ? [sql`_at DESC`] : []),
-    // Shorter first puts 2 before 10 among keys that are text.
-    ...identity.flatMap((part) => (part.property.type === 'text' ? [sql`strlen(${part.sql})`, part.sql] : [part.sql])),
+    ...keyOrder(identity),
     ...(kind === 'events' ? sqlOf(values) : []),
   ];
-  return { table, shown, where, order: join(order) };
+  const isInOrder = !sorted && table.tableId.startsWith(SORTED_PREFIX);
+  return { table, shown, where, order: isInOrder ? NOTHING : sql`ORDER BY ${join(order)}` };
 }
 
 export async function listRows(
@@ -129,9 +132,12 @@ export async function listRows(
   const { table, shown, where, order } = planListing(graph, kind, name, listing);
   const { offset, limit } = listing;
   const ends = endsOf(table);
-  const total = await session.value<number>(sql`SELECT count(*) FROM ${table.rows} WHERE ${where}`);
+  const total =
+    listing.search || listing.filters?.length
+      ? await session.value<number>(sql`SELECT count(*) FROM ${table.rows} WHERE ${where}`)
+      : await countThere(session, graph, kind, name);
   const rows = sql`SELECT [${join(ends.map(({ key }) => textList(key)))}] AS ends, ${labelOf(table.columns)} AS label, ${textList(shown)} AS cells
-    FROM (SELECT * FROM ${table.rows} WHERE ${where} ORDER BY ${order} LIMIT ${limit} OFFSET ${offset})`;
+    FROM (SELECT * FROM ${table.rows} WHERE ${where} ${order} LIMIT ${limit} OFFSET ${offset})`;
   const isFed = ({ property }: GraphColumn): boolean => table.feeds.some(({ columns }) => own(columns, property.name));
   const [naming, another] = (kind === 'nodes' && namingColumns(table.columns).find((parts) => parts.some(isFed))) || [];
   const namingAt = another ? -1 : shown.findIndex((column) => column.name === naming?.name);
@@ -163,6 +169,6 @@ export function writeListing(
       sql`${column.property.type === 'number' ? displayText(column) : spreadsheetSafe(displayText(column))} AS ${csvHeader(column.title)}`,
   );
   return session.run(
-    sql`COPY (SELECT ${join(cells)} FROM (SELECT * FROM ${table.rows} WHERE ${where} ORDER BY ${order})) TO ${literal(path)} (FORMAT csv, HEADER)`,
+    sql`COPY (SELECT ${join(cells)} FROM (SELECT * FROM ${table.rows} WHERE ${where} ${order})) TO ${literal(path)} (FORMAT csv, HEADER)`,
   );
 }

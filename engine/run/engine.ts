@@ -29,6 +29,8 @@ export class Engine {
       disabled_optimizers: 'in_clause',
       temp_directory: store.scratchPath(),
     });
+    const connection = await instance.connect();
+    await connection.run("SET GLOBAL TimeZone = 'UTC'").finally(() => connection.closeSync());
     return new Engine(instance, store, { megabytes });
   }
 
@@ -60,7 +62,6 @@ export class Engine {
       await connection.run(`SET memory_limit = '${needed}MB'`);
     };
     try {
-      await connection.run("SET TimeZone = 'UTC'");
       return await work(new Session(connection, this.store, keepsTables, makeRoomFor));
     } catch (error) {
       if (!isOutOfMemory(error)) throw error;

@@ -13,8 +13,8 @@ export const isOutOfMemory = (error: unknown): boolean =>
   error instanceof Error && error.message.startsWith('Out of Memory Error');
 
 /** A row group is held in memory until it is whole, so a wide table gets short ones. */
-const rowGroupSize = (width: number): number =>
-  Math.min(Math.max(Math.floor(2_000_000 / width), SHORTEST_GROUP), 122_880);
+const rowGroupSize = (width: number, most: number): number =>
+  Math.min(Math.max(Math.floor(2_000_000 / width), SHORTEST_GROUP), most);
 
 /** A path as DuckDB's readers take it: they would expand `*`, `?` and `[` as a pattern. */
 export const readablePath = (path: string): Sql => literal(path.replace(/[*?[]/g, '[$&]'));
@@ -63,12 +63,16 @@ export class Session {
     return Object.values(await this.row<Record<string, Value>>(query))[0] as Value;
   }
 
-  async writeTable(id: string, query: Sql, { width = 1, compresses = true } = {}): Promise<void> {
+  async writeTable(
+    id: string,
+    query: Sql,
+    { width = 1, compresses = true, mostPerGroup = 122_880 } = {},
+  ): Promise<void> {
     const path = this.store.scratchPath();
     await this.makeRoomFor(width);
     const write = (): Promise<void> =>
       this.run(
-        sql`COPY (${query}) TO ${literal(path)} (${PARQUET}, ROW_GROUP_SIZE ${this.hasLongRows ? SHORTEST_GROUP : rowGroupSize(width)}, COMPRESSION ${literal(compresses ? 'snappy' : 'uncompressed')})`,
+        sql`COPY (${query}) TO ${literal(path)} (${PARQUET}, ROW_GROUP_SIZE ${this.hasLongRows ? SHORTEST_GROUP : rowGroupSize(width, mostPerGroup)}, COMPRESSION ${literal(compresses ? 'snappy' : 'uncompressed')})`,
       );
     try {
       // DuckDB can limit a row group by bytes only where it may reorder the rows.

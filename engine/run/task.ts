@@ -1,6 +1,7 @@
 import type { Erased, EraseTask } from '../erase/erase';
 import type { ProjectFolder } from '../folder/read-project';
 import type { UnpackTask } from '../folder/unpack-project';
+import { writeSortedCopies } from '../query/sorted-copies';
 // The long work that a server hands to a child process, which knows the store but no database.
 
 import type { Excerpt } from '../export/excerpt';
@@ -28,6 +29,7 @@ export type Task =
   | PushTask
   | EraseTask
   | UnpackTask
+  | { kind: 'sort'; version: GraphVersion }
   | { kind: 'export'; excerpt: Excerpt; format: ExportFormat; folder: string }
   | { kind: 'stage'; file: FileToStage }
   | { kind: 'load'; project: Project; current?: GraphVersion };
@@ -40,6 +42,7 @@ export interface TaskResults {
   erase: Erased;
   unpack: ProjectFolder;
   export: undefined;
+  sort: undefined;
   validate: Validation;
   /** `holds` are the reasons not to replace `current` without approval. */
   load: { manifest: Manifest; holds: string[] };
@@ -64,6 +67,7 @@ export async function runTask({ store, task }: TaskOrder, onProgress: OnProgress
     if (task.kind === 'pull') return (await import('../pull/pull')).pull(session, task, onProgress);
     if (task.kind === 'erase') return (await import('../erase/erase')).erase(session, task, onProgress);
     if (task.kind === 'unpack') return (await import('../folder/unpack-project')).unpackProject(engine, task);
+    if (task.kind === 'sort') return writeSortedCopies(session, task.version);
     if (task.kind === 'push') return push(session, task, onProgress);
     if (task.kind === 'export') return void (await exportVersion(session, task.excerpt, task.folder, task.format));
     if (task.kind === 'prepare') return runPrepare(session, task, onProgress);

@@ -7,9 +7,20 @@ import type { Job, PrismaClient } from '../../prisma/generated/client';
 import type { Db } from '../runtime/runtime';
 
 export type JobKind =
-  'stage' | 'prepare' | 'records' | 'pull' | 'load' | 'push' | 'export' | 'clean-up' | 'search' | 'erase' | 'unpack';
-/** A request waits for these, so they are of no use once its server has gone. */
-export const AWAITED: JobKind[] = ['stage', 'prepare', 'export', 'search', 'unpack'];
+  | 'stage'
+  | 'prepare'
+  | 'records'
+  | 'pull'
+  | 'load'
+  | 'push'
+  | 'export'
+  | 'clean-up'
+  | 'search'
+  | 'erase'
+  | 'unpack'
+  | 'sort';
+/** Requests wait for these, or will ask again, so they are of no use once their server has gone. */
+export const AWAITED: JobKind[] = ['stage', 'prepare', 'export', 'search', 'unpack', 'sort'];
 
 export type JobState = 'queued' | 'running' | 'done' | 'failed' | 'cancelled';
 

@@ -15,6 +15,7 @@ const LANES: Record<JobKind, keyof typeof AT_ONCE> = {
   erase: 'versions',
   push: 'pushes',
   export: 'exports',
+  sort: 'sorts',
 };
 
 /** The server has room for more than a workspace may take, so that one cannot hold up all others. */
@@ -22,6 +23,7 @@ const AT_ONCE = {
   files: { workspace: 2, server: 3 },
   versions: { workspace: 1, server: 2 },
   pushes: { workspace: 1, server: 2 },
+  sorts: { workspace: 1, server: 1 },
   exports: { workspace: 1, server: 2 },
 };
 

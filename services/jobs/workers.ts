@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
+import { constants, setPriority } from 'node:os';
 import { Refusal } from '../../engine/model/refusal';
 import type { OnProgress } from '../../engine/run/load';
 import type { Store } from '../../engine/run/store';
@@ -61,6 +62,12 @@ export class Workers {
   }
 
   private spawn(): ChildProcess {
-    return fork(this.script, { execArgv: [], stdio: ['ignore', 'ignore', 'inherit', 'ipc'] }).on('error', () => {});
+    const child = fork(this.script, { execArgv: [], stdio: ['ignore', 'ignore', 'inherit', 'ipc'] }).on(
+      'error',
+      () => {},
+    );
+    // Pages must stay quick while a load takes every core. Set at once, since on Linux only later threads inherit it.
+    if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
+    return child;
   }
 }

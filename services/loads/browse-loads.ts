@@ -158,12 +158,13 @@ export async function getLoad(
   const manifest: Manifest = JSON.parse(job.version.manifest);
   const mappings = mappingsIn(job);
   const { nodes, edges, events, vault, files, warnings } = manifest.report;
-  const found = job.version.isCleanedUp
-    ? { causes: [], rejects: { rows: [], total: 0 } }
-    : await scope.engine.read(async (session) => ({
-        causes: await rejectCauses(session, manifest, { mappings }),
-        rejects: await listRejects(session, manifest, { mappings, cause }, windowOfPage(page)),
-      }));
+  const found =
+    job.version.isCleanedUp || manifest.report.rejects === 0
+      ? { causes: [], rejects: { rows: [], total: 0 } }
+      : await scope.engine.read(async (session) => ({
+          causes: await rejectCauses(session, manifest, { mappings }),
+          rejects: await listRejects(session, manifest, { mappings, cause }, windowOfPage(page)),
+        }));
   return {
     ...detail,
     report: {

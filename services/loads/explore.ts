@@ -2,11 +2,14 @@ import { z } from 'zod';
 import { endOfDay } from '../../engine/model/export';
 import { named, type Property } from '../../engine/model/ontology';
 import { NEIGHBOURS_PER_PAGE, PAGE_SIZE, windowOfPage } from '../../engine/model/paging';
-import { countAt, type GraphAt, type Neighbours, type NodeState, neighboursBy } from '../../engine/query/graph';
+import { countAt } from '../../engine/query/counts';
+import { type GraphAt, type Neighbours, type NodeState, neighboursBy } from '../../engine/query/graph';
 import { nodeNeighbours, nodePage } from '../../engine/query/node-page';
 import type { TimelineEntry } from '../../engine/query/node-timeline';
+import { withSortedCopies } from '../../engine/query/sorted-copies';
 import { presentOf } from '../../engine/query/version';
 import { orMissing, requireGrant, type Scope } from '../access/scope';
+import { askForSortedCopies } from './sort-job';
 import { currentVersion, findVersion, openVersion, stateOf, type VersionState } from './versions';
 
 /** Which graph to look at. The default is the current version, at present. */
@@ -54,12 +57,24 @@ export async function graphFrom(
   };
 }
 
+/** For reading a few rows of it. */
+export async function graphToBrowse(scope: Scope, viewpoint: Viewpoint): ReturnType<typeof graphFrom> {
+  const found = await graphFrom(scope, viewpoint);
+  if (!found) return undefined;
+  const { graph, vantage } = found;
+  if (vantage.state === 'current')
+    await askForSortedCopies(scope, graph.manifest).catch((error) =>
+      scope.log.warn(error, 'Could not ask for sorted copies'),
+    );
+  return { vantage, graph: { ...graph, manifest: withSortedCopies(graph.manifest, scope.engine.store) } };
+}
+
 async function graphWith(
   scope: Scope,
   entity: string,
   viewpoint: Viewpoint,
 ): Promise<{ graph: GraphAt; vantage: Vantage; properties: Property[] }> {
-  const found = orMissing(await graphFrom(scope, viewpoint), 'graph');
+  const found = orMissing(await graphToBrowse(scope, viewpoint), 'graph');
   return { ...found, properties: orMissing(named(found.graph.ontology.entities, entity), 'entity').properties };
 }
 

@@ -1,4 +1,5 @@
 // Explore's tables, and the search across them.
+
 import { createReadStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
@@ -9,7 +10,7 @@ import type { TableKind } from '../../engine/model/version';
 import type { GraphAt } from '../../engine/query/graph';
 import { type Listed, listRows, writeListing } from '../../engine/query/listing';
 import { orMissing, type Scope } from '../access/scope';
-import { graphFrom, type Viewpoint } from './explore';
+import { graphToBrowse, type Viewpoint } from './explore';
 
 export interface TableRequest extends Listing, Viewpoint {
   /** Nodes, unless it says otherwise. */
@@ -24,7 +25,7 @@ export interface Found extends Page<{ key: string[]; label: string }> {
 const FOUND_EACH = 5;
 
 async function graphHaving(scope: Scope, { kind = 'nodes', name, ...viewpoint }: TableRequest): Promise<GraphAt> {
-  const { graph } = orMissing(await graphFrom(scope, viewpoint), 'graph');
+  const { graph } = orMissing(await graphToBrowse(scope, viewpoint), 'graph');
   orMissing(named(graph.manifest[kind], name), 'table');
   return graph;
 }
@@ -48,7 +49,7 @@ export async function downloadTable(scope: Scope, request: TableRequest): Promis
 
 /** For each entity that has any: the first nodes whose key or text mentions it. */
 export async function searchGraph(scope: Scope, search: string, viewpoint: Viewpoint = {}): Promise<Found[]> {
-  const { graph } = (await graphFrom(scope, viewpoint)) ?? {};
+  const { graph } = (await graphToBrowse(scope, viewpoint)) ?? {};
   if (!graph) return [];
   return scope.engine.read(async (session) => {
     const found: Found[] = [];

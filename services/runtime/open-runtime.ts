@@ -10,6 +10,7 @@ import { Workers } from '../jobs/workers';
 import { cleanUpJob } from '../loads/clean-up';
 import { loadJob } from '../loads/load-job';
 import { runSchedules } from '../loads/schedules';
+import { sortJob } from '../loads/sort-job';
 import { exportJob } from '../outputs/downloads';
 import { pushJob } from '../outputs/push-job';
 import { unpackJob } from '../project/import-project';
@@ -58,6 +59,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime & { 
     push: pushJob(secret, allowedAddresses),
     export: exportJob,
     'clean-up': cleanUpJob,
+    sort: sortJob,
     search: searchJob,
     erase: eraseJob,
     unpack: unpackJob,

@@ -1,10 +1,12 @@
 // Which of a workspace's stored files the database still names. A backup takes these, and all others may go.
+
 import { readdir } from 'node:fs/promises';
 import { join, parse } from 'node:path';
 import { distinct } from '../../engine/model/collections';
 import type { Manifest } from '../../engine/model/version';
 import type { Store } from '../../engine/run/store';
 import type { Recipe } from '../loads/recipes';
+import { sortedCopiesInUse } from '../loads/sort-job';
 import type { SourcePin } from '../loads/source-pins';
 import type { Db } from '../runtime/runtime';
 import { storedFile } from '../sources/files';
@@ -12,6 +14,8 @@ import { storedFile } from '../sources/files';
 export interface NamedFiles {
   originals: Set<string>;
   tables: Set<string>;
+  /** Tables that may not be there, and can be made again. */
+  copies: string[];
 }
 
 /** Sources as the versions that still have their tables, and the deleted mappings, have read them. */
@@ -57,14 +61,18 @@ export async function namedFiles(
     ),
   ];
   return {
+    copies: await sortedCopiesInUse(db, workspaceId),
     originals: new Set(files.flatMap(({ hash, hasOriginal }) => (hasOriginal ? hash : []))),
     tables: new Set(tables.filter((id) => id !== undefined)),
   };
 }
 
 /** The paths of the store's other files. */
-export async function unnamedPaths(store: Store, { originals, tables }: NamedFiles): Promise<string[]> {
+export async function unnamedPaths(store: Store, { originals, tables, copies }: NamedFiles): Promise<string[]> {
   const beside = async (folder: string, names: Set<string>): Promise<string[]> =>
     (await readdir(folder)).filter((name) => !names.has(parse(name).name)).map((name) => join(folder, name));
-  return [...(await beside(store.originalsFolder, originals)), ...(await beside(store.tablesFolder, tables))];
+  return [
+    ...(await beside(store.originalsFolder, originals)),
+    ...(await beside(store.tablesFolder, new Set([...tables, ...copies]))),
+  ];
 }
