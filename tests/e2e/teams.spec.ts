@@ -145,6 +145,7 @@ test('an invited person joins through single sign-on', async ({ page }) => {
     await page.getByRole('link', { name: 'Continue with Larkspur ID' }).click();
     await expect(page.getByRole('link', { name: 'Account of Newcomer' })).toBeVisible();
   } finally {
+    await page.close();
     await server.stop();
     await provider.stop();
   }

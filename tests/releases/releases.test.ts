@@ -13,7 +13,7 @@ import { fillWithHistory } from '../support/full-workspace';
 import { apiAt, colleagueOf, graphOf, mapwright, tokenOf } from '../support/team';
 
 const HERE = 'tests/releases';
-const MODEL_KEY = 'a stored key';
+const MODEL_KEY = 'a-stored-key';
 const folder = testFolders();
 
 /** What people stored, as the API shows it. */

@@ -137,7 +137,7 @@ export function ErasureDialog({
             {BEYOND_ERASURE}
             {given.kind === 'subject' &&
               !preview.elsewhere.some(({ isDeletionList }) => isDeletionList) &&
-              ' They are on no list of deleted subjects, so a later file can bring them back.'}
+              ' This subject is on no list of deleted subjects, so a later file can bring them back.'}
           </Alert>
           <Checkbox
             label="I understand that this cannot be undone"

@@ -58,7 +58,7 @@ export function Navigation({ onSearch }: { onSearch(): void }): ReactElement {
           aria-label="Search and commands"
           leftSection={<IconSearch size={17} stroke={1.7} />}
           rightSection={<Kbd size="xs">{mod}K</Kbd>}
-          py={5}
+          py={3}
           pe={10}
           bdrs="md"
           onClick={onSearch}
@@ -74,8 +74,8 @@ export function Navigation({ onSearch }: { onSearch(): void }): ReactElement {
               leftSection={<Picture size={17} stroke={1.7} />}
               active={isHere}
               aria-current={isHere ? 'page' : undefined}
-              mt={startsGroup ? 'md' : 0}
-              py={5}
+              mt={startsGroup ? 'xs' : 0}
+              py={3}
               bdrs="md"
             />
           );
