@@ -112,7 +112,7 @@ export const ADMINISTRATION = {
   invite: operation(
     'POST /invitations',
     'Make a link, /join/TOKEN, that invites someone',
-    ADMIN,
+    ['admin', 'person'],
     roleSchema.extend({ email: emailSchema }),
     (scope, { email, ...role }) => invite(scope, email, role),
     GIVES_TOKEN,

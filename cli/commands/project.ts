@@ -6,7 +6,7 @@ import { basename, dirname, join } from 'node:path';
 import { entriesOf } from '../../engine/folder/read-document';
 import type { Entries } from '../../engine/folder/zip';
 import { entriesIn, unzip, zipped } from '../../engine/folder/zip';
-import { schemaFiles } from '../../engine/model/folder';
+import { BATCHES_FOLDER, schemaFiles } from '../../engine/model/folder';
 import { Refusal } from '../../engine/model/refusal';
 import { counted } from '../../engine/model/wording';
 import type { ProjectImport } from '../../services/project/import-project';
@@ -24,6 +24,15 @@ export async function exportCommand(
   const remote = new Remote(options.url);
   if (!options.overwrite && (await entriesOf(root)).length)
     throw new Refusal(`${root} is not empty. With --overwrite, its documents are replaced by the workspace’s.`);
+  for (const source of options.withData ? await entriesOf(join(root, 'sources')) : []) {
+    const loose = (await entriesOf(join(root, 'sources', source))).find(
+      (name) => name !== 'source.json' && name !== BATCHES_FOLDER,
+    );
+    if (loose)
+      throw new Refusal(
+        `${join(root, 'sources', source, loose)} would be loaded beside the workspace’s own copy. Export the data to a new folder.`,
+      );
+  }
   await mkdir(root, { recursive: true });
   const pending = temporaryFolder(join(root, '.pending-'));
   const [zip, fresh] = [join(pending, 'project.zip'), join(pending, 'project')];

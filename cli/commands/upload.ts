@@ -59,14 +59,15 @@ async function load(remote: Remote, { load: category, strict, json }: Options): 
       ? `Version ${version.number}: ${counted(version.nodes, 'node')}, ${counted(version.edges, 'relationship')}, ${counted(version.rejects, 'reject')}`
       : `Nothing has changed since version ${sameAs?.number}.`,
   );
-  if (strict && version?.rejects) process.exitCode = 1;
+  const made = strict && sameAs ? (await remote.call<LoadDetail>(`loads/${sameAs.loadId}`)).version : version;
+  if (strict && made?.rejects) process.exitCode = 1;
 }
 
 export async function upload(paths: string[], options: Options): Promise<void> {
   const remote = new Remote(options.url);
   const { source, date } = options;
   const snapshotTime = date === undefined ? undefined : snapshotTimeInName(date.replaceAll(':', ''));
-  if (date !== undefined && !snapshotTime)
+  if (date !== undefined && !(snapshotTime && /^[\d-]{10}(?:T\d\d:?\d\d:?\d\dZ?)?$/.test(date)))
     throw new Refusal('Give the date as YYYY-MM-DD, or with a time in UTC as YYYY-MM-DDTHHMMSS.');
   const uploads: UploadSummary[] = [];
   for (const path of paths) {

@@ -1,7 +1,8 @@
 // Finds what an erasure takes from each file, and can write the tables that replace theirs. It deletes nothing.
 
 import { groupBy, sum } from '../model/collections';
-import type { Place, Subject } from '../model/erasure';
+import type { Place, Subject, Treatment } from '../model/erasure';
+import { isErasureList } from '../model/mapping';
 import type { Project } from '../model/project';
 import type { StagedTable } from '../model/table';
 import type { OnProgress } from '../run/load';
@@ -11,7 +12,7 @@ import { stagedRows } from '../sql/staged';
 import { mappedMarks } from './mapped-rows';
 import { allMarks, cellMarks, type ErasableFile, type Marked, marked, rowMarks, tablesOf, writeWithout } from './marks';
 import { findMentions, type Mentions } from './mentions';
-import { failedRows, isInOtherSheet, sightings } from './sightings';
+import { failedRows, isOutsideTable, sightings } from './sightings';
 
 export interface EraseTask {
   kind: 'erase';
@@ -34,12 +35,21 @@ export interface FileErasure {
   references: number;
 }
 
+export interface Sighted extends Place {
+  rows: number;
+  isDeletionList: boolean;
+}
+
 export interface Erased extends Mentions {
   files: FileErasure[];
-  elsewhere: (Place & { rows: number })[];
+  elsewhere: Sighted[];
   /** By the file's id and that of the table that each replaces, with a space between. */
   replacements: Record<string, StagedTable>;
 }
+
+/** Anywhere else, keeping may leak and erasing may take somebody else's, so nothing is assumed. */
+const usualTreatment = (column: string | null, isDeletionList: boolean): Treatment | undefined =>
+  isDeletionList ? 'keep' : column === null ? 'row' : undefined;
 
 /** The key's other places in a file, and the marks for those that are to go as well. */
 async function lookElsewhere(
@@ -47,26 +57,29 @@ async function lookElsewhere(
   file: ErasableFile,
   marks: Sql,
   { key, elsewhere }: Subject,
+  { mappings }: Project,
 ): Promise<{ places: Erased['elsewhere']; marks: Sql[] }> {
   const seen = tablesOf(file).map((own) => ({
     own,
-    rows: sql`SELECT "row", CASE WHEN "row" NOT IN (${failedRows(file)}) THEN name END AS name FROM ${sightings(marked(own, marks), key)}`,
+    rows: sql`SELECT "row", CASE WHEN "row" NOT IN (${failedRows(file)}) THEN name END AS name FROM ${sightings(marked(own, marks, file.read), key)}`,
   }));
   const counts = await session.rows<{ column: string | null; rows: number }>(
     sql`SELECT name AS "column", count(DISTINCT "row") AS rows FROM (${unionAll(seen.map(({ rows }) => rows))}) GROUP BY name ORDER BY name`,
   );
   const source = file.sources[0] ?? '';
+  const isDeletionList = mappings.some((mapping) => mapping.source === source && isErasureList(mapping));
   const places = counts.map((found) => ({
     ...found,
     source,
+    isDeletionList,
     treatment:
       elsewhere.find((place) => place.source === source && place.column === found.column)?.treatment ??
-      (found.column === null ? 'row' : 'keep'),
+      usualTreatment(found.column, isDeletionList),
   }));
   return {
     places,
     marks: places
-      .filter(({ treatment }) => treatment !== 'keep')
+      .filter(({ treatment }) => treatment === 'row' || treatment === 'cell')
       .flatMap(({ column, treatment }) =>
         seen.flatMap(({ own, rows }) => {
           const there = sql`(SELECT "row" FROM (${rows}) WHERE name IS NOT DISTINCT FROM ${literal(column)})`;
@@ -89,7 +102,7 @@ export async function erase(
     onProgress({ done, total: files.length, step: `Searching ${file.name}` });
     const own = mapped.get(file.id)?.map(({ marks }) => marks) ?? [];
     if (doomedIds.includes(file.id)) own.push(rowMarks(stagedRows(file.staged)));
-    const more = subject && (await lookElsewhere(session, file, allMarks(own), subject));
+    const more = subject && (await lookElsewhere(session, file, allMarks(own), subject, project));
     const marks = allMarks([...own, ...(more?.marks ?? [])]);
     const counts = await session.row<{
       rows: number;
@@ -100,7 +113,7 @@ export async function erase(
     const hasMarks = counts.rows + counts.references > 0;
     if (doomedIds.includes(file.id) || (isLoose && more?.places.length))
       fates.push({ id: file.id, fate: 'removed', rows: file.staged.rowCount, references: 0 });
-    else if (hasMarks || (subject && file.hasOriginal && (await isInOtherSheet(session, file, subject.key))))
+    else if (hasMarks || (subject && file.hasOriginal && (await isOutsideTable(session, file, subject.key))))
       fates.push({ id: file.id, fate: 'changed', ...counts });
     if (isLoose) {
       // No mapping says which of its cells are the subject's, so all those in the rows with the key count.
@@ -111,13 +124,13 @@ export async function erase(
       continue;
     }
     places.push(...(more?.places ?? []));
-    for (const one of tablesOf(file).map((table) => marked(table, marks))) {
+    for (const one of tablesOf(file).map((table) => marked(table, marks, file.read))) {
       tables.push(one);
       if (writes && subject && hasMarks) replacements[`${file.id} ${one.table.id}`] = await writeWithout(session, one);
     }
   }
   const elsewhere = [...groupBy(places, ({ source, column }) => JSON.stringify([source, column])).values()].map(
-    (same) => ({ ...(same[0] as Place), rows: sum(same.map(({ rows }) => rows)) }),
+    (same) => ({ ...(same[0] as Sighted), rows: sum(same.map(({ rows }) => rows)) }),
   );
   return { files: fates, elsewhere, replacements, ...(await findMentions(session, tables, texts, subject?.key ?? [])) };
 }

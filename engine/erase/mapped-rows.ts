@@ -1,12 +1,12 @@
 // Where mappings say that a row is about the subject, or refers to it. Keys are read by a load's own steps.
+
 import { distinct, own } from '../model/collections';
-import { columnsIn } from '../model/column-uses';
 import type { Subject } from '../model/erasure';
 import { addFrozen } from '../model/freeze';
 import { isLookup, lookupsUsedBy } from '../model/lookups';
 import { actionOf, isEnabled, type MappedNode, type Mapping, type Value } from '../model/mapping';
-import { findColumn } from '../model/names';
-import { type Entity, keyProperties, named } from '../model/ontology';
+import type { Ontology } from '../model/ontology';
+import { type Entity, keyProperties, named, namesOf } from '../model/ontology';
 import type { Project } from '../model/project';
 import { Refusal } from '../model/refusal';
 import { counted, listed, quoted } from '../model/wording';
@@ -17,7 +17,8 @@ import { type RecordNode, subjectOf } from '../plan/record-nodes';
 import type { Session } from '../run/session';
 import { surveyFeeds } from '../run/survey';
 import { readLoneValue } from '../sql/read-value';
-import { equalPairs, literal, type Sql, sql, unionAll } from '../sql/sql';
+import { all, any, equalPairs, FALSE, join, known, literal, not, type Sql, sql, TRUE, unionAll } from '../sql/sql';
+import { cellAt, stagedRecords, stagedRows } from '../sql/staged';
 import { table } from '../sql/step';
 import { cellMarks, type ErasableFile, rowMarks } from './marks';
 
@@ -62,29 +63,16 @@ function probesOf(mappings: readonly Mapping[], { name, key, properties }: Entit
   });
 }
 
-const columnsOf = (mapping: Mapping, values: readonly Value[]): (string | undefined)[] =>
-  values.flatMap(columnsIn).map((name) => findColumn(mapping.columns, name)?.name);
-
-/** The probe as a mapping of one node, over every row: a row that was filtered out is stored all the same. */
-function asMapping({ mapping, node, role, property }: Probe, key: readonly string[], all: readonly Mapping[]): Mapping {
+/** The probe as a mapping of one node. A row that it filters out may be somebody else's, so that is left to be asked about. */
+function asMapping({ mapping, node, role, property }: Probe, key: readonly string[]): Mapping {
   const names = [...(role === 'match' ? [] : key), ...(property ? [property] : [])];
   const properties = Object.fromEntries(names.map((name) => [name, node.properties[name] as Value]));
-  const read = columnsOf(mapping, Object.values(properties));
-  // There the filter is what says which entity the column names.
-  const isShared = all.some(
-    (other) =>
-      other.source === mapping.source &&
-      other.nodes.some(
-        (theirs) =>
-          theirs.entity !== node.entity &&
-          columnsOf(other, Object.values(theirs.properties)).some((name) => read.includes(name)),
-      ),
-  );
   return {
     name: mapping.name,
     source: mapping.source,
     melt: mapping.melt,
-    filter: isShared ? mapping.filter : undefined,
+    filter: mapping.filter,
+    tenantColumn: mapping.tenantColumn,
     columns: mapping.columns.map(({ optional: _, ...column }) => column),
     nodes: [
       {
@@ -107,30 +95,81 @@ const readBy = (feed: Feed, values: readonly Value[]): string[] =>
       : (columnIn(feed, column)?.name ?? []),
   );
 
-/** A row goes whole if the subject is its own, or part of its own key. Otherwise what it says of the subject goes. */
-function marksFor(feed: Feed, { mapping, node }: Probe, { ontology }: Project, rows: Sql): Sql[] {
-  const first = mapping.nodes[0] as MappedNode;
-  const naming = readBy(feed, Object.values(feed.mapping.nodes[0]?.properties ?? {}));
-  const ownKey = readBy(
+const subjectKeyOf = (feed: Feed, { nodes: [first] }: Mapping, { entities }: Ontology): string[] =>
+  readBy(
     feed,
-    (named(ontology.entities, first.entity)?.key ?? []).flatMap((part) => own(first.properties, part) ?? []),
+    (named(entities, first?.entity ?? '')?.key ?? []).flatMap((part) => own(first?.properties, part) ?? []),
   );
-  const isMelted = feed.melted && naming.includes(feed.melted.name);
-  if (!isMelted && (node === first || naming.every((name) => ownKey.includes(name)))) return [rowMarks(rows)];
+
+/**
+ * The other mappings that have a better claim to say what a row is about: their subject's key tells more rows apart.
+ * A list of staff may also be mapped as a list of their managers. `isTheirs` finds the rows that have such a key.
+ */
+async function betterClaims(
+  session: Session,
+  feed: Feed,
+  naming: readonly string[],
+  project: Project,
+): Promise<{ columns: string[]; isTheirs: Sql }> {
+  const { table: file } = feed.file;
+  const cells = (names: readonly string[]): Sql[] => names.map((name) => cellAt(namesOf(file.columns).indexOf(name)));
+  const variety = (names: readonly string[]): Promise<number> =>
+    session.value(
+      sql`SELECT count(*) FROM (SELECT DISTINCT ${join(cells(names))} FROM ${stagedRecords(file)} WHERE ${all(cells(names).map(known))})`,
+    );
+  const [columns, tests]: [string[], Sql[]] = [[], []];
+  for (const mapping of project.mappings.filter(({ source }) => source === feed.source.name)) {
+    const theirs = { ...feed, mapping };
+    const key = subjectKeyOf(theirs, mapping, project.ontology);
+    if (
+      !naming.length ||
+      !key.length ||
+      naming.every((name) => key.includes(name)) ||
+      (await variety(key)) <= (await variety(naming))
+    )
+      continue;
+    columns.push(...readBy(theirs, Object.values(mapping.nodes[0]?.properties ?? {})));
+    tests.push(all(cells(key).map(known)));
+  }
+  return { columns, isTheirs: any(tests) };
+}
+
+/** A row goes whole if the subject is its own, or part of its own key. Otherwise what it says of the subject goes. */
+async function marksFor(
+  session: Session,
+  feed: Feed,
+  { mapping, node }: Probe,
+  project: Project,
+  found: Sql,
+): Promise<Sql[]> {
   const valuesOf = (parts: readonly Pick<MappedNode, 'properties'>[]): string[] =>
     readBy(
       feed,
       parts.flatMap(({ properties }) => Object.values(properties)),
     );
-  const theirs = valuesOf([
+  const naming = valuesOf(feed.mapping.nodes);
+  const isMelted = feed.melted && naming.includes(feed.melted.name);
+  const isOwn =
+    !isMelted &&
+    (node === mapping.nodes[0] || naming.every((name) => subjectKeyOf(feed, mapping, project.ontology).includes(name)));
+  const { columns, isTheirs } = isOwn
+    ? await betterClaims(session, feed, naming, project)
+    : { columns: [], isTheirs: TRUE };
+  const among = (test: Sql): Sql =>
+    table(sql`SELECT "row" FROM ${stagedRows(feed.file.table)} WHERE "row" IN (FROM ${found}) AND ${test}`);
+  if (isTheirs === FALSE) return [rowMarks(found)];
+  const about = valuesOf([
     node,
     ...mapping.relations.filter(({ from, to }) => [from, to].includes(node.id)),
     ...mapping.events.filter(({ subject }) => subject === node.id),
   ]);
-  const others = valuesOf(mapping.nodes.filter((other) => other !== node));
-  return distinct([...naming, ...theirs.filter((name) => !others.includes(name))]).map((name) =>
-    cellMarks(feed.file.table, name, rows),
-  );
+  const others = [...columns, ...valuesOf(mapping.nodes.filter((other) => other !== node))];
+  return [
+    rowMarks(among(not(isTheirs))),
+    ...distinct([...naming, ...about.filter((name) => !others.includes(name))]).map((name) =>
+      cellMarks(feed.file.table, name, among(isTheirs)),
+    ),
+  ];
 }
 
 /** The marks of each file, by its id. `project.mappings` include the disabled and deleted ones. */
@@ -156,7 +195,7 @@ export async function mappedMarks(
         })),
       );
     const source = { name, settings: named(project.sources, name)?.settings ?? {}, files: tables };
-    probes.set(addFrozen(probing, asMapping(probe, entity.key, project.mappings), source).name, probe);
+    probes.set(addFrozen(probing, asMapping(probe, entity.key), source).name, probe);
   }
   if (probing.mappings.some((mapping) => lookupsUsedBy(mapping).length))
     probing.mappings.push(...project.mappings.filter((mapping) => isLookup(mapping) && isEnabled(mapping)));
@@ -172,23 +211,24 @@ export async function mappedMarks(
   const valueIn = ({ identifying, others }: RecordNode, name?: string): Sql =>
     sql`lower(CAST(${[...identifying, ...others].find(({ property }) => property.name === name)?.value as Sql} AS VARCHAR))`;
   const isMatch = (read: RecordNode, name?: string): Sql => {
-    const known = readings
+    const values = readings
       .filter(({ role, property }) => role === 'value' && property === name)
       .map(
         (one) =>
           sql`SELECT ${valueIn(one.read, name)} AS value, ${equalPairs(one.read.key, key)} AS is_subject FROM ${one.rows}`,
       );
     // A value that somebody else has too does not say who is meant.
-    return known.length
-      ? sql`${valueIn(read, name)} IN (FROM ${table(sql`SELECT value FROM (${unionAll(known)}) GROUP BY value HAVING bool_and(is_subject)`)})`
+    return values.length
+      ? sql`${valueIn(read, name)} IN (FROM ${table(sql`SELECT value FROM (${unionAll(values)}) GROUP BY value HAVING bool_and(is_subject)`)})`
       : sql`FALSE`;
   };
-  return readings
-    .filter(({ role }) => role !== 'value')
-    .flatMap(({ feed, rows, read, ...probe }) => {
-      const found = table(
-        sql`SELECT "row" FROM ${rows} WHERE ${probe.role === 'key' ? equalPairs(read.key, key) : isMatch(read, probe.property)}`,
-      );
-      return marksFor(feed, probe, project, found).map((marks) => ({ fileId: feed.file.placementId as string, marks }));
-    });
+  const marked: { fileId: string; marks: Sql }[] = [];
+  for (const { feed, rows, read, ...probe } of readings.filter(({ role }) => role !== 'value')) {
+    const found = table(
+      sql`SELECT "row" FROM ${rows} WHERE ${probe.role === 'key' ? equalPairs(read.key, key) : isMatch(read, probe.property)}`,
+    );
+    for (const marks of await marksFor(session, feed, probe, project, found))
+      marked.push({ fileId: feed.file.placementId as string, marks });
+  }
+  return marked;
 }

@@ -1,11 +1,13 @@
 // Which rows and cells of a file go, and its tables without them. Every row keeps its number.
+
 import { randomUUID } from 'node:crypto';
 import { recount } from '../intake/recount';
+import { namesOf } from '../model/ontology';
 import type { StagedTable } from '../model/table';
 import type { Session } from '../run/session';
 import { trimmed } from '../sql/cell';
 import { nullOf } from '../sql/dialect';
-import { aliased, join, literal, onlyIf, type Sql, sql, unionAll } from '../sql/sql';
+import { aliased, any, FALSE, join, literal, onlyIf, type Sql, sql, unionAll } from '../sql/sql';
 import { cellAt, stagedRows } from '../sql/staged';
 import { contentId, table, view } from '../sql/step';
 
@@ -49,20 +51,24 @@ export interface Marked {
   goes: Sql[];
 }
 
-/** A cell that was marked in another of the file's tables is known by its text, since preparing may rename it. */
-export function marked(own: StagedTable, marks: Sql): Marked {
-  const id = literal(own.id);
-  const byRow = table(sql`SELECT "row", bool_or(name IS NULL) AS whole,
-    list(name) FILTER (table_id = ${id}) AS names, list(text) FILTER (table_id <> ${id}) AS texts FROM ${marks} GROUP BY "row"`);
-  const texts = own.isPrepared ? sql`CASE WHEN names IS NULL THEN texts END` : sql`texts`;
+/** A cell that was marked in another of the file's tables is known by its column or, since preparing may rename that, by its text. */
+export function marked(own: StagedTable, marks: Sql, siblings: readonly StagedTable[] = []): Marked {
+  const byRow = table(sql`SELECT "row", bool_or(name IS NULL) AS whole, list(name) AS names,
+    list(text) FILTER (table_id <> ${literal(own.id)}) AS texts FROM ${marks} GROUP BY "row"`);
+  const elsewhere = new Set(siblings.filter(({ id }) => id !== own.id).flatMap(({ columns }) => namesOf(columns)));
+  const isGone = (name: string, cell: Sql): Sql =>
+    any([
+      sql`whole`,
+      sql`list_contains(names, ${literal(name)})`,
+      own.isPrepared || elsewhere.has(name) ? FALSE : sql`list_contains(texts, ${folded(cell)})`,
+    ]);
   return {
     table: own,
     rows: view(
       sql`SELECT *, whole IS NOT NULL AS is_marked, coalesce(whole, FALSE) AS is_whole FROM ${stagedRows(own)} LEFT JOIN ${byRow} USING ("row")`,
     ),
     goes: own.columns.map(
-      ({ name }, index) =>
-        sql`CASE WHEN is_marked THEN coalesce(whole OR list_contains(names, ${literal(name)}) OR list_contains(${texts}, ${folded(cellAt(index))}), FALSE) ELSE FALSE END`,
+      ({ name }, index) => sql`CASE WHEN is_marked THEN coalesce(${isGone(name, cellAt(index))}, FALSE) ELSE FALSE END`,
     ),
   };
 }

@@ -28,7 +28,8 @@ export async function findMentions(
   texts: readonly string[],
   key: readonly string[],
 ): Promise<Mentions> {
-  const keyPhrases = key.map(phraseOf);
+  // A part of a key, such as an office, is nobody's alone.
+  const keyPhrases = [phraseOf(key.join(' '))];
   if (tables.length === 0) return { erased: keyPhrases, telling: keyPhrases.filter(tells) };
   const path = session.store.scratchPath();
   try {

@@ -1,9 +1,10 @@
 // Where a key stands in a file, whatever the mappings say.
+
 import { stageFile } from '../intake/stage';
 import { isRefusal } from '../model/refusal';
 import type { Session } from '../run/session';
 import { trimmed } from '../sql/cell';
-import { all, join, literal, NULL, not, onlyIf, type Sql, sql, unionAll } from '../sql/sql';
+import { all, join, literal, NULL, not, onlyIf, type Sql, sql, TRUE, unionAll } from '../sql/sql';
 import { cellAt, stagedRows } from '../sql/staged';
 import { table } from '../sql/step';
 import { allMarks, type ErasableFile, type Marked, marked } from './marks';
@@ -42,20 +43,31 @@ export const failedRows = ({ read }: ErasableFile): Sql =>
       .map((own) => sql`SELECT "row" FROM ${stagedRows(own)} WHERE failure IS NOT NULL`),
   ]);
 
-/** A workbook's original also has the sheets that were never read. */
-export async function isInOtherSheet(
+/** An original also has the rows above the header, and a workbook the sheets that were never read. */
+export async function isOutsideTable(
   session: Session,
-  { staged: { layout }, hash, name }: ErasableFile,
+  { staged: { layout, stated }, hash, name }: ErasableFile,
   key: readonly string[],
 ): Promise<boolean> {
-  for (const sheet of (layout.sheets ?? []).filter((other) => other !== layout.sheet)) {
-    const file = { path: session.store.originalPath(hash), name, identity: hash, settings: { sheet, headerRow: 0 } };
+  const parts = [
+    ...(layout.headerRow > 1 ? [{ sheet: layout.sheet, among: sql`"row" < ${layout.headerRow}` }] : []),
+    ...(layout.sheets ?? []).filter((other) => other !== layout.sheet).map((sheet) => ({ sheet, among: TRUE })),
+  ];
+  for (const { sheet, among } of parts) {
+    const file = {
+      path: session.store.originalPath(hash),
+      name,
+      identity: hash,
+      settings: { ...stated, delimiter: layout.delimiter, sheet, headerRow: 0 },
+    };
     const staged = await stageFile(session, file).catch((error) => (isRefusal(error) ? error : Promise.reject(error)));
     // One that cannot be read cannot be cleared either.
     if (
       staged instanceof Error
         ? !staged.message.endsWith('is empty.')
-        : await session.value<boolean>(sql`SELECT count(*) > 0 FROM ${sightings(marked(staged, allMarks([])), key)}`)
+        : await session.value<boolean>(
+            sql`SELECT count(*) > 0 FROM ${sightings(marked(staged, allMarks([])), key)} WHERE ${among}`,
+          )
     )
       return true;
   }

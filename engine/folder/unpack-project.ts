@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { stageFile } from '../intake/stage';
 import { Refusal } from '../model/refusal';
 import type { Engine } from '../run/engine';
+import { Store } from '../run/store';
 import type { Reader } from './read-batches';
 import { entriesOf } from './read-document';
 import { type ProjectFolder, readProjectFolder } from './read-project';
@@ -14,11 +15,14 @@ export interface UnpackTask {
   kind: 'unpack';
   /** Of a zip file. */
   path: string;
+  /** The root of a store of its own, so that a folder that is not applied leaves nothing in the workspace's. */
+  storeRoot: string;
 }
 
-/** Reads a zipped project folder, and keeps its files in the store as uploads are kept. */
-export async function unpackProject(engine: Engine, { path: zip }: UnpackTask): Promise<ProjectFolder> {
-  const { store } = engine;
+/** Reads a zipped project folder, and keeps its files as uploads are kept. */
+export async function unpackProject(own: Engine, { path: zip, storeRoot }: UnpackTask): Promise<ProjectFolder> {
+  const store = new Store({ root: storeRoot, durable: true });
+  const engine = own.over(store);
   const unpacked = store.scratchPath();
   await unzip(zip, unpacked);
   // Zipping a folder puts the folder itself in.

@@ -9,7 +9,10 @@ export type Treatment = keyof typeof TREATMENTS;
 const placeSchema = z.object({
   source: nameSchema,
   column: nameSchema.nullable().describe('Null for rows that could not be read'),
-  treatment: z.enum(Object.keys(TREATMENTS) as Treatment[]),
+  treatment: z
+    .enum(Object.keys(TREATMENTS) as Treatment[])
+    .optional()
+    .describe('Each place needs one before the erasure can start'),
 });
 export type Place = z.infer<typeof placeSchema>;
 

@@ -53,6 +53,7 @@ CREATE TABLE "Verification" (
 -- CreateTable
 CREATE TABLE "PasswordReset" (
     "userId" TEXT NOT NULL PRIMARY KEY,
+    "issuerId" TEXT,
     "tokenHash" TEXT NOT NULL,
     "expiresAt" DATETIME NOT NULL,
     CONSTRAINT "PasswordReset_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User" ("id") ON DELETE CASCADE ON UPDATE CASCADE
@@ -107,6 +108,7 @@ CREATE TABLE "Invitation" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "workspaceId" TEXT NOT NULL,
     "email" TEXT NOT NULL,
+    "issuerId" TEXT NOT NULL,
     "tokenHash" TEXT NOT NULL,
     "isAdmin" BOOLEAN NOT NULL,
     "grants" TEXT NOT NULL,
@@ -133,6 +135,7 @@ CREATE TABLE "Source" (
     "name" TEXT NOT NULL,
     "settings" TEXT NOT NULL DEFAULT '{}',
     "revision" INTEGER NOT NULL DEFAULT 1,
+    "nextFile" TEXT,
     "connection" TEXT,
     "secret" TEXT,
     CONSTRAINT "Source_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace" ("id") ON DELETE CASCADE ON UPDATE CASCADE

@@ -5,7 +5,7 @@ import type { Invitation } from '../../prisma/generated/client';
 import type { Db, Runtime } from '../runtime/runtime';
 import { hashToken, newToken } from '../secrets';
 import { readAccount } from './account-form';
-import { audit, orMissing, requireAdmin, type Scope } from './scope';
+import { audit, orMissing, requireAdmin, requirePerson, type Scope } from './scope';
 import { createAccount, signIn, startSession } from './sign-in';
 
 const VALID_DAYS = 7;
@@ -16,10 +16,13 @@ const spent = (): Refusal =>
 /** Gives the token of a one-time link. Only its hash is stored, and it replaces any earlier link for that address. */
 export async function invite(scope: Scope, email: string, { isAdmin, grants }: Role): Promise<string> {
   requireAdmin(scope);
+  // Whoever holds the link can become a person.
+  requirePerson(scope);
   const { workspaceId } = scope.actor;
   const token = newToken();
   const data = {
     tokenHash: hashToken(token),
+    issuerId: scope.actor.userId,
     isAdmin,
     grants: JSON.stringify(grants),
     expiresAt: new Date(Date.now() + VALID_DAYS * 86_400_000),

@@ -43,6 +43,11 @@ async function changeMember(
     if ((await tx.member.count({ where: { workspaceId, isAdmin: true } })) === 0) {
       throw new Refusal('A workspace needs an administrator. Make someone else one first.');
     }
+    if (!(await tx.member.count({ where: { workspaceId, userId, isAdmin: true } }))) {
+      // Or they could come back through a link of their own making.
+      await tx.invitation.deleteMany({ where: { workspaceId, issuerId: userId } });
+      await tx.passwordReset.deleteMany({ where: { issuerId: userId } });
+    }
     await audit(tx, scope.actor, action, user.email);
   });
 }

@@ -1,4 +1,5 @@
 // Signing in through an OpenID Connect provider. It says who someone is; only an invitation makes them a member.
+
 import { randomUUID } from 'node:crypto';
 import type { Configuration } from 'openid-client';
 import { isRefusal, Refusal } from '../../engine/model/refusal';
@@ -6,7 +7,7 @@ import type { Invitation } from '../../prisma/generated/client';
 import type { Db, Runtime } from '../runtime/runtime';
 import { admit, openInvitation } from './invitations';
 import { orMissing } from './scope';
-import { createAccount, startSession } from './sign-in';
+import { createAccount, passwordOf, startSession } from './sign-in';
 
 export const CALLBACK_PATH = '/oidc/callback';
 const TIMEOUT_SECONDS = 15;
@@ -102,6 +103,13 @@ function identify(runtime: Runtime, query: string, { state, nonce, verifier }: O
   });
 }
 
+/** An administrator who invited this address, or reset its password, could have chosen that password themselves. */
+async function shutOthersOut(tx: Db, userId: string): Promise<void> {
+  await tx.account.deleteMany({ where: passwordOf(userId) });
+  await tx.session.deleteMany({ where: { userId } });
+  await tx.passwordReset.deleteMany({ where: { userId } });
+}
+
 /** The account for an identity that has not been here before. */
 async function link(tx: Db, { account, email, isVerified, name }: Identity, isInvited: boolean): Promise<string> {
   const user = await tx.user.findUnique({ where: { email } });
@@ -113,11 +121,9 @@ async function link(tx: Db, { account, email, isVerified, name }: Identity, isIn
       'forbidden',
     );
   const userId = user?.id ?? (await createAccount(tx, { email, name: name || email }));
-  // Any administrator could have invited this address, and chosen the password themselves.
   if (user && !user.emailVerified) {
     await tx.account.deleteMany({ where: { userId } });
-    await tx.session.deleteMany({ where: { userId } });
-    await tx.passwordReset.deleteMany({ where: { userId } });
+    await shutOthersOut(tx, userId);
   }
   await tx.user.update({ where: { id: userId }, data: { emailVerified: isVerified } });
   await tx.account.create({ data: { ...account, id: randomUUID(), userId } });
@@ -142,6 +148,7 @@ export async function completeOidc(runtime: Runtime, query: string, attempt: Oid
         ? await tx.invitation.findMany({ where: { email, expiresAt: { gt: new Date() } } })
         : [];
     const id = known?.userId ?? (await link(tx, identity, invitations.length > 0));
+    if (known && followed && !known.user.emailVerified) await shutOthersOut(tx, id);
     for (const invitation of invitations) await admit(tx, invitation);
     return id;
   });

@@ -54,10 +54,10 @@ export async function changePassword(
 }
 
 /** Gives the token of a one-time link, which replaces any earlier one. */
-export async function issueReset(tx: Db, email: string): Promise<string> {
+export async function issueReset(tx: Db, email: string, issuerId: string | null = null): Promise<string> {
   const { id: userId } = orMissing(await tx.user.findUnique({ where: { email } }), 'account');
   const token = newToken();
-  const data = { tokenHash: hashToken(token), expiresAt: new Date(Date.now() + RESET_VALID_MS) };
+  const data = { issuerId, tokenHash: hashToken(token), expiresAt: new Date(Date.now() + RESET_VALID_MS) };
   await tx.passwordReset.upsert({ where: { userId }, create: { userId, ...data }, update: data });
   return token;
 }
@@ -82,7 +82,7 @@ export async function resetPassword(scope: Scope, userId: string): Promise<strin
         'forbidden',
       );
     await audit(tx, actor, 'member.reset-password', user.email);
-    return issueReset(tx, user.email);
+    return issueReset(tx, user.email, actor.userId);
   });
 }
 
@@ -104,8 +104,14 @@ export const emailToReset = async ({ db }: Runtime, token: string): Promise<stri
 export async function completeReset(runtime: Runtime, token: string, password: unknown): Promise<Headers> {
   const { id } = await openReset(runtime.db, token);
   const hash = await hashPassword(parseOrRefuse(passwordSchema, password));
-  await runtime.db.$transaction(async (tx) =>
-    replacePassword(tx, (await openReset(tx, token)).id, hash, 'member.choose-password'),
-  );
+  await runtime.db.$transaction(async (tx) => {
+    await openReset(tx, token);
+    // The link's maker could have chosen this password, so it proves nothing about the address.
+    await tx.user.updateMany({
+      where: { id, passwordReset: { issuerId: { not: null } } },
+      data: { emailVerified: false },
+    });
+    await replacePassword(tx, id, hash, 'member.choose-password');
+  });
   return startSession(runtime, id);
 }

@@ -28,6 +28,7 @@ export function listWorkspaces({ db, actor: { userId, workspaceId, token } }: Sc
 export async function addWorkspace(tx: Db, name: string, founder: Omit<Author, 'workspaceId'>): Promise<string> {
   const admin = { userId: founder.userId, isAdmin: true, grants: JSON.stringify(ALL_GRANTS) };
   const { id } = await tx.workspace.create({ data: { name, members: { create: admin } } });
+  await tx.passwordReset.deleteMany({ where: { userId: founder.userId } });
   await audit(tx, { ...founder, workspaceId: id }, 'workspace.create', name);
   return id;
 }

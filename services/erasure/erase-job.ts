@@ -1,4 +1,5 @@
 // The one exception to immutability: it writes replacements, repoints what used them in one transaction, and deletes.
+
 import type { Erased } from '../../engine/erase/erase';
 import { groupBy, sum } from '../../engine/model/collections';
 import { sameDocument } from '../../engine/model/document';
@@ -6,7 +7,7 @@ import type { ErasureTarget } from '../../engine/model/erasure';
 import { isRefusal, Refusal } from '../../engine/model/refusal';
 import type { StagedTable } from '../../engine/model/table';
 import type { Manifest } from '../../engine/model/version';
-import { counted } from '../../engine/model/wording';
+import { counted, quoted } from '../../engine/model/wording';
 import type { Job, PrismaClient } from '../../prisma/generated/client';
 import { type Author, audit } from '../access/scope';
 import type { JobHandler, RunTask } from '../jobs/job';
@@ -188,6 +189,11 @@ async function replaceAll(
   const erased = await runTask({ ...stock, kind: 'erase', texts, writes: true });
   const findings = await findingsOf(db, workspaceId, stock, erased, []);
   if (findings.preview.digest !== digest) throw outdated();
+  const open = erased.elsewhere.find(({ treatment }) => !treatment);
+  if (open)
+    throw new Refusal(
+      `Nothing was erased. Say what to do where ${quoted(open.column ?? '')} of ${quoted(open.source)} has the key.`,
+    );
   const repoint = repointing(stock, erased);
   const remade = await remake(db, workspaceId, findings, repoint, runTask);
   // People may have gone on talking to the copilot meanwhile.

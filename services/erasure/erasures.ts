@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { type ErasureTarget, erasureTargetSchema } from '../../engine/model/erasure';
 import { type Page, rowsOfPage } from '../../engine/model/paging';
 import { Refusal } from '../../engine/model/refusal';
-import type { StagedTable } from '../../engine/model/table';
 import { orMissing, requireAdmin, type Scope } from '../access/scope';
 import { type JobRun, runOf } from '../jobs/job';
 import { runJob } from '../jobs/run-job';
@@ -45,8 +44,8 @@ export async function listErasures(scope: Scope, page: number): Promise<Page<Job
 }
 
 /** An erasure deletes every table that nothing names, so call this in the transaction that first names these. */
-export async function requireUnerased(tx: Db, { actor, engine }: Scope, tables: readonly StagedTable[]): Promise<void> {
+export async function requireUnerased(tx: Db, { actor, engine }: Scope, tableIds: readonly string[]): Promise<void> {
   const isErasing = await tx.job.count({ where: { workspaceId: actor.workspaceId, kind: 'erase', state: 'running' } });
-  if (isErasing || !tables.every(({ id }) => engine.store.hasTable(id)))
+  if (isErasing || !tableIds.every((id) => engine.store.hasTable(id)))
     throw new Refusal('An erasure ran at the same time, so nothing was added. Try again once it has ended.', 'stale');
 }

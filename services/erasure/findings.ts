@@ -1,9 +1,10 @@
 // What an erasure would take, for the confirmation and for the erasure itself.
-import type { Erased, EraseTask } from '../../engine/erase/erase';
+
+import type { Erased, EraseTask, Sighted } from '../../engine/erase/erase';
 import type { ErasableFile } from '../../engine/erase/marks';
 import { distinct, groupBy } from '../../engine/model/collections';
 import type { ErasureTarget } from '../../engine/model/erasure';
-import { isErasureList, type Mapping } from '../../engine/model/mapping';
+import type { Mapping } from '../../engine/model/mapping';
 import { contentId } from '../../engine/sql/step';
 import type { Version } from '../../prisma/generated/client';
 import { orMissing } from '../access/scope';
@@ -58,6 +59,7 @@ export async function takeStock(tx: Db, workspaceId: string, target: ErasureTarg
     ...(await tx.retiredMapping.findMany({ where, orderBy: { id: 'asc' } })),
   ];
   const project = {
+    tenantCode: (await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId } })).tenantCode ?? undefined,
     ontology: (await currentOntology(tx, workspaceId)).ontology,
     sources,
     mappings: documents.map(({ document }): Mapping => JSON.parse(document)),
@@ -86,7 +88,7 @@ export interface ErasurePreview {
   /** `removed`: the file goes. `changed`: rows or cells go, and with them the file as it was uploaded. */
   files: { name: string; source?: string; fate: 'removed' | 'changed'; rows: number; references: number }[];
   /** Cells that have the key where no mapping says that it stands for the subject. */
-  elsewhere: (Erased['elsewhere'][number] & { isDeletionList: boolean })[];
+  elsewhere: Sighted[];
   /** Other batches that have the same bytes, and stay. */
   copies: string[];
   /** Those that are made again. */
@@ -162,10 +164,7 @@ export async function findingsOf(
     );
   const changed = scrubbed(traces, erased);
   const count = (kind: Trace['kind']): number => changed.filter(({ trace }) => trace.kind === kind).length;
-  const elsewhere = erased.elsewhere.map((place) => ({
-    ...place,
-    isDeletionList: stock.project.mappings.some((mapping) => mapping.source === place.source && isErasureList(mapping)),
-  }));
+  const { elsewhere } = erased;
   return {
     hashes,
     versions,

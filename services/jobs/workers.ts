@@ -67,7 +67,7 @@ export class Workers {
       () => {},
     );
     // Pages must stay quick while a load takes every core. Set at once, since on Linux only later threads inherit it.
-    if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
+    if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
     return child;
   }
 }

@@ -43,11 +43,12 @@ export async function sourceOfDraft(db: Db, actor: Actor, { mapping, attachment 
     settings = {},
     files = [],
     isConnected,
+    usual,
   } = (await readSource(db, { workspaceId: actor.workspaceId, name })) ?? {};
   // For a source that is pulled, an attachment is only a sample.
   const upload = attachment && !isConnected && (await ownUpload(db, actor, attachment.id));
   if (!upload || files.map(fingerprintOf).includes(fingerprintOf(upload))) return { name, settings, files };
-  if (files.at(-1)?.table.isPrepared)
+  if (files.at(-1)?.table.isPrepared || usual?.preparedWith.importerId || usual?.preparedWith.transformerId)
     throw new Refusal(
       `The files of ${quoted(name)} go through an importer or transformer. Add ${upload.name} on the source’s page, where those are chosen.`,
     );

@@ -62,10 +62,11 @@ export async function removeMapping(
   tx: Db,
   { id, workspaceId }: MappingRow,
   { ontology }: SavedOntology,
+  freezes = true,
 ): Promise<void> {
   const current = await currentVersion(tx, workspaceId);
   const run = current && (await tx.mappingRun.findFirst({ where: { mappingId: id, versionId: current.id } }));
-  if (current && run && !isLookup(JSON.parse(run.document))) {
+  if (freezes && current && run && !isLookup(JSON.parse(run.document))) {
     // Edits since that load may not fit the files that it read.
     const loaded = renameCarrier(
       await ontologyAt(tx, workspaceId, current.ontologyRevision),

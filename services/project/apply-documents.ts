@@ -110,7 +110,7 @@ export const applyPreparers: Step = async (tx, { workspaceId }, { preparers, pro
 };
 
 /** Each passes Save's own validation, beside the folder's other mappings. */
-export const applyMappings: Step = async (tx, actor, { project: { mappings } }) => {
+export const applyMappings: Step = async (tx, actor, { project: { mappings }, sources: inFolder }) => {
   const { workspaceId } = actor;
   const [saved, sources] = [await currentOntology(tx, workspaceId), await readSources(tx, { workspaceId })];
   const rows = (await tx.mapping.findMany({ where: { workspaceId }, orderBy: { name: 'asc' } })).map((row) => ({
@@ -119,6 +119,7 @@ export const applyMappings: Step = async (tx, actor, { project: { mappings } }) 
   }));
   const unclaimed = new Set(rows.filter(({ name }) => !named(mappings, name)));
   const changes: Change[] = [];
+  const frozen = inFolder.flatMap(({ deleted }) => deleted.map(({ mapping }) => mapping));
   for (const given of mappings) {
     const subject = `Mapping ${quoted(given.name)}`;
     // Under a new name it is still the mapping of that source and subject; deleted, the old one would stay in the graph beside it.
@@ -166,7 +167,12 @@ export const applyMappings: Step = async (tx, actor, { project: { mappings } }) 
     });
   }
   for (const row of unclaimed) {
-    await removeMapping(tx, row, saved);
+    await removeMapping(
+      tx,
+      row,
+      saved,
+      !frozen.some(({ name, source }) => name === row.name && source === row.mapping.source),
+    );
     changes.push({
       subject: `Mapping ${quoted(row.name)}`,
       action: 'delete',

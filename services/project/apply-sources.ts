@@ -1,14 +1,20 @@
 // Gives a workspace a project folder's sources and files. No source or file is ever taken away.
+
 import type { FolderFile } from '../../engine/folder/read-batches';
 import type { FolderSource } from '../../engine/folder/read-source';
 import { sameDocument } from '../../engine/model/document';
-import { counted, quoted } from '../../engine/model/wording';
+import { layoutSettingsIn } from '../../engine/model/layout';
+import type { PreparerChoice, PreparerKind } from '../../engine/model/preparer';
+import { PREPARER_KINDS } from '../../engine/model/preparer';
+import { counted, listed, quoted } from '../../engine/model/wording';
 import type { Actor } from '../access/scope';
+import { orMissing } from '../access/scope';
 import type { SourcePin } from '../loads/source-pins';
 import type { Db } from '../runtime/runtime';
 import { readingSettingsSchema } from '../sources/change-source';
 import { fingerprintOf } from '../sources/files';
 import { batchIdFor, sourceIdFor } from '../sources/place-files';
+import type { FileReading } from '../sources/read-sources';
 import { type PlacedFile, preparedFields, readSource, type StoredSource } from '../sources/read-sources';
 import type { Change, Step } from './apply-documents';
 
@@ -32,11 +38,32 @@ function pairFiles(files: readonly FolderFile[], stored: readonly PlacedFile[]):
   return pairs;
 }
 
+async function choiceOf(
+  tx: Db,
+  { workspaceId }: Actor,
+  names: Partial<Record<PreparerKind, string>>,
+): Promise<PreparerChoice> {
+  const idOf = async (kind: PreparerKind): Promise<string | undefined> =>
+    (await tx.preparer.findFirst({ where: { workspaceId, kind, name: names[kind] ?? '' } }))?.id;
+  return { importerId: await idOf('importer'), transformerId: await idOf('transformer') };
+}
+
+/** Files that are stored stay as they were read. */
+async function applyReading(tx: Db, actor: Actor, { name, settings }: FolderSource): Promise<string[]> {
+  const { id, usual } = orMissing(await readSource(tx, { workspaceId: actor.workspaceId, name }), 'source');
+  const wanted: FileReading = { layout: layoutSettingsIn(settings), preparedWith: await choiceOf(tx, actor, settings) };
+  if (sameDocument(usual, wanted)) return [];
+  await tx.source.update({ where: { id }, data: { nextFile: JSON.stringify(wanted) } });
+  const ways = [
+    wanted.layout ? `the layout ${JSON.stringify(wanted.layout)}` : 'the layout that is detected',
+    ...PREPARER_KINDS.map((kind) => (settings[kind] ? `the ${kind} ${quoted(settings[kind])}` : `no ${kind}`)),
+  ];
+  return [`Read its next file with ${listed(ways)}.`];
+}
+
 async function addFile(tx: Db, actor: Actor, sourceId: string, file: FolderFile): Promise<string> {
   const { workspaceId, userId } = actor;
   const { name, hash, bytes, staged, table, isExcluded, lockedRows = [] } = file;
-  const idOf = async (kind: string, preparer = ''): Promise<string | undefined> =>
-    (await tx.preparer.findFirst({ where: { workspaceId, kind, name: preparer } }))?.id;
   const stored = {
     workspaceId,
     name,
@@ -52,10 +79,7 @@ async function addFile(tx: Db, actor: Actor, sourceId: string, file: FolderFile)
     lockedRows: JSON.stringify(lockedRows),
     fileId: (await tx.file.create({ data: stored })).id,
     batchId: await batchIdFor(tx, actor, sourceId, file.snapshotTime),
-    ...preparedFields(table, {
-      importerId: await idOf('importer', file.importer),
-      transformerId: await idOf('transformer', file.transformer),
-    }),
+    ...preparedFields(table, await choiceOf(tx, actor, file)),
   };
   return (await tx.batchFile.create({ data })).id;
 }
@@ -72,6 +96,7 @@ async function applySource(tx: Db, actor: Actor, source: FolderSource, before?: 
     });
     details.push(`Read values with ${JSON.stringify(settings)}, not ${JSON.stringify(before?.settings ?? {})}.`);
   }
+  const isPaired = (stored: PlacedFile): boolean => [...pairs.values()].includes(stored);
   const pairs = pairFiles(source.files, before ? [...before.files, ...before.excluded] : []);
   const placementIds: string[] = [];
   for (const file of source.files) {
@@ -82,6 +107,15 @@ async function applySource(tx: Db, actor: Actor, source: FolderSource, before?: 
       details.push(
         `Add ${name}, ${counted(file.table.rowCount, 'record')} of ${snapshotTime.slice(0, 10)}${isExcluded ? ', excluded' : ''}.`,
       );
+    // A file that was edited in the folder takes the place of what it was.
+    const replaced =
+      isExcluded === undefined &&
+      before?.files.find((one) => one.name === name && one.snapshotTime === snapshotTime && !isPaired(one));
+    if (replaced) {
+      await tx.batchFile.update({ where: { id: replaced.placementId }, data: { isExcluded: true } });
+      await tx.batchFile.update({ where: { id: placementIds.at(-1) }, data: { isExcluded: false } });
+      details.push(`Exclude the stored ${name}, which the folder’s replaces.`);
+    }
     if (!placed || isExcluded === undefined) continue;
     if (isExcluded !== placed.isExcluded) details.push(`${isExcluded ? 'Exclude' : 'Include'} ${name}.`);
     if (snapshotTime !== placed.snapshotTime) details.push(`Move ${name} to ${snapshotTime}.`);
@@ -90,9 +124,11 @@ async function applySource(tx: Db, actor: Actor, source: FolderSource, before?: 
       data: { isExcluded, batchId: await batchIdFor(tx, actor, sourceId, snapshotTime) },
     });
   }
+  const known = (await tx.retiredMapping.findMany({ where: { workspaceId, sourcePin: { contains: sourceId } } })).map(
+    ({ document }) => JSON.parse(document).name,
+  );
   for (const { mapping, deletedAt, files, settings: then } of source.deleted) {
-    const known = await tx.retiredMapping.findMany({ where: { workspaceId, deletedAt } });
-    if (known.some(({ document }) => JSON.parse(document).name === mapping.name)) continue;
+    if (known.includes(mapping.name) && known.splice(known.indexOf(mapping.name), 1)) continue;
     const pin: SourcePin = {
       sourceId,
       settings: then,
@@ -107,7 +143,7 @@ async function applySource(tx: Db, actor: Actor, source: FolderSource, before?: 
     });
     details.push(`Keep what the deleted mapping ${quoted(mapping.name)} had loaded.`);
   }
-  return details;
+  return [...details, ...(await applyReading(tx, actor, source))];
 }
 
 export const applySources: Step = async (tx, actor, { sources }) => {

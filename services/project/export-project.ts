@@ -50,7 +50,7 @@ function put<Kind extends DocumentKind>(
 }
 
 const preparerNames = (
-  { preparedWith }: PlacedFile,
+  { preparedWith }: Pick<PlacedFile, 'preparedWith'>,
   preparers: readonly SavedPreparer[],
 ): { importer?: string; transformer?: string } => ({
   importer: preparers.find(({ id }) => id === preparedWith.importerId)?.name,
@@ -140,9 +140,7 @@ export async function exportProject(scope: Scope, withData: boolean): Promise<Re
 
     const retired = await tx.retiredMapping.findMany({ where, orderBy: { deletedAt: 'asc' } });
     for (const [source, fileName] of withFileNames(await readSources(tx, where))) {
-      const newest = source.files.at(-1);
-      // So that a file which is put in the folder is read as the newest one was.
-      const usual = newest && { ...newest.staged.stated, ...preparerNames(newest, preparers) };
+      const usual = { ...source.usual.layout, ...preparerNames(source.usual, preparers) };
       put(entries, `sources/${fileName}/source.json`, 'source', {
         name: fileName === source.name ? undefined : source.name,
         ...usual,

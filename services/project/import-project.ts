@@ -1,16 +1,22 @@
+import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import type { ProjectFolder } from '../../engine/folder/read-project';
-import { refuseIssues } from '../../engine/model/document';
+import type { UnpackTask } from '../../engine/folder/unpack-project';
+import { refuseIssues, sameDocument } from '../../engine/model/document';
 import { errorsOf } from '../../engine/model/issue';
 import { Refusal } from '../../engine/model/refusal';
 import { listed } from '../../engine/model/wording';
 import { checkProject, describeIssue } from '../../engine/plan/check-project';
+import { Store } from '../../engine/run/store';
 import { contentId } from '../../engine/sql/step';
 import { audit, requireAdmin, type Scope } from '../access/scope';
 import { requireUnerased } from '../erasure/erasures';
 import type { JobHandler } from '../jobs/job';
 import { runJob } from '../jobs/run-job';
+import type { Db } from '../runtime/runtime';
 import { type Upload, writeToDisk } from '../sources/upload';
+import type { NamedFiles } from '../storage/named-files';
+import { namedFiles } from '../storage/named-files';
 import {
   applyMappings,
   applyOntology,
@@ -28,9 +34,15 @@ export interface ProjectImport {
   isApplied: boolean;
 }
 
+interface Trial {
+  changes: Change[];
+  /** The stored files that the workspace would name. */
+  named: NamedFiles;
+}
+
 /** Thrown to roll back, so that the diff comes from the very steps that would apply it. */
-class OnlyPreview extends Error {
-  constructor(readonly result: ProjectImport) {
+class OnlyTried extends Error {
+  constructor(readonly trial: Trial) {
     super();
   }
 }
@@ -39,43 +51,76 @@ const STEPS = [applySettings, applyOntology, applyPreparers, applySources, apply
 
 /** Gives a `ProjectFolder` as JSON. */
 export const unpackJob: JobHandler = async ({ input }, _db, runTask) => {
-  const folder = await runTask({ kind: 'unpack', path: JSON.parse(input) });
+  const folder = await runTask(JSON.parse(input) as UnpackTask);
   return async () => JSON.stringify(folder);
 };
 
-async function receiveFolder(scope: Scope, body: Upload['body']): Promise<ProjectFolder> {
-  const path = scope.engine.store.scratchPath();
-  try {
-    await writeToDisk({ name: 'The zip file', body }, path);
-    return JSON.parse(await runJob(scope, 'unpack', path));
-  } finally {
-    await rm(path, { force: true });
-  }
+async function applySteps(tx: Db, { actor }: Scope, folder: ProjectFolder): Promise<Change[]> {
+  const changes: Change[] = [];
+  for (const step of STEPS) changes.push(...(await step(tx, actor, folder)));
+  return changes;
 }
+
+const tryFolder = (scope: Scope, folder: ProjectFolder): Promise<Trial> =>
+  scope.db
+    .$transaction(async (tx) => {
+      throw new OnlyTried({
+        changes: await applySteps(tx, scope, folder),
+        named: await namedFiles(tx, scope.actor.workspaceId),
+      });
+    })
+    .catch((error) => (error instanceof OnlyTried ? error.trial : Promise.reject(error)));
+
+/** Of what is shown, and of the contents that it only sums up. */
+const digestOf = (
+  changes: readonly Change[],
+  { project: { sources: _, ...documents }, preparers, sources }: ProjectFolder,
+): string =>
+  contentId(
+    changes,
+    documents,
+    preparers,
+    sources.map(({ files }) => files.map(({ hash }) => hash)),
+  );
+
+/** Moves the files that the workspace will name into its store. Gives the tables' ids. */
+async function adopt(store: Store, unpacked: Store, { originals, tables }: NamedFiles): Promise<string[]> {
+  for (const hash of originals)
+    if (existsSync(unpacked.originalPath(hash)))
+      await store.keep(unpacked.originalPath(hash), store.originalPath(hash));
+  const ids = [...tables].filter((id) => unpacked.hasTable(id));
+  for (const id of ids) await store.keep(unpacked.tablePath(id), store.tablePath(id));
+  return ids;
+}
+
+const outdated = (): Refusal =>
+  new Refusal(
+    'The workspace or the folder changed after you saw the differences, so nothing was applied. Look at them again.',
+    'stale',
+  );
 
 /** `body` is a zipped project folder. It applies, whole, only with the digest of the changes that it makes. */
 export async function importProject(scope: Scope, body: Upload['body'], accepted?: string): Promise<ProjectImport> {
   requireAdmin(scope);
-  const folder = await receiveFolder(scope, body);
-  refuseIssues([
-    ...folder.issues,
-    ...errorsOf(checkProject(folder.project)).map((issue) => ({ ...issue, message: describeIssue(issue) })),
-  ]);
-  const tables = folder.sources.flatMap(({ files, deleted }) =>
-    [...files, ...deleted.flatMap((entry) => entry.files)].map(({ table }) => table),
-  );
-  return scope.db
-    .$transaction(async (tx) => {
-      await requireUnerased(tx, scope, tables);
-      const changes: Change[] = [];
-      for (const step of STEPS) changes.push(...(await step(tx, scope.actor, folder)));
-      const digest = contentId(changes);
-      if (accepted === undefined) throw new OnlyPreview({ changes, digest, isApplied: false });
-      if (accepted !== digest)
-        throw new Refusal(
-          'The workspace or the folder changed after you saw the differences, so nothing was applied. Look at them again.',
-          'stale',
-        );
+  const { store } = scope.engine;
+  const storeRoot = store.scratchPath();
+  try {
+    const unpacked = new Store({ root: storeRoot, durable: true });
+    const task: UnpackTask = { kind: 'unpack', path: unpacked.scratchPath(), storeRoot };
+    await writeToDisk({ name: 'The zip file', body }, task.path);
+    const folder: ProjectFolder = JSON.parse(await runJob(scope, 'unpack', task));
+    refuseIssues([
+      ...folder.issues,
+      ...errorsOf(checkProject(folder.project)).map((issue) => ({ ...issue, message: describeIssue(issue) })),
+    ]);
+    const { changes, named } = await tryFolder(scope, folder);
+    const digest = digestOf(changes, folder);
+    if (accepted === undefined) return { changes, digest, isApplied: false };
+    if (accepted !== digest) throw outdated();
+    const tableIds = await adopt(store, unpacked, named);
+    await scope.db.$transaction(async (tx) => {
+      await requireUnerased(tx, scope, tableIds);
+      if (!sameDocument(await applySteps(tx, scope, folder), changes)) throw outdated();
       await audit(
         tx,
         scope.actor,
@@ -85,7 +130,9 @@ export async function importProject(scope: Scope, body: Upload['body'], accepted
           20,
         ) || 'no changes',
       );
-      return { changes, digest, isApplied: true };
-    })
-    .catch((error) => (error instanceof OnlyPreview ? error.result : Promise.reject(error)));
+    });
+    return { changes, digest, isApplied: true };
+  } finally {
+    await rm(storeRoot, { recursive: true, force: true });
+  }
 }

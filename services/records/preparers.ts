@@ -158,7 +158,12 @@ export async function offerPreparers(
   requireGrant(scope, 'data', 'write');
   const { db, actor } = scope;
   const { workspaceId } = actor;
-  const { id = '', files = [], excluded = [] } = (await readSource(db, { workspaceId, name: request.source })) ?? {};
+  const {
+    id = '',
+    files = [],
+    excluded = [],
+    usual,
+  } = (await readSource(db, { workspaceId, name: request.source })) ?? {};
   const placed = [...files, ...excluded].find(({ placementId }) => placementId === request.placementId);
   const tables = placed
     ? [placed.staged]
@@ -182,10 +187,13 @@ export async function offerPreparers(
     fitting
       .filter((row) => row.kind === kind)
       .map((row) => ({ id: row.id, name: row.name, description: row.description }));
-  const { importerId, transformerId } = (placed ?? files.at(-1))?.preparedWith ?? {};
+  const { importerId, transformerId } = (placed ?? usual)?.preparedWith ?? {};
   return {
     importer: ofKind('importer'),
     transformer: ofKind('transformer'),
-    usual: { importerId: fitting.find((row) => row.id === importerId)?.id, transformerId },
+    usual: {
+      importerId: fitting.find((row) => row.id === importerId)?.id,
+      transformerId: rows.find((row) => row.id === transformerId)?.id,
+    },
   };
 }

@@ -67,7 +67,7 @@ export async function addToSources(scope: Scope, imports: readonly NewFiles[]): 
     await requireUnerased(
       tx,
       scope,
-      prepared.flatMap(({ files }) => files.map(({ table }) => table)),
+      prepared.flatMap(({ files }) => files.map(({ table }) => table.id)),
     );
     const sourceIds: string[] = [];
     // Room is made first, so that two sheets for one source do not replace each other.

@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import { readRows, type TableRow } from '../../engine/intake/preview';
+import { sameDocument } from '../../engine/model/document';
 import { type LayoutSettings, layoutSettingsSchema } from '../../engine/model/layout';
 import { named } from '../../engine/model/ontology';
 import { isRefusal, Refusal } from '../../engine/model/refusal';
@@ -28,10 +29,11 @@ export async function restage(scope: Scope, id: string, layout: LayoutSettings):
 
 /** The upload as the source's newest file was read, if that was corrected and the same suits this one. */
 export async function readAsSourceDoes(scope: Scope, upload: StoredFile, source: string): Promise<StoredFile> {
-  const newest = (await readSource(scope.db, { workspaceId: scope.actor.workspaceId, name: source }))?.files.at(
-    -1,
-  )?.staged;
-  if (!newest?.stated) return upload;
+  const { files = [], usual } =
+    (await readSource(scope.db, { workspaceId: scope.actor.workspaceId, name: source })) ?? {};
+  if (!usual?.layout) return upload;
+  const newest = files.at(-1)?.staged;
+  if (!newest?.stated || !sameDocument(newest.stated, usual.layout)) return restage(scope, upload.id, usual.layout);
   const { sheet } = newest.stated;
   const isOtherSheet =
     sheet !== undefined && sheet !== upload.table.layout.sheet && upload.table.layout.sheets?.includes(sheet);

@@ -64,6 +64,7 @@ export async function placeFile(
 ): Promise<string> {
   const batchId = await batchIdFor(tx, actor, sourceId, time);
   const twin = await excludedTwin(tx, batchId, file);
+  await tx.source.update({ where: { id: sourceId }, data: { nextFile: null } });
   await audit(tx, actor, 'source.add-file', file.name);
   if (twin && !twin.prepared && sameDocument(storedFile(twin.file).table, file.table))
     return (await tx.batchFile.update({ where: { id: twin.id }, data: { isExcluded: false } })).id;

@@ -59,14 +59,14 @@ export const pullJob =
     const earlierHeaders = headersSoFar(await readSource(db, { workspaceId, id }), connection);
     const pulled = await runTask({ kind: 'pull', connection, secret, allowed, earlier, earlierHeaders });
 
-    const { name, settings, files } = orMissing(await readSource(db, { workspaceId, id }), 'source');
+    const { name, settings, files, usual } = orMissing(await readSource(db, { workspaceId, id }), 'source');
     const newest = files.at(-1);
     const outcome = (records: number): string => JSON.stringify({ records } satisfies PullOutcome);
     const isSame =
       newest?.hash === pulled?.hash && JSON.stringify(newest?.staged.columns) === JSON.stringify(pulled?.table.columns);
     if (!pulled || (isSame && !pulled.watermark)) return async () => outcome(0);
     const { hash, bytes, table: staged, watermark } = pulled;
-    const preparation = await preparationFor(db, workspaceId, newest?.preparedWith ?? {});
+    const preparation = await preparationFor(db, workspaceId, usual.preparedWith);
     const { table } =
       preparation.importer || preparation.transformer
         ? await runTask({ kind: 'prepare', table: staged, preparation, settings: { ...settings, ...staged.stated } })
@@ -84,7 +84,7 @@ export const pullJob =
       const file = await tx.file.create({
         data: { workspaceId, name: fileName, hash, bytes, table: JSON.stringify(staged), uploaderId: author.userId },
       });
-      const placementId = await placeFile(tx, author, id, { ...storedFile(file), table }, time, newest?.preparedWith);
+      const placementId = await placeFile(tx, author, id, { ...storedFile(file), table }, time, usual.preparedWith);
       if (watermark) {
         const data = {
           placementId,

@@ -1,3 +1,4 @@
+import type { LayoutSettings } from '../../engine/model/layout';
 import type { PreparerChoice } from '../../engine/model/preparer';
 import type { Source, SourceFile } from '../../engine/model/source';
 import { inLoadOrder } from '../../engine/model/source';
@@ -20,6 +21,11 @@ export interface PlacedFile extends StoredFile, SourceFile {
   validation?: Validation;
 }
 
+export interface FileReading {
+  layout?: LayoutSettings;
+  preparedWith: PreparerChoice;
+}
+
 export interface StoredSource extends Source {
   id: string;
   revision: number;
@@ -27,6 +33,8 @@ export interface StoredSource extends Source {
   /** Those that loads read, oldest first. */
   files: PlacedFile[];
   excluded: PlacedFile[];
+  /** How its next file is read, unless someone says otherwise. */
+  usual: FileReading;
 }
 
 function placedFile(placement: BatchFile & { file: File }, snapshotTime: Date): PlacedFile {
@@ -64,11 +72,15 @@ export async function readSources(
     include: { batches: { include: { files: { include: { file: true }, orderBy: { id: 'asc' } } } } },
     orderBy: { name: 'asc' },
   });
-  return sources.map(({ id, name, revision, settings, connection, batches }) => {
+  return sources.map(({ id, name, revision, settings, connection, nextFile, batches }) => {
     const all = inLoadOrder(
       batches.flatMap(({ snapshotTime, files }) => files.map((placement) => placedFile(placement, snapshotTime))),
     );
+    const newest = all.findLast((file) => !file.isExcluded);
     return {
+      usual: nextFile
+        ? JSON.parse(nextFile)
+        : { layout: newest?.staged.stated, preparedWith: newest?.preparedWith ?? {} },
       id,
       name,
       revision,

@@ -55,6 +55,7 @@ export async function backUp(
 ): Promise<number> {
   requireDataFolder(folder);
   if (existsSync(file)) throw new Refusal(`${file} exists already. Choose another name.`);
+  await mkdir(dirname(file), { recursive: true });
   const pending = join(makeFolder(join(dirname(file), '.backup-')), 'pending');
   for (let tries = 1; ; tries += 1) {
     // The server clears this folder at its start, should the command be killed.

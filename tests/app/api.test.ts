@@ -64,6 +64,7 @@ test('one command uploads a file and loads it, and its status tells cron how tha
     status: 0,
     stderr: expect.stringMatching(/already\nNothing has changed/),
   });
+  expect((await upload('late.csv', '--date', '2025-03-31T23:30:00-05:00')).stderr).toContain('Give the date as');
   expect(await upload('late.csv', '--date', '2024-01-31')).toMatchObject({
     status: 1,
     stderr: expect.stringContaining('replace or to add'),

@@ -55,6 +55,19 @@ test('an existing account is joined to its identity, and a password that an invi
   await Client.signedInAt(`${server.origin}/sign-in`);
 });
 
+test('a password from one administrator’s reset does not follow someone into another workspace', async () => {
+  const [claims, founder] = [verified('four', 'four@example.com'), await colleagueOf(admin, 'Founder')];
+  await admin.command('invite', { email: claims.email, ...READER });
+  const reset = await admin.command('resetPassword', { id: (await signInAs(claims)).userId });
+  const chosen = await Client.signedInAt(`${server.origin}/reset/${reset}`);
+  await founder.command('createWorkspace', { name: 'Second' });
+  await signInAs(claims, {
+    query: `invitation=${await founder.command('invite', { email: claims.email, ...READER })}`,
+  });
+  await expect(chosen.command('me')).rejects.toThrow('401');
+  await expect(Client.signedInAt(`${server.origin}/sign-in`, { ...ADMIN, email: claims.email })).rejects.toThrow();
+});
+
 test('an answer for another browser, attempt or client signs nobody in', async () => {
   const claims = verified('first', ADMIN.email);
   const answers = [

@@ -116,6 +116,43 @@ test('a folder in git has no cell, passes the check, and applies only the differ
   expect(readdirSync(join(root, 'mappings'))).toEqual(['Staff.json']);
 });
 
+test('a folder’s transformer and layout hold for later uploads, an edited file replaces itself, and a deletion is carried once', async () => {
+  const [first, second] = [await newWorkspace(), await newWorkspace()];
+  const notes = { nodes: [{ id: 'note', entity: 'Note', action: 'create', properties: { text: { column: 'text' } } }] };
+  const ontology = { entities: [{ name: 'Note', properties: [{ name: 'text', type: 'text' }] }] };
+  const mask = { 'transformers/mask.js': 'const transform = (r) => ({ text: r.text[0] + "…" })' };
+  const root = folder(
+    projectFiles(
+      { notes: [notes, { '2024-01-01.csv': 'a\ntext\nOld' }, { transformer: 'mask', headerRow: 2 }] },
+      ontology,
+      mask,
+    ),
+  );
+  const texts = async ({ api }) => {
+    const { id } = (await api('POST', '/loads')).body;
+    await expect.poll(async () => (await api('GET', `/loads/${id}`)).body.state, { timeout: 60_000 }).toBe('done');
+    return (await api('GET', '/graph/rows?name=Note')).body.rows.map(({ cells }) => cells[0]);
+  };
+  const { digest } = JSON.parse((await first.run('import', root, '--json')).stdout);
+  await first.run('import', root, '--apply');
+  writeFileSync(join(root, 'sources/notes/2024-01-01.csv'), 'a\ntext\nNew');
+  expect((await second.run('import', root, '--apply', digest)).status).toBe(1);
+  expect((await first.run('import', root, '--apply')).stdout).toContain('Exclude the stored 2024-01-01.csv');
+  expect(await texts(first)).toEqual(['N…']);
+  expect((await first.run('export', root, '--with-data', '--overwrite')).status).toBe(1);
+
+  const exported = folder();
+  await first.run('export', exported);
+  await second.run('import', exported, '--apply');
+  await second.run('upload', join(root, 'sources/notes/2024-01-01.csv'), '--source', 'notes');
+  expect(await texts(second)).toEqual(['N…']);
+
+  await first.api('DELETE', `/mappings/${(await first.api('GET', '/mappings')).body.rows[0].id}?revision=1`);
+  await first.run('export', exported, '--with-data', '--overwrite');
+  await second.run('import', exported, '--apply');
+  expect(await texts(second)).toEqual(['N…']);
+});
+
 test('a zip file that is none, or points outside itself, is refused plainly', async () => {
   const { api } = await newWorkspace();
   const zip = (files) =>

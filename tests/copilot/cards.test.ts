@@ -383,7 +383,7 @@ test('conversations are stored for their owner: new, list, switch and delete', a
   expect([second.title, first.title]).toEqual(['Second', 'First']);
   const other = (await colleague()).scope;
   await expect(switchConversation(other, first.id)).rejects.toMatchObject({ kind: 'missing' });
-  await deleteConversation(other, first.id);
+  await expect(deleteConversation(other, first.id)).rejects.toThrow('does not exist');
   await deleteConversation(scope, second.id);
   expect((await currentConversation(scope)).messages[0].text).toBe('First');
 });

@@ -153,3 +153,15 @@ test('the copilot takes only so many requests a minute from one person', async (
   await expect(admin.ask('What can you do?')).rejects.toMatchObject({ kind: 'too_many' });
   expect((await (await admin.colleague()).ask('What can you do?')).failure).toBeUndefined();
 });
+
+test('an administrator’s links end with their office', async () => {
+  const { scope } = await workspace();
+  const [leaver, member] = [(await newcomer(scope, ADMINISTRATOR)).scope, (await newcomer(scope)).scope];
+  const [invitation, reset] = [
+    await invite(leaver, 'back@example.com', ADMINISTRATOR),
+    await resetPassword(leaver, member.actor.userId),
+  ];
+  await setRole(scope, leaver.actor.userId, { isAdmin: false, grants: ALL_GRANTS });
+  await expect(acceptInvitation(scope, invitation, { name: 'Back', password: PASSWORD })).rejects.toThrow('withdrawn');
+  await expect(completeReset(scope, reset, PASSWORD)).rejects.toThrow('has been used');
+});

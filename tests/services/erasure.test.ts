@@ -6,14 +6,18 @@ import { parquetReadObjects } from 'hyparquet';
 import { expect, test } from 'vitest';
 import { workbook } from '~/bench/workbook';
 import { entriesIn } from '~/engine/folder/zip';
+import { readRows } from '~/engine/intake/preview';
 import { erasureTargetSchema, redact, wordsOf } from '~/engine/model/erasure';
 import { asMappingColumn } from '~/engine/model/table';
 import { currentConversation } from '~/services/copilot/conversations';
 import { listErasures, previewErasure, startErasure } from '~/services/erasure/erasures';
 import { getNode } from '~/services/loads/explore';
 import { browseTable } from '~/services/loads/listings';
+import { setTenantCode } from '~/services/loads/tenant';
 import { listMappings } from '~/services/mappings/browse-mappings';
 import { saveMapping } from '~/services/mappings/save-mapping';
+import { exportProject } from '~/services/project/export-project';
+import { importProject } from '~/services/project/import-project';
 import { savePreparer } from '~/services/records/preparers';
 import { getRecords } from '~/services/records/records';
 import { startRecordsJob } from '~/services/records/records-job';
@@ -93,7 +97,10 @@ test('a subject goes from every file, version, reject, sample, attachment and ch
   const everywhere = /QX71|Quillon|qx-/i;
   expect((await filesWith(admin, everywhere)).length).toBeGreaterThan(10);
 
-  const { preview, outcome } = await erase(admin, subject('QX71'));
+  const { preview, outcome } = await erase(
+    admin,
+    subject('QX71', { elsewhere: [{ source: 'hr', column: 'id', treatment: 'row' }] }),
+  );
   expect(preview).toMatchObject({
     files: [
       { name: '2024-01-01.csv', source: 'hr', fate: 'changed', rows: 1, references: 1 },
@@ -102,7 +109,10 @@ test('a subject goes from every file, version, reject, sample, attachment and ch
       { name: 'chat.csv', fate: 'removed' },
       { name: 'hr.csv', fate: 'removed' },
     ],
-    elsewhere: [{ source: 'hr', column: null, treatment: 'row', rows: 1 }],
+    elsewhere: [
+      { source: 'hr', column: 'id', rows: 1 },
+      { source: 'hr', column: null, treatment: 'row', rows: 1 },
+    ],
     versions: [1, 2],
   });
   expect(outcome).toEqual({ summary: 'One Person: 4 rows in 5 files', cleanedUp: [] });
@@ -202,7 +212,13 @@ test('an equal key of something else stays, and what no mapping explains is the 
     { source: 'parties', column: 'note', treatment: 'cell' },
     { source: 'unmapped', column: 'staff', treatment: 'row' },
   ];
-  const { preview } = await erase(admin, subject('K900', { elsewhere }));
+  expect((await erase(admin, subject('K900', { elsewhere }))).failure.message).toContain(
+    'Say what to do where “id” of “parties” has the key',
+  );
+  const { preview } = await erase(
+    admin,
+    subject('K900', { elsewhere: [...elsewhere, { source: 'parties', column: 'id', treatment: 'keep' }] }),
+  );
   expect(
     preview.elsewhere.map(({ source, column, treatment, rows, isDeletionList }) => [
       source,
@@ -223,6 +239,49 @@ test('an equal key of something else stays, and what no mapping explains is the 
     ['T3', 'ask K9001'],
   ]);
   expect((await listSources(admin.scope)).map(({ rows }) => rows)).toEqual([1, 3, 1]);
+});
+
+test('other people keep their rows and cells: a manager’s reports, another tenant’s namesake, an equal number', async () => {
+  const admin = await workspace();
+  const { scope } = admin;
+  await setTenantCode(scope, 'PT');
+  const transformerId = await savePreparer(scope, {
+    kind: 'transformer',
+    name: 'Same',
+    description: '',
+    text: 'const transform = (r) => r',
+  });
+  const rows = ['7,Mgx Boss,,1,PT,mgx-private', '7,Xu,,1,ES,', 'B,Bo,7,7,PT,', 'C,Cy,7,2,PT,'];
+  await admin.addFile('hr', '2024-01-01.csv', csv('id,name,boss,pay,office,private', ...rows), { transformerId });
+  await admin.addMapping('hr', { nodes: [person('name', 'pay')], tenantColumn: 'office' });
+  await admin.addMapping('managers', { source: 'hr', nodes: [{ ...person(), properties: reading({ id: 'boss' }) }] });
+  await admin.addFile(
+    'titled',
+    'a.csv',
+    csv('Exported for mgx-title,7', '', 'team,name,size', 'T1,One,10', 'T2,Two,20'),
+  );
+  await erase(
+    admin,
+    subject('7', { elsewhere: ['id', 'pay'].map((column) => ({ source: 'hr', column, treatment: 'keep' })) }),
+  );
+  const [{ staged, table }] = (await readSource(scope.db, { workspaceId: scope.actor.workspaceId, name: 'hr' })).files;
+  for (const own of [staged, table])
+    expect((await scope.engine.read((session) => readRows(session, own))).map(({ cells }) => cells.join())).toEqual([
+      '7,Xu,,1,ES,',
+      'B,Bo,,7,PT,',
+      'C,Cy,,2,PT,',
+    ]);
+  expect(await filesWith(admin, /mgx/i)).toEqual([]);
+});
+
+test('looking at the differences of an old export brings nothing back', async () => {
+  const admin = await workspace();
+  await admin.addMapping('hr', { nodes: [person('name')] }, csv('id,name', 'OE12,oe-name', 'B,Bo'));
+  const zip = Buffer.concat(await (await exportProject(admin.scope, true)).toArray());
+  await erase(admin, subject('OE12'));
+  const { changes, digest } = await importProject(admin.scope, [zip]);
+  await importProject(admin.scope, [zip], digest);
+  expect([changes, await filesWith(admin, /OE12|oe-name/)]).toEqual([[], []]);
 });
 
 test('a whole batch goes from old versions too, and another workspace keeps its own copy of the file', async () => {

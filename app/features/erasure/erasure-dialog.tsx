@@ -44,7 +44,7 @@ function Elsewhere({
 }): ReactElement {
   return (
     <>
-      <Text fw={560}>The key also stands where no mapping says whose it is</Text>
+      <Text fw={560}>The key also stands in rows or columns that no mapping reads as this subject</Text>
       <DataTable
         label="Other places"
         rows={places}
@@ -70,10 +70,13 @@ function Elsewhere({
               <NativeSelect
                 size="xs"
                 aria-label={`What to do with ${place.column ?? 'unreadable rows'} in ${place.source}`}
-                data={Object.entries(TREATMENTS).flatMap(([value, label]) =>
-                  value === 'cell' && place.column === null ? [] : { value, label },
-                )}
-                value={place.treatment}
+                data={[
+                  { value: '', label: 'Choose…', disabled: true },
+                  ...Object.entries(TREATMENTS).flatMap(([value, label]) =>
+                    value === 'cell' && place.column === null ? [] : { value, label },
+                  ),
+                ]}
+                value={place.treatment ?? ''}
                 onChange={({ target }) =>
                   onChange(
                     places.map((one) => (one === place ? { ...one, treatment: target.value as Treatment } : one)),
@@ -115,7 +118,7 @@ export function ErasureDialog({
       action="Erase for good"
       size={720}
       isDestructive
-      isBlocked={!preview || isPending || !isSure}
+      isBlocked={!preview || isPending || !isSure || preview.elsewhere.some(({ treatment }) => !treatment)}
       work={work}
       onConfirm={erase}
       onCancel={onClose}
@@ -129,7 +132,17 @@ export function ErasureDialog({
       {preview && (
         <>
           {goes.length > 0 && <Sentences items={goes} />}
-          {preview.elsewhere.length > 0 && <Elsewhere places={preview.elsewhere} onChange={setElsewhere} />}
+          {preview.elsewhere.length > 0 && (
+            <Elsewhere
+              places={preview.elsewhere.map((place) => ({
+                ...place,
+                treatment:
+                  elsewhere.find(({ source, column }) => source === place.source && column === place.column)
+                    ?.treatment ?? place.treatment,
+              }))}
+              onChange={setElsewhere}
+            />
+          )}
           {preview.copies.length > 0 && (
             <Text>The same file stays as {listed(preview.copies)}. Erase that batch too.</Text>
           )}

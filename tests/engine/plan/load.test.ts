@@ -68,7 +68,7 @@ test('each value keeps the file and row that it came from', async () => {
   );
   expect(latest.cells).toEqual(['A', null, 'Cook', '10', null]);
   expect(latest.origins.slice(1, 4).map((origin) => origin && `${origin.file} ${origin.row}`)).toEqual([
-    undefined,
+    null,
     '2024-01-01-hr.csv 3',
     '2024-02-01-pay.csv 2',
   ]);
