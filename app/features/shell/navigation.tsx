@@ -94,7 +94,10 @@ export function Navigation({ onSearch }: { onSearch(): void }): ReactElement {
           px={8}
           py={4}
           bdrs="md"
-          styles={{ label: { display: 'block', overflow: 'hidden', textOverflow: 'ellipsis' } }}
+          styles={{
+            description: { opacity: 1 },
+            label: { display: 'block', overflow: 'hidden', textOverflow: 'ellipsis' },
+          }}
         />
         <IconButton
           label="Sign out"
