@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
+const CLUSTER = ['tests/cluster/*.test.ts'];
 const SERVERS = ['tests/servers/*.test.ts'];
 /** Random histories, and the scenarios that start a worker for each of many steps. */
 const LONG = [
@@ -15,9 +16,22 @@ export default defineConfig({
   resolve: { alias: { '~': fileURLToPath(new URL('.', import.meta.url)) } },
   test: {
     projects: [
-      { extends: true, test: { name: 'quick', include: ['tests/**/*.test.ts'], exclude: [...SERVERS, ...LONG] } },
+      {
+        extends: true,
+        test: { name: 'quick', include: ['tests/**/*.test.ts'], exclude: [...SERVERS, ...LONG, ...CLUSTER] },
+      },
       { extends: true, test: { name: 'long', include: LONG } },
       { extends: true, test: { name: 'servers', include: SERVERS } },
+      // Here the service tests keep their state in PostgreSQL.
+      {
+        extends: true,
+        test: {
+          name: 'cluster',
+          include: [...CLUSTER, 'tests/services/*.test.ts'],
+          globalSetup: 'tests/support/cluster-setup.ts',
+          testTimeout: 240_000,
+        },
+      },
     ],
     setupFiles: ['tests/support/setup.ts'],
     // Far from UTC, to show any dependence on the machine's zone.

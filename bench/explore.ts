@@ -67,5 +67,5 @@ export async function timeExplore(rows: number): Promise<void> {
 
 /** Waits for the sorted copies that the first visit to a large version asks for. */
 export async function whenSorted(server: RunningServer, rows: number, times = 1): Promise<void> {
-  while (rows > SORTED_FROM && server.log().split('"kind":"sort"').length <= times) await setTimeout(50);
+  while (rows > SORTED_FROM && server.log().split('"kind":"sort","state"').length <= times) await setTimeout(50);
 }

@@ -20,11 +20,13 @@ export interface RunningServer {
 }
 
 export async function startServer(
-  options: { dataFolder?: string; port?: number; env?: Record<string, string> } = {},
+  options: { dataFolder?: string; args?: string[]; env?: Record<string, string> } = {},
 ): Promise<RunningServer> {
   const dataFolder = options.dataFolder ?? (await mkdtemp(join(tmpdir(), 'mapwright-server-')));
   const env = {
     ...process.env,
+    DATABASE_URL: '',
+    STORE_URL: '',
     OPENAI_API_KEY: '',
     OPENAI_BASE_URL: '',
     MAPWRIGHT_ALLOW_ADDRESSES: '127.0.0.1',
@@ -33,7 +35,7 @@ export async function startServer(
   };
   const child = spawn(
     process.execPath,
-    ['bin/mapwright.js', 'serve', '--port', `${options.port ?? 0}`, '--data', dataFolder],
+    ['bin/mapwright.js', ...(options.args ?? ['serve']), '--port', '0', '--data', dataFolder],
     { env },
   );
   // A benchmark whose check fails must not leave its server behind.

@@ -30,11 +30,20 @@ program
   .option('--port <number>', 'the port to listen on', parsePort, DEFAULT_PORT)
   .option('--host <address>', 'the address to listen on', '127.0.0.1')
   .addOption(dataOption())
+  .option('--no-jobs', 'leave loads, pulls, pushes and schedules to workers')
   .action(async (options) => {
     // React reads this as it loads, and is several times slower without it.
     process.env.NODE_ENV ??= 'production';
     await (await import('./commands/serve')).serve(options);
   });
+
+program
+  .command('worker')
+  .description('run loads, pulls, pushes and schedules for servers on PostgreSQL and S3')
+  .option('--port <number>', 'for /healthz and /metrics; 0 takes a free one', parsePort, 0)
+  .option('--host <address>', 'the address to listen on', '127.0.0.1')
+  .addOption(dataOption())
+  .action(async (options) => (await import('./commands/serve')).serve(options, 'worker'));
 
 program
   .command('inspect')
@@ -145,6 +154,12 @@ program
   .argument('<file>')
   .addOption(dataOption())
   .action(async (file, options) => (await import('./commands/data-folder')).restoreCommand(file, options));
+
+program
+  .command('move')
+  .description('copy a stopped server’s data to DATABASE_URL and STORE_URL')
+  .addOption(dataOption())
+  .action(async (options) => (await import('./commands/data-folder')).moveCommand(options));
 
 program
   .command('reset-password')

@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { SCHEMAS } from './schemas.js';
 
 async function runNode(args, env) {
   const [status] = await once(
@@ -22,7 +23,15 @@ function bundle(outdir, entryPoints) {
     platform: 'node',
     target: 'node20',
     // Libraries are bundled too, since Node takes long over thousands of small files. These load native code or workers.
-    external: ['@duckdb/node-bindings', 'libsql', 'pino', 'quickjs-emscripten', '@remix-run/*', '@playwright/test'],
+    external: [
+      '@duckdb/node-bindings',
+      'libsql',
+      'pino',
+      'quickjs-emscripten',
+      '@remix-run/*',
+      '@playwright/test',
+      '@aws-sdk/*',
+    ],
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
     },
@@ -30,13 +39,20 @@ function bundle(outdir, entryPoints) {
   });
 }
 
+// `generate` never runs the schema engine, but would download it unless this names some file.
+const generate = (schema) =>
+  runNode(['node_modules/prisma/build/index.js', 'generate', '--schema', schema], {
+    PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+    CHECKPOINT_DISABLE: '1',
+  });
+
 const STEPS = {
-  // `generate` never runs the schema engine, but would download it unless this names some file.
-  prisma: () =>
-    runNode(['node_modules/prisma/build/index.js', 'generate', '--schema', 'prisma/schema.prisma'], {
-      PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
-      CHECKPOINT_DISABLE: '1',
-    }),
+  async prisma() {
+    rmSync('prisma/generated', { recursive: true, force: true });
+    await generate('prisma/schema.prisma');
+    writeFileSync('prisma/generated/postgresql.prisma', SCHEMAS.postgresql);
+    await generate('prisma/generated/postgresql.prisma');
+  },
   cli: () =>
     bundle('build/cli', {
       main: 'cli/main.ts',

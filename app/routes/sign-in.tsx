@@ -1,6 +1,7 @@
 import { TextInput } from '@mantine/core';
 import type { ActionFunctionArgs, LoaderFunctionArgs, MetaFunction } from '@remix-run/node';
 import type { ReactElement } from 'react';
+import { needsSetup } from '~/services/access/setup';
 import { signIn } from '~/services/access/sign-in';
 import { AccountPage, CurrentPassword } from '../features/account/account-page';
 import { nextOf, readForm, signingIn } from '../server/account-forms.server';
@@ -13,7 +14,7 @@ export const loader = async ({
   request,
   context: { runtime },
 }: LoaderFunctionArgs): Promise<{ needsSetup: boolean; provider?: string; next: string }> => ({
-  needsSetup: runtime.setupToken !== undefined,
+  needsSetup: await needsSetup(runtime),
   provider: runtime.oidc?.name,
   next: nextOf(request),
 });
@@ -25,16 +26,14 @@ export const action = ({ request, context }: ActionFunctionArgs): Promise<Respon
   });
 
 export default function SignIn(): ReactElement {
-  const { needsSetup, provider, next } = usePageData<typeof loader>();
+  const { needsSetup: isNew, provider, next } = usePageData<typeof loader>();
   return (
     <AccountPage
       title="Sign in"
       action="Sign in"
       provider={provider ? { name: provider, query: { next } } : undefined}
       hint={
-        needsSetup
-          ? 'There is no account yet. Open the one-time link that the server printed when it started.'
-          : undefined
+        isNew ? 'There is no account yet. Open the one-time link that the server printed when it started.' : undefined
       }
     >
       <TextInput

@@ -16,6 +16,7 @@ export const STATUS: Record<RefusalKind, number> = {
   stale: 409,
   too_large: 413,
   too_many: 429,
+  unavailable: 503,
   disk_full: 507,
 };
 

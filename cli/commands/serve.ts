@@ -2,11 +2,12 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { Refusal } from '../../engine/model/refusal';
+import { needsSetup } from '../../services/access/setup';
 import { openRuntime } from '../../services/runtime/open-runtime';
 import { readSettings } from '../../services/runtime/settings';
 import { dataFolderOf, PACKAGE_ROOT } from '../places';
 import { openLog } from '../web/observe';
-import { webServer } from '../web/web-server';
+import { watchServer, webServer } from '../web/web-server';
 
 /** Docker waits ten seconds before it kills. */
 const DRAIN_MS = 8_000;
@@ -38,19 +39,36 @@ async function drain(server: Server): Promise<void> {
   clearTimeout(patience);
 }
 
-export async function serve(options: { port: number; host: string; data?: string }): Promise<void> {
-  const [dataFolder, settings] = [dataFolderOf(options), readSettings(process.env)];
+export interface ServeOptions {
+  port: number;
+  host: string;
+  data?: string;
+  jobs?: boolean;
+}
+
+/** A worker answers only /healthz and /metrics. */
+export async function serve(options: ServeOptions, role: 'server' | 'worker' = 'server'): Promise<void> {
+  const [dataFolder, settings, takesJobs] = [dataFolderOf(options), readSettings(process.env), options.jobs !== false];
+  if ((role === 'worker' || !takesJobs) && !(settings.databaseUrl && settings.storeUrl))
+    throw new Refusal(
+      'Separate workers need DATABASE_URL and STORE_URL. Without those, the server does their work itself.',
+    );
   const log = openLog(settings.logLevel);
   for (const warning of settings.warnings) log.warn(warning);
   const { server, origin: listening } = await listen(options.port, options.host);
   const origin = settings.publicOrigin ?? listening;
-  const runtime = await openRuntime({ ...settings, dataFolder, origin, log, packageRoot: PACKAGE_ROOT }).catch(
-    (error) => {
-      server.close();
-      throw error;
-    },
-  );
-  const app = await webServer(runtime, settings);
+  const runtime = await openRuntime({
+    ...settings,
+    dataFolder,
+    origin,
+    log,
+    takesJobs,
+    packageRoot: PACKAGE_ROOT,
+  }).catch((error) => {
+    server.close();
+    throw error;
+  });
+  const app = role === 'worker' ? watchServer(runtime, settings) : await webServer(runtime, settings);
   server.removeAllListeners('request').on('request', app);
 
   let stopping: Promise<never> | undefined;
@@ -64,8 +82,11 @@ export async function serve(options: { port: number; host: string; data?: string
   process.once('SIGINT', stop).once('SIGTERM', stop);
 
   log.info({ dataFolder, listening }, 'Started');
-  const setup = runtime.setupToken
-    ? `\nCreate the first administrator with this one-time link:\n\n  ${origin}/setup/${runtime.setupToken}\n`
-    : '';
-  console.log(`Mapwright is running at ${listening}, with its data in ${dataFolder}${setup}`);
+  const setup =
+    role === 'server' && (await needsSetup(runtime))
+      ? `\nCreate the first administrator with this one-time link:\n\n  ${origin}/setup/${runtime.setupToken}\n`
+      : '';
+  console.log(
+    `${role === 'worker' ? 'A worker' : 'Mapwright'} is running at ${listening}, with its ${settings.storeUrl ? 'cache' : 'data'} in ${dataFolder}${setup}`,
+  );
 }

@@ -18,14 +18,7 @@ export const knownHostsOnly =
   (request, response, next) => {
     const address = `http://${request.get('host')}`;
     const host = URL.canParse(address) ? new URL(address).hostname : '';
-    if (
-      host === 'localhost' ||
-      host === new URL(origin).hostname ||
-      isIP(host.replace(/^\[|\]$/g, '')) ||
-      request.path === '/healthz' ||
-      request.path === '/metrics'
-    )
-      next();
+    if (host === 'localhost' || host === new URL(origin).hostname || isIP(host.replace(/^\[|\]$/g, ''))) next();
     else
       refuse(
         response,

@@ -4,6 +4,7 @@ import { createRequestHandler } from '@remix-run/express';
 import compression from 'compression';
 import express, { type Express } from 'express';
 import ipaddr from 'ipaddr.js';
+import { isHealthy } from '../../services/runtime/health';
 import type { Runtime } from '../../services/runtime/runtime';
 import type { Settings } from '../../services/runtime/settings';
 import { boundedBodies, knownHostsOnly, protectiveHeaders, sameOriginOnly, secureCookiesOverTls } from './guards';
@@ -15,12 +16,26 @@ function clientOf(ip = ''): string {
   return address instanceof ipaddr.IPv6 ? address.parts.slice(0, 4).join() : `${address}`;
 }
 
-export async function webServer(runtime: Runtime, { proxies, metricsToken }: Settings): Promise<Express> {
-  const built = join(runtime.packageRoot, 'build', 'web');
+/** What monitoring asks of any process, under any name. */
+export function watchServer(runtime: Runtime, { metricsToken }: Settings): Express {
   const { recording, metrics } = observe(runtime, metricsToken);
-  const app = express().set('trust proxy', proxies);
+  return express()
+    .disable('x-powered-by')
+    .use(recording)
+    .get('/metrics', metrics)
+    .get('/healthz', async (_, response) => {
+      const isUp = await isHealthy(runtime);
+      response
+        .status(isUp ? 200 : 503)
+        .set('Cache-Control', 'no-store')
+        .json({ status: isUp ? 'ok' : 'no database' });
+    });
+}
+
+export async function webServer(runtime: Runtime, settings: Settings): Promise<Express> {
+  const built = join(runtime.packageRoot, 'build', 'web');
+  const app = watchServer(runtime, settings).set('trust proxy', settings.proxies);
   app.use(
-    recording,
     protectiveHeaders(runtime.origin),
     knownHostsOnly(runtime.origin),
     sameOriginOnly(runtime.origin),
@@ -36,7 +51,6 @@ export async function webServer(runtime: Runtime, { proxies, metricsToken }: Set
     response.set('Cache-Control', 'no-store');
     next();
   });
-  app.get('/metrics', metrics);
   app.all(
     '*',
     createRequestHandler({

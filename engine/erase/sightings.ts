@@ -3,6 +3,7 @@
 import { stageFile } from '../intake/stage';
 import { isRefusal } from '../model/refusal';
 import type { Session } from '../run/session';
+import { originalKey } from '../run/store';
 import { trimmed } from '../sql/cell';
 import { all, join, literal, NULL, not, onlyIf, type Sql, sql, TRUE, unionAll } from '../sql/sql';
 import { cellAt, stagedRows } from '../sql/staged';
@@ -55,7 +56,7 @@ export async function isOutsideTable(
   ];
   for (const { sheet, among } of parts) {
     const file = {
-      path: session.store.originalPath(hash),
+      path: await session.pathOf(originalKey(hash)),
       name,
       identity: hash,
       settings: { ...stated, delimiter: layout.delimiter, sheet, headerRow: 0 },

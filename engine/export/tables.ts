@@ -1,4 +1,5 @@
 // Parquet and CSV: a file for each type, and for each table of the vault.
+
 import { copyFile, mkdir } from 'node:fs/promises';
 import { join as joinPath } from 'node:path';
 import { groupBy } from '../model/collections';
@@ -6,6 +7,7 @@ import { namesOf } from '../model/ontology';
 import { TABLE_KINDS } from '../model/version';
 import { rejectsAsCsv } from '../query/rejects';
 import { PARQUET, type Session } from '../run/session';
+import { tableKey } from '../run/store';
 import { matches } from '../sql/cell';
 import type { GraphColumn } from '../sql/graph-tables';
 import { plainColumn, timeColumns, vaultColumnsOf } from '../sql/graph-tables';
@@ -92,6 +94,6 @@ export async function writeTables(session: Session, excerpt: Excerpt, folder: st
   else copies.push([rejectsTableId, joinPath(folder, 'rejects.parquet')]);
   await Promise.all([
     writeSystemEvents(session, excerpt, joinPath(folder, 'events'), format),
-    ...copies.map(([tableId, path]) => copyFile(session.store.tablePath(tableId), path)),
+    ...copies.map(async ([tableId, path]) => copyFile(await session.pathOf(tableKey(tableId)), path)),
   ]);
 }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { stageFile } from '../intake/stage';
 import { Refusal } from '../model/refusal';
 import type { Engine } from '../run/engine';
-import { Store } from '../run/store';
+import { originalKey, Store } from '../run/store';
 import type { Reader } from './read-batches';
 import { entriesOf } from './read-document';
 import { type ProjectFolder, readProjectFolder } from './read-project';
@@ -38,7 +38,7 @@ export async function unpackProject(own: Engine, { path: zip, storeRoot }: Unpac
     const [hash, copy] = [digest.digest('hex'), store.scratchPath()];
     const staged = await engine.write((session) => stageFile(session, { path, name, identity: hash, settings }));
     await copyFile(path, copy);
-    await store.keep(copy, store.originalPath(hash));
+    await store.keep(copy, originalKey(hash));
     return { staged, hash, bytes: stats.size };
   };
   return readProjectFolder({ engine, root, stage }, true);

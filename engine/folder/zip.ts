@@ -11,8 +11,8 @@ import { formatCount } from '../model/wording';
 
 const MOST_ENTRIES = 100_000;
 
-/** By its path in the zip file: a text, or the file that has its bytes. */
-export type Entries = Map<string, string | { path: string }>;
+/** By its path in the zip file: a text, the file that has its bytes, or a way to read them. */
+export type Entries = Map<string, string | { path: string } | (() => Promise<Readable>)>;
 
 export async function entriesIn(folder: string): Promise<Entries> {
   const found = await readdir(folder, { recursive: true, withFileTypes: true });
@@ -23,11 +23,16 @@ export async function entriesIn(folder: string): Promise<Entries> {
 export function zipped(entries: Entries): Readable {
   const zip = new ZipFile();
   const body = zip.outputStream as Readable;
-  zip.on('error', (error) => body.destroy(error));
+  const fail = (error: Error): unknown => body.destroy(error);
+  zip.on('error', fail);
   for (const [name, content] of entries) {
     // The lightest level is several times as fast, for a little more size. Parquet is packed already.
     const options = { compressionLevel: name.endsWith('.parquet') ? 0 : 1 };
     if (typeof content === 'string') zip.addBuffer(Buffer.from(content), name, options);
+    else if (typeof content === 'function')
+      zip.addReadStreamLazy(name, options, (give) =>
+        content().then((stream) => give(null, stream.on('error', fail)), fail),
+      );
     else zip.addFile(content.path, name, options);
   }
   zip.end();

@@ -9,7 +9,16 @@ export interface Question {
 
 /** The message of a `bad_cell` quotes the cell, so it is data. */
 export type RefusalKind =
-  'invalid' | 'bad_cell' | 'stale' | 'missing' | 'signed_out' | 'forbidden' | 'too_large' | 'too_many' | 'disk_full';
+  | 'invalid'
+  | 'bad_cell'
+  | 'stale'
+  | 'missing'
+  | 'signed_out'
+  | 'forbidden'
+  | 'too_large'
+  | 'too_many'
+  | 'disk_full'
+  | 'unavailable';
 
 /** A mistake that a person can mend. Its message is shown as it is; any other error is a fault of ours. */
 export class Refusal extends Error {

@@ -1,4 +1,5 @@
 // Writes a source's records to a JSON file, which is then staged and kept as any upload is.
+
 import { createHash } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
@@ -12,6 +13,7 @@ import { quoted } from '../model/wording';
 import type { Access } from '../network/addresses';
 import type { OnProgress } from '../run/load';
 import type { Session } from '../run/session';
+import { originalKey } from '../run/store';
 import { readApi } from './api';
 import { News } from './news';
 import { readDatabase } from './postgres';
@@ -88,6 +90,6 @@ export async function pull(session: Session, task: PullTask, onProgress: OnProgr
     earlierHeaders: task.earlierHeaders,
     settings: layoutOf(connection),
   });
-  await session.store.keep(path, session.store.originalPath(identity));
+  await session.store.keep(path, originalKey(identity));
   return { hash: identity, bytes, table, watermark: news?.watermark };
 }

@@ -1,8 +1,10 @@
 // What a Neo4j database has from earlier pushes. It is noted there, so that a wiped or restored database is noticed.
+
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import type { Edges, Elements, PropertyGraph } from '../export/property-graph';
 import { readablePath, type Session } from '../run/session';
+import { tableKey } from '../run/store';
 import { hashOf, nullOf } from '../sql/dialect';
 import { literal, type Sql, sql, unionAll } from '../sql/sql';
 import { given, stored, type Table, table } from '../sql/step';
@@ -72,6 +74,7 @@ export async function inventoryThere(session: Session, database: Neo4jDatabase, 
     (await database.run(`MATCH ${pattern} RETURN count(it) AS count`))[0]?.get('count');
   // Neo4j keeps these counts ready. The second includes others' relationships.
   const [nodes, edges] = [await count(`(it:${database.marker})`), await count(`(:${database.marker})-[it]->()`)];
-  const isAsLeft = whole && whole.nodes === nodes && whole.edges <= edges && session.store.hasTable(whole.tableId);
+  const isAsLeft =
+    whole && whole.nodes === nodes && whole.edges <= edges && (await session.store.has(tableKey(whole.tableId)));
   return isAsLeft ? given(whole.tableId) : takeStock(session, database);
 }

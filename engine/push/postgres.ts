@@ -1,9 +1,11 @@
 // The graph's tables, with their history, and the vault, in one transaction.
+
 import type { PostgresDestination } from '../model/destination';
 import { Refusal } from '../model/refusal';
 import { counted, quoted } from '../model/wording';
 import { clientFor, postgresRefusal } from '../network/postgres-client';
 import type { Session } from '../run/session';
+import { tableKey } from '../run/store';
 import { type Sql, sql } from '../sql/sql';
 import { given } from '../sql/step';
 import type { Deliver } from './delivery';
@@ -36,7 +38,7 @@ async function compare(
     return { overwrites: `${name} would get other columns.` };
   if ((await target.count(name)) !== before.rows) return { overwrites: `${name} was changed there by someone else.` };
   if (tableId === before.tableId) return { changes: {} };
-  if (!session.store.hasTable(before.tableId))
+  if (!(await session.store.has(tableKey(before.tableId))))
     return { overwrites: `${name} has rows that this server cannot compare with.` };
   const { gone, fresh } = changesFrom(before.tableId, table);
   const lost = await countOf(session, gone);

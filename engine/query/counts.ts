@@ -11,7 +11,7 @@ const known = new LRUCache<string, { count: number; from: number; until: number 
 
 export async function countThere(session: Session, graph: GraphAt, kind: TableKind, name: string): Promise<number> {
   const { rows, tableId } = openTable(graph, kind, name);
-  const [path, time] = [session.store.tablePath(tableId), Date.parse(graph.asOf)];
+  const [path, time] = [session.store.options.root + tableId, Date.parse(graph.asOf)];
   const kept = known.get(path);
   if (kept && kept.from <= time && time < kept.until) return kept.count;
   const later = timeColumns(kind).map(

@@ -4,7 +4,7 @@
 import { own } from '../model/collections';
 import type { GraphTable, Manifest, TableKind } from '../model/version';
 import type { Session } from '../run/session';
-import type { Store } from '../run/store';
+import { tableKey } from '../run/store';
 import type { GraphColumn } from '../sql/graph-tables';
 import { join, type Sql, sql } from '../sql/sql';
 import type { GraphVersion } from './version';
@@ -27,9 +27,8 @@ export function sortedCopiesOf(manifest: Manifest): { kind: TableKind; name: str
 }
 
 export async function writeSortedCopies(session: Session, version: GraphVersion): Promise<undefined> {
-  for (const { kind, name, id } of sortedCopiesOf(version.manifest).filter(
-    (copy) => !session.store.hasTable(copy.id),
-  )) {
+  for (const { kind, name, id } of sortedCopiesOf(version.manifest)) {
+    if (await session.store.has(tableKey(id))) continue;
     const { rows, columns } = openTable(version, kind, name);
     await session.writeTable(
       id,
@@ -39,13 +38,9 @@ export async function writeSortedCopies(session: Session, version: GraphVersion)
   }
 }
 
-/** The same version, read from those of its sorted copies that the store has. */
-export function withSortedCopies(manifest: Manifest, store: Store): Manifest {
-  const ids = new Set(
-    sortedCopiesOf(manifest)
-      .map(({ id }) => id)
-      .filter((id) => store.hasTable(id)),
-  );
+/** The same version, read from these of its sorted copies. */
+export function withSortedCopies(manifest: Manifest, copyIds: readonly string[]): Manifest {
+  const ids = new Set(copyIds);
   const swapped = (tables: GraphTable[]): GraphTable[] =>
     tables.map((one) =>
       ids.has(SORTED_PREFIX + one.tableId) ? { ...one, tableId: SORTED_PREFIX + one.tableId } : one,

@@ -61,8 +61,9 @@ export class Engine {
       this.memory.megabytes = needed;
       await connection.run(`SET memory_limit = '${needed}MB'`);
     };
+    const session = new Session(connection, this.store, keepsTables, makeRoomFor);
     try {
-      return await work(new Session(connection, this.store, keepsTables, makeRoomFor));
+      return await work(session);
     } catch (error) {
       if (!isOutOfMemory(error)) throw error;
       throw new Refusal(
@@ -70,7 +71,7 @@ export class Engine {
         'too_large',
       );
     } finally {
-      connection.closeSync();
+      await session.close();
     }
   }
 }

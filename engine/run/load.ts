@@ -18,6 +18,7 @@ import { type PlannedVaultTable, planVault } from '../vault/plan-vault';
 import { accountForRows } from './accounts';
 import { buildVault, keepVaultSql, vaultWarnings } from './build-vault';
 import type { Session } from './session';
+import { storedAmong } from './store';
 import { surveyFeeds } from './survey';
 
 export type OnProgress = (progress: Progress) => void;
@@ -142,6 +143,6 @@ export async function loadProject(
     ...built,
     vaultSettings: project.vault,
     vaultSqlId,
-    storedIds: storedIds.filter((id) => session.store.hasTable(id)).sort(),
+    storedIds: (await storedAmong(session.store, storedIds)).sort(),
   };
 }

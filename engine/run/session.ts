@@ -3,6 +3,7 @@ import type { DuckDBConnection } from '@duckdb/node-api';
 import { type Choice, literal, type Sql, type Step, sql } from '../sql/sql';
 import { stepName } from '../sql/step';
 import type { Store } from './store';
+import { tableKey } from './store';
 
 // Giving up early on dictionaries and leaving out Bloom filters saves a quarter of the time to write a table.
 export const PARQUET = sql`FORMAT parquet, DICTIONARY_SIZE_LIMIT 2000, WRITE_BLOOM_FILTER false`;
@@ -24,6 +25,7 @@ export class Session {
   private readonly ready = new Set<string>();
   /** The `stored` steps that it has read or written. */
   readonly storedIds = new Set<string>();
+  private readonly releases: (() => Promise<void>)[] = [];
   private hasLongRows = false;
   private readonly verdicts = new Map<string, boolean>();
 
@@ -81,10 +83,22 @@ export class Session {
         this.hasLongRows = true;
         return write();
       });
-      await this.store.keep(path, this.store.tablePath(id));
+      await this.store.keep(path, tableKey(id));
     } finally {
       await rm(path, { force: true });
     }
+  }
+
+  /** Where a stored file can be read for as long as the session lasts. */
+  async pathOf(key: string): Promise<string> {
+    const { path, release } = await this.store.borrow(key);
+    this.releases.push(release);
+    return path;
+  }
+
+  async close(): Promise<void> {
+    this.connection.closeSync();
+    await Promise.all(this.releases.map((release) => release()));
   }
 
   async prepare({ needs }: Sql): Promise<void> {
@@ -100,14 +114,14 @@ export class Session {
     const name = stepName(step);
     await this.makeRoomFor(step.width ?? 0);
     if (step.kind === 'stored') this.storedIds.add(step.id);
-    if (step.kind !== 'given' && !(step.kind === 'stored' && this.store.hasTable(step.id))) {
+    if (step.kind !== 'given' && !(step.kind === 'stored' && (await this.store.has(tableKey(step.id))))) {
       const query = await this.choose(step.query);
       if (step.kind === 'view') return this.run(sql`CREATE TEMP VIEW ${name} AS ${query}`);
       if (step.kind === 'table' || !this.keepsTables) return this.run(sql`CREATE TEMP TABLE ${name} AS ${query}`);
       await this.writeTable(step.id, query, { width: step.width });
     }
     const rowNumbers = literal(step.kind === 'given');
-    await this.run(sql`CREATE TEMP VIEW ${name} AS FROM read_parquet(${readablePath(this.store.tablePath(step.id))},
+    await this.run(sql`CREATE TEMP VIEW ${name} AS FROM read_parquet(${readablePath(await this.pathOf(tableKey(step.id)))},
       file_row_number = ${rowNumbers}, hive_partitioning = false)`);
   }
 

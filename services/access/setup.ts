@@ -6,17 +6,20 @@ import type { NewAccount } from './account-form';
 import { createAccount, startSession } from './sign-in';
 import { addWorkspace } from './workspaces';
 
-export function requireSetupToken({ setupToken }: Runtime, token: string): void {
-  if (setupToken && hashToken(token) === hashToken(setupToken)) return;
-  const reason = setupToken
-    ? 'This is not the current link. Use the one that the server printed when it last started.'
-    : 'This link has been used.';
-  throw new Refusal(reason, 'forbidden');
+export const needsSetup = async ({ db }: Runtime): Promise<boolean> => (await db.member.count()) === 0;
+
+export async function requireSetupToken(runtime: Runtime, token: string): Promise<void> {
+  if (!(await needsSetup(runtime))) throw new Refusal('This link has been used.', 'forbidden');
+  if (hashToken(token) !== hashToken(runtime.setupToken))
+    throw new Refusal(
+      'This is not the current link. Use the one that the server printed when it last started.',
+      'forbidden',
+    );
 }
 
 /** Creates the first workspace and its administrator, once. Gives the headers that sign them in. */
 export async function createFirstAdmin(runtime: Runtime, token: string, account: NewAccount): Promise<Headers> {
-  requireSetupToken(runtime, token);
+  await requireSetupToken(runtime, token);
   const hash = await hashPassword(account.password);
   const userId = await runtime.db.$transaction(async (tx) => {
     if (await tx.member.count()) throw new Refusal('This link has been used.', 'forbidden');
@@ -26,6 +29,5 @@ export async function createFirstAdmin(runtime: Runtime, token: string, account:
     await addWorkspace(tx, 'Main', { userId: id, name: account.name });
     return id;
   });
-  runtime.setupToken = undefined;
   return startSession(runtime, userId);
 }

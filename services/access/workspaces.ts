@@ -90,7 +90,9 @@ export async function deleteWorkspace(scope: Scope, name: string): Promise<void>
     await tx.workspace.delete({ where: { id: workspaceId } });
     await tx.user.deleteMany({ where: { memberships: { none: {} } } });
   });
-  await rm(scope.engine.store.options.root, { recursive: true, force: true });
+  const { store } = scope.engine;
+  await store.remove((await store.list()).map(({ key }) => key));
+  await rm(store.options.root, { recursive: true, force: true });
   await compact(scope.db);
   scope.log.info({ workspace: workspaceId, user: userId }, 'A workspace was deleted');
 }

@@ -16,6 +16,9 @@ const TITLE_LENGTH = 80;
 /** Stands until the turn ends, so that it is what remains if the server stops in the middle. */
 const CUT_OFF = 'Stopped.';
 
+/** PostgreSQL's text cannot hold a NUL. */
+const storable = (text: string): string => text.replaceAll('\0', '');
+
 const attachmentSchema = z.union([
   z.object({ id: z.string() }),
   z.object({ name: z.string().max(300), problem: z.string().max(1_000) }),
@@ -30,6 +33,7 @@ export const chatRequestSchema = z.object({
     .object({
       text: z
         .string()
+        .overwrite(storable)
         .trim()
         .min(1)
         .max(LIMITS.messageLength, `A message has at most ${formatCount(LIMITS.messageLength)} characters.`),
@@ -103,7 +107,7 @@ export async function startTurn(
       // The conversation may have been deleted, or the turn retried, in the meantime.
       const { count } = await tx.message.updateMany({
         where: { id: messageId },
-        data: { text, isMarkdown: model !== undefined, failure: failure ?? null },
+        data: { text: storable(text), isMarkdown: model !== undefined, failure: failure ?? null },
       });
       if (count) await storeCards(tx, actor, messageId, cards);
     });

@@ -91,7 +91,7 @@ async function remake(
     };
     const project = projectOf(recipe, await ontologyAt(db, workspaceId, ontologyRevision), sources);
     const loaded = await runTask({ kind: 'load', project }).catch((error) => {
-      if (!isRefusal(error) || error.kind === 'disk_full') throw error;
+      if (!isRefusal(error) || error.kind === 'disk_full' || error.kind === 'unavailable') throw error;
       if (id === current?.id)
         throw new Refusal(
           `Nothing was erased, since the current version cannot be made without those rows. ${error.message}`,
@@ -233,8 +233,8 @@ export const eraseJob: JobHandler = async (job, db, runTask, store) => {
       ? order.outcome
       : await replaceAll(job, order, db, runTask).catch(async (error) => {
           if (error.name !== 'AbortError')
-            await db.job.update({
-              where: { id: job.id },
+            await db.job.updateMany({
+              where: { id: job.id, attempt: job.attempt },
               data: { input: '{}', state: 'failed', finishedAt: new Date(), failure: JSON.stringify(failureOf(error)) },
             });
           throw error;

@@ -44,8 +44,8 @@ export async function listErasures(scope: Scope, page: number): Promise<Page<Job
 }
 
 /** An erasure deletes every table that nothing names, so call this in the transaction that first names these. */
-export async function requireUnerased(tx: Db, { actor, engine }: Scope, tableIds: readonly string[]): Promise<void> {
+export async function requireUnerased(tx: Db, { actor, engine }: Scope, keys: readonly string[]): Promise<void> {
   const isErasing = await tx.job.count({ where: { workspaceId: actor.workspaceId, kind: 'erase', state: 'running' } });
-  if (isErasing || !tableIds.every((id) => engine.store.hasTable(id)))
+  if (isErasing || (await Promise.all(keys.map((key) => engine.store.has(key)))).includes(false))
     throw new Refusal('An erasure ran at the same time, so nothing was added. Try again once it has ended.', 'stale');
 }

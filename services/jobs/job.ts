@@ -19,9 +19,6 @@ export type JobKind =
   | 'erase'
   | 'unpack'
   | 'sort';
-/** Requests wait for these, or will ask again, so they are of no use once their server has gone. */
-export const AWAITED: JobKind[] = ['stage', 'prepare', 'export', 'search', 'unpack', 'sort'];
-
 export type JobState = 'queued' | 'running' | 'done' | 'failed' | 'cancelled';
 
 export const UNFINISHED: JobState[] = ['queued', 'running'];

@@ -29,12 +29,15 @@ const AT_ONCE = {
 
 const laneOf = ({ kind }: Job): keyof typeof AT_ONCE => LANES[kind as JobKind];
 
-/** `waiting` are the older jobs that could not start. An erasure has its workspace to itself. */
-export function mayStart(job: Job, running: readonly Job[], waiting: readonly Job[]): boolean {
+/** `running` are every process's, and `waiting`  the older jobs that could not start. An erasure has its workspace to itself. */
+export function mayStart(
+  job: Job,
+  { running, here, waiting }: Record<'running' | 'here' | 'waiting', readonly Job[]>,
+): boolean {
   const isNeighbour = ({ workspaceId }: Job): boolean => workspaceId === job.workspaceId;
   const neighbours = [...running, ...waiting].filter(isNeighbour);
   if (neighbours.length > 0 && [job, ...neighbours].some(({ kind }) => kind === 'erase')) return false;
-  const inLane = running.filter((other) => laneOf(other) === laneOf(job));
+  const isInLane = (other: Job): boolean => laneOf(other) === laneOf(job);
   const { workspace, server } = AT_ONCE[laneOf(job)];
-  return inLane.length < server && inLane.filter(isNeighbour).length < workspace;
+  return here.filter(isInLane).length < server && running.filter(isInLane).filter(isNeighbour).length < workspace;
 }

@@ -5,7 +5,13 @@ import { type JobFailure, type JobKind, UNFINISHED } from './job';
 /** Queues a job that someone waits for, and gives its output. Once it has ended, nothing of it is kept. */
 export async function runJob({ db, actor, jobs }: Scope, kind: JobKind, input: unknown): Promise<string> {
   const { id } = await db.job.create({
-    data: { workspaceId: actor.workspaceId, kind, input: JSON.stringify(input), author: actor.name },
+    data: {
+      workspaceId: actor.workspaceId,
+      kind,
+      input: JSON.stringify(input),
+      author: actor.name,
+      ...jobs.keptHere(),
+    },
   });
   jobs.wake();
   await jobs.settled(id);

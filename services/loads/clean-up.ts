@@ -1,8 +1,9 @@
-import { namedFiles, unnamedPaths } from '../storage/named-files';
+import type { StoredObject } from '../../engine/run/bucket';
+import { tableKey } from '../../engine/run/store';
+import { unnamedFiles } from '../storage/named-files';
 import { markCleanedUp } from './versions';
 // Frees the tables of old versions. Original files and the tables that they were parsed into are never touched.
 
-import { rm, stat } from 'node:fs/promises';
 import { z } from 'zod';
 import type { Manifest } from '../../engine/model/version';
 import type { Store } from '../../engine/run/store';
@@ -45,21 +46,15 @@ async function unusedTables(
   workspaceId: string,
   store: Store,
   old: readonly Version[],
-): Promise<{ path: string; bytes: number }[]> {
-  const released = new Set(old.flatMap(tablesOf).map((id) => store.tablePath(id)));
-  const unused: { path: string; bytes: number }[] = [];
-  for (const path of await unnamedPaths(
+): Promise<StoredObject[]> {
+  const released = new Set(old.flatMap(tablesOf).map(tableKey));
+  const unnamed = await unnamedFiles(
+    db,
+    workspaceId,
     store,
-    await namedFiles(
-      db,
-      workspaceId,
-      old.map(({ id }) => id),
-    ),
-  )) {
-    const { size, mtimeMs } = await stat(path);
-    if (released.has(path) || mtimeMs < Date.now() - GRACE_MS) unused.push({ path, bytes: size });
-  }
-  return unused;
+    old.map(({ id }) => id),
+  );
+  return unnamed.filter(({ key, modifiedAt }) => released.has(key) || modifiedAt < Date.now() - GRACE_MS);
 }
 
 const totalOf = (old: readonly Version[], tables: readonly { bytes: number }[]): CleanUp => ({
@@ -81,7 +76,7 @@ export const cleanUpJob: JobHandler = async ({ workspaceId, input }, db, _runTas
     return versions;
   });
   const tables = await unusedTables(db, workspaceId, store, old);
-  for (const { path } of tables) await rm(path, { force: true });
+  await store.remove(tables.map(({ key }) => key));
   return async () => JSON.stringify(totalOf(old, tables));
 };
 

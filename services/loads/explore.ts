@@ -6,8 +6,9 @@ import { countAt } from '../../engine/query/counts';
 import { type GraphAt, type Neighbours, type NodeState, neighboursBy } from '../../engine/query/graph';
 import { nodeNeighbours, nodePage } from '../../engine/query/node-page';
 import type { TimelineEntry } from '../../engine/query/node-timeline';
-import { withSortedCopies } from '../../engine/query/sorted-copies';
+import { sortedCopiesOf, withSortedCopies } from '../../engine/query/sorted-copies';
 import { presentOf } from '../../engine/query/version';
+import { storedAmong } from '../../engine/run/store';
 import { orMissing, requireGrant, type Scope } from '../access/scope';
 import { askForSortedCopies } from './sort-job';
 import { currentVersion, findVersion, openVersion, stateOf, type VersionState } from './versions';
@@ -62,11 +63,11 @@ export async function graphToBrowse(scope: Scope, viewpoint: Viewpoint): ReturnT
   const found = await graphFrom(scope, viewpoint);
   if (!found) return undefined;
   const { graph, vantage } = found;
-  if (vantage.state === 'current')
-    await askForSortedCopies(scope, graph.manifest).catch((error) =>
-      scope.log.warn(error, 'Could not ask for sorted copies'),
-    );
-  return { vantage, graph: { ...graph, manifest: withSortedCopies(graph.manifest, scope.engine.store) } };
+  const wanted = sortedCopiesOf(graph.manifest).map(({ id }) => id);
+  const stored = await storedAmong(scope.engine.store, wanted);
+  if (vantage.state === 'current' && stored.length < wanted.length)
+    await askForSortedCopies(scope, wanted).catch((error) => scope.log.warn(error, 'Could not ask for sorted copies'));
+  return { vantage, graph: { ...graph, manifest: withSortedCopies(graph.manifest, stored) } };
 }
 
 async function graphWith(

@@ -5,6 +5,7 @@ import type { ScheduleSettings } from '../../engine/model/schedule';
 import { quoted } from '../../engine/model/wording';
 import type { PrismaClient } from '../../prisma/generated/client';
 import { audit, orMissing, requireGrant, type Scope } from '../access/scope';
+import { repeat } from '../runtime/repeat';
 import type { JobControl } from '../runtime/runtime';
 import { queuePull } from '../sources/pull-job';
 import { queueLoad } from './start-load';
@@ -107,15 +108,5 @@ export async function startDueLoads(db: PrismaClient, jobs: JobControl, now = ne
 }
 
 /** Gives a function that stops it. */
-export function runSchedules(db: PrismaClient, jobs: JobControl, log: Logger): () => Promise<void> {
-  let checking = Promise.resolve();
-  const timer = setInterval(() => {
-    checking = checking
-      .then(() => startDueLoads(db, jobs))
-      .catch((error) => log.error(error, 'Could not start scheduled loads'));
-  }, CHECK_EVERY_MS);
-  return () => {
-    clearInterval(timer);
-    return checking;
-  };
-}
+export const runSchedules = (db: PrismaClient, jobs: JobControl, log: Logger): (() => Promise<void>) =>
+  repeat(CHECK_EVERY_MS, () => startDueLoads(db, jobs), log, 'Could not start scheduled loads');

@@ -1,9 +1,7 @@
 // Sorted copies are made when someone first explores a large current version, so that other loads pay nothing for them.
 
-import { readdir, rm } from 'node:fs/promises';
-import { parse } from 'node:path';
-import type { Manifest } from '../../engine/model/version';
 import { SORTED_PREFIX, sortedCopiesOf } from '../../engine/query/sorted-copies';
+import { tableKey } from '../../engine/run/store';
 import type { Scope } from '../access/scope';
 import type { JobHandler } from '../jobs/job';
 import type { Db } from '../runtime/runtime';
@@ -20,8 +18,8 @@ export async function sortedCopiesInUse(db: Db, workspaceId: string): Promise<st
 
 export const sortJob: JobHandler = async ({ workspaceId }, db, runTask, store) => {
   const inUse = await sortedCopiesInUse(db, workspaceId);
-  for (const { name } of (await readdir(store.tablesFolder)).map(parse))
-    if (name.startsWith(SORTED_PREFIX) && !inUse.includes(name)) await rm(store.tablePath(name), { force: true });
+  const keys = (await store.list()).map(({ key }) => key);
+  await store.remove(keys.filter((key) => key.includes(SORTED_PREFIX) && !inUse.map(tableKey).includes(key)));
   const current = await currentVersion(db, workspaceId);
   if (current) await runTask({ kind: 'sort', version: await openVersion(db, current) });
   return async () => '';
@@ -29,12 +27,11 @@ export const sortJob: JobHandler = async ({ workspaceId }, db, runTask, store) =
 
 /** Once for each version, so that one which cannot be sorted is not tried on every page. */
 export async function askForSortedCopies(
-  { db, actor: { workspaceId }, engine, jobs }: Scope,
-  manifest: Manifest,
+  { db, actor: { workspaceId }, jobs }: Scope,
+  ids: readonly string[],
 ): Promise<void> {
-  const ids = sortedCopiesOf(manifest).map(({ id }) => id);
   const job = { workspaceId, kind: 'sort', input: JSON.stringify(ids) };
-  if (ids.every((id) => engine.store.hasTable(id)) || (await db.job.count({ where: job }))) return;
+  if (await db.job.count({ where: job })) return;
   await db.job.deleteMany({ where: { workspaceId, kind: 'sort', state: { not: 'running' } } });
   await db.job.create({ data: { ...job, author: '' } });
   jobs.wake();

@@ -68,10 +68,14 @@ export async function projectAround(
   const wanted = own.flatMap((mapping) =>
     mapping.nodes.filter((node) => findsOnly(mapping, node) || corrects(mapping)),
   );
+  // In LIKE, a backslash escapes on PostgreSQL and does not on SQLite, so it is matched as any character.
   const lends = {
     workspaceId,
     id: { not: exceptId },
-    OR: [{ isShared: true }, ...wanted.map(({ entity }) => ({ entities: { contains: JSON.stringify(entity) } }))],
+    OR: [
+      { isShared: true },
+      ...wanted.map(({ entity }) => ({ entities: { contains: JSON.stringify(entity).replaceAll('\\', '_') } })),
+    ],
   };
   const lenders = await db.mapping.findMany({ where: lends });
   const sources = await readSources(db, { workspaceId, name: { not: source.name }, mappings: { some: lends } });

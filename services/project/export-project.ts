@@ -1,4 +1,5 @@
 // A workspace as a project folder. Members, connections, destinations and schedules belong to the installation, and stay out.
+
 import type { Readable } from 'node:stream';
 import { type Entries, zipped } from '../../engine/folder/zip';
 import {
@@ -14,6 +15,7 @@ import { distinctNames, ignoringCase } from '../../engine/model/names';
 import { PREPARER_KINDS } from '../../engine/model/preparer';
 import type { StagedTable } from '../../engine/model/table';
 import type { Store } from '../../engine/run/store';
+import { originalKey, tableKey } from '../../engine/run/store';
 import type { RetiredMapping } from '../../prisma/generated/client';
 import { audit, requireGrant, type Scope } from '../access/scope';
 import { pinnedSource, type SourcePin } from '../loads/source-pins';
@@ -67,7 +69,7 @@ function putBatches(
   preparers: readonly SavedPreparer[],
 ): void {
   const keep = ({ id, layout, stated, columns, lastRow, hasGaps, warnings }: StagedTable): KeptTable => {
-    entries.set(`${folder}/${id}.parquet`, { path: store.tablePath(id) });
+    entries.set(`${folder}/${id}.parquet`, () => store.read(tableKey(id)));
     return { file: `${id}.parquet`, layout, stated, columns, lastRow, hasGaps, warnings };
   };
   const all = [...source.files, ...source.excluded];
@@ -76,7 +78,7 @@ function putBatches(
     // A pull shortens headers as the pulls before it did, which the file alone does not say.
     const isRereadable = file.hasOriginal && !staged.stated?.dropPath && !staged.stated?.dropPrefix;
     const copy = `${hash.slice(0, 12)} ${portable(name)}`;
-    if (isRereadable) entries.set(`${folder}/${copy}`, { path: store.originalPath(hash) });
+    if (isRereadable) entries.set(`${folder}/${copy}`, () => store.read(originalKey(hash)));
     return {
       name,
       snapshotTime,

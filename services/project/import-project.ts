@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { ProjectFolder } from '../../engine/folder/read-project';
 import type { UnpackTask } from '../../engine/folder/unpack-project';
 import { refuseIssues, sameDocument } from '../../engine/model/document';
@@ -15,7 +15,6 @@ import type { JobHandler } from '../jobs/job';
 import { runJob } from '../jobs/run-job';
 import type { Db } from '../runtime/runtime';
 import { type Upload, writeToDisk } from '../sources/upload';
-import type { NamedFiles } from '../storage/named-files';
 import { namedFiles } from '../storage/named-files';
 import {
   applyMappings,
@@ -37,7 +36,7 @@ export interface ProjectImport {
 interface Trial {
   changes: Change[];
   /** The stored files that the workspace would name. */
-  named: NamedFiles;
+  named: string[];
 }
 
 /** Thrown to roll back, so that the diff comes from the very steps that would apply it. */
@@ -83,14 +82,11 @@ const digestOf = (
     sources.map(({ files }) => files.map(({ hash }) => hash)),
   );
 
-/** Moves the files that the workspace will name into its store. Gives the tables' ids. */
-async function adopt(store: Store, unpacked: Store, { originals, tables }: NamedFiles): Promise<string[]> {
-  for (const hash of originals)
-    if (existsSync(unpacked.originalPath(hash)))
-      await store.keep(unpacked.originalPath(hash), store.originalPath(hash));
-  const ids = [...tables].filter((id) => unpacked.hasTable(id));
-  for (const id of ids) await store.keep(unpacked.tablePath(id), store.tablePath(id));
-  return ids;
+/** Moves the files that the workspace will name into its store. Gives their keys. */
+async function adopt(store: Store, unpacked: Store, named: readonly string[]): Promise<string[]> {
+  const keys = (await unpacked.list()).map(({ key }) => key).filter((key) => named.includes(key));
+  for (const key of keys) await store.keep(join(unpacked.options.root, key), key);
+  return keys;
 }
 
 const outdated = (): Refusal =>
@@ -117,9 +113,9 @@ export async function importProject(scope: Scope, body: Upload['body'], accepted
     const digest = digestOf(changes, folder);
     if (accepted === undefined) return { changes, digest, isApplied: false };
     if (accepted !== digest) throw outdated();
-    const tableIds = await adopt(store, unpacked, named);
+    const keys = await adopt(store, unpacked, named);
     await scope.db.$transaction(async (tx) => {
-      await requireUnerased(tx, scope, tableIds);
+      await requireUnerased(tx, scope, keys);
       if (!sameDocument(await applySteps(tx, scope, folder), changes)) throw outdated();
       await audit(
         tx,

@@ -6,6 +6,7 @@ import { setSessionCookie } from 'better-auth/cookies';
 import { z } from 'zod';
 import { PASSWORD_LENGTH } from '../../engine/model/limits';
 import type { PrismaClient } from '../../prisma/generated/client';
+import { isPostgres } from './database';
 
 /** For someone whom an OIDC provider has vouched for. */
 const sessionStarter = {
@@ -29,7 +30,7 @@ export function createAuth(db: PrismaClient, secret: string, origin: string) {
   return betterAuth({
     secret,
     baseURL: origin,
-    database: prismaAdapter(db, { provider: 'sqlite' }),
+    database: prismaAdapter(db, { provider: isPostgres(db) ? 'postgresql' : 'sqlite' }),
     emailAndPassword: { enabled: true, disableSignUp: true, maxPasswordLength: PASSWORD_LENGTH.max },
     // A session is not renewed by use, since loaders cannot all pass on a new cookie.
     session: { expiresIn: 30 * 24 * 60 * 60, disableSessionRefresh: true },

@@ -9,6 +9,10 @@ import { Refusal } from '../../engine/model/refusal';
 export const DATABASE_FILE = 'mapwright.db';
 export const SECRET_FILE = 'secret';
 export const STORE_FOLDER = 'store';
+/** Takes the place of `store` where the files are in a bucket. */
+export const CACHE_FOLDER = 'cache';
+/** In either, beside the workspaces' folders. */
+export const SHARED_FOLDER = 'shared';
 
 /**
  * Takes the folder for this process alone, since two processes on one SQLite file lose writes. Gives the function that

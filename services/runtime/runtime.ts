@@ -16,9 +16,11 @@ export interface EndedJob {
 }
 
 export interface JobControl {
+  /** The fields of a job that only this process may run. */
+  keptHere(): { runnerId: string; leaseUntil: Date };
   /** Looks for work now. */
   wake(): void;
-  /** Resolves once the job is no longer queued or running here. */
+  /** Resolves once the job is no longer queued or running. */
   settled(jobId: string): Promise<void>;
   /** Ends the job's process, if it runs here. */
   abort(jobId: string): void;
@@ -41,6 +43,6 @@ export interface Runtime {
   packageRoot: string;
   /** Used by a workspace that has set no model of its own. */
   defaultModel?: ModelSettings;
-  /** Creates the first administrator. Undefined once there is one. */
-  setupToken?: string;
+  /** Creates the first administrator, while there is none. */
+  setupToken: string;
 }

@@ -19,6 +19,10 @@ export interface Settings {
   /** How many proxies stand in front. */
   proxies: number;
   secret?: string;
+  databaseUrl?: string;
+  storeUrl?: string;
+  /** Of this process's copies of the bucket's files. */
+  cacheBytes: number;
   metricsToken?: string;
   logLevel: string;
   oidc?: OidcSettings;
@@ -51,6 +55,14 @@ const environmentSchema = z
     MAPWRIGHT_OIDC_CLIENT_ID: z.string(),
     MAPWRIGHT_OIDC_CLIENT_SECRET: z.string(),
     MAPWRIGHT_OIDC_NAME: z.string(),
+    DATABASE_URL: z
+      .string()
+      .regex(
+        /^postgres(?:ql)?:\/\//,
+        'Give an address such as postgres://user:password@host/mapwright, or unset it for SQLite.',
+      ),
+    STORE_URL: z.string().regex(/^s3:\/\/[\w.-]+(?:\/[\w./-]*)?$/, 'Give an address such as s3://bucket/folder.'),
+    MAPWRIGHT_CACHE_MB: z.string().regex(/^\d{1,9}$/, 'Give a number of megabytes.'),
     MAPWRIGHT_DATA: z.string(),
     MAPWRIGHT_TOKEN: z.string(),
     [ALLOW_SETTING]: z.string(),
@@ -62,6 +74,10 @@ const environmentSchema = z
       (env.MAPWRIGHT_OIDC_ISSUER && env.MAPWRIGHT_OIDC_CLIENT_ID) ||
       !Object.keys(env).some((name) => name.includes('_OIDC_')),
     'Single sign-on needs both MAPWRIGHT_OIDC_ISSUER and MAPWRIGHT_OIDC_CLIENT_ID.',
+  )
+  .refine(
+    (env) => env.MAPWRIGHT_SECRET || !env.DATABASE_URL || !env.STORE_URL,
+    'With DATABASE_URL and STORE_URL, every process needs the same MAPWRIGHT_SECRET.',
   );
 
 export function readSettings(environment: Record<string, string | undefined>): Settings {
@@ -75,6 +91,9 @@ export function readSettings(environment: Record<string, string | undefined>): S
     // The server speaks no TLS, so an https address is a proxy's.
     proxies: Number(env.MAPWRIGHT_PROXIES ?? publicOrigin?.startsWith('https:') ?? 0),
     secret: env.MAPWRIGHT_SECRET,
+    databaseUrl: env.DATABASE_URL,
+    storeUrl: env.STORE_URL,
+    cacheBytes: Number(env.MAPWRIGHT_CACHE_MB ?? 10_000) * 1e6,
     metricsToken: env.MAPWRIGHT_METRICS_TOKEN,
     logLevel: env.MAPWRIGHT_LOG_LEVEL ?? 'info',
     oidc:

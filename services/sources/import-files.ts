@@ -1,8 +1,10 @@
 // Adding uploads to a source: prepared first, then placed, and validated if that is asked for.
+
 import { z } from 'zod';
 import { nameSchema } from '../../engine/model/names';
 import { preparerChoiceSchema } from '../../engine/model/preparer';
 import type { PrepareTask } from '../../engine/run/batch-task';
+import { tableKey } from '../../engine/run/store';
 import { audit, requireGrant, type Scope } from '../access/scope';
 import { requireUnerased } from '../erasure/erasures';
 import type { JobHandler } from '../jobs/job';
@@ -67,7 +69,7 @@ export async function addToSources(scope: Scope, imports: readonly NewFiles[]): 
     await requireUnerased(
       tx,
       scope,
-      prepared.flatMap(({ files }) => files.map(({ table }) => table.id)),
+      prepared.flatMap(({ files }) => files.map(({ table }) => tableKey(table.id))),
     );
     const sourceIds: string[] = [];
     // Room is made first, so that two sheets for one source do not replace each other.

@@ -5,6 +5,7 @@ import { finished } from 'node:stream/promises';
 import type { LayoutSettings } from '../../engine/model/layout';
 import { LIMITS, tooLarge } from '../../engine/model/limits';
 import { Refusal } from '../../engine/model/refusal';
+import { originalKey } from '../../engine/run/store';
 import { can, requireGrant, type Scope } from '../access/scope';
 import type { JobHandler } from '../jobs/job';
 import { runJob } from '../jobs/run-job';
@@ -31,12 +32,12 @@ export interface Upload {
 
 export const stageJob: JobHandler = async ({ workspaceId, input }, _db, runTask, store) => {
   const { path, layout = {}, ...file }: Received = JSON.parse(input);
-  const original = store.originalPath(file.hash);
+  const original = path === undefined ? await store.borrow(originalKey(file.hash)) : { path, release: undefined };
   const table = await runTask({
     kind: 'stage',
-    file: { path: path ?? original, name: file.name, identity: file.hash, settings: layout },
-  });
-  if (path) await store.keep(path, original);
+    file: { path: original.path, name: file.name, identity: file.hash, settings: layout },
+  }).finally(original.release);
+  if (path) await store.keep(path, originalKey(file.hash));
   return async (tx) => (await tx.file.create({ data: { workspaceId, ...file, table: JSON.stringify(table) } })).id;
 };
 

@@ -1,12 +1,21 @@
 // A backup is a tar file of a data folder: one moment's database, and the stored files that it names.
+
 import { existsSync } from 'node:fs';
 import { copyFile, link, mkdir, readdir, rename, rm } from 'node:fs/promises';
-import { dirname, join, relative } from 'node:path';
+import { dirname, join } from 'node:path';
 import { createClient } from '@libsql/client';
 import { create, extract } from 'tar';
+import { distinct } from '../../engine/model/collections';
 import { asRefusal, Refusal } from '../../engine/model/refusal';
-import { Store, sync } from '../../engine/run/store';
-import { claimDataFolder, DATABASE_FILE, requireDataFolder, SECRET_FILE, STORE_FOLDER } from '../runtime/data-folder';
+import { sync } from '../../engine/run/store';
+import {
+  claimDataFolder,
+  DATABASE_FILE,
+  requireDataFolder,
+  SECRET_FILE,
+  SHARED_FOLDER,
+  STORE_FOLDER,
+} from '../runtime/data-folder';
 import { databaseUrl, openDatabase } from '../runtime/database';
 import { namedFiles } from './named-files';
 
@@ -18,15 +27,10 @@ async function pathsNamedIn(folder: string, packageRoot: string): Promise<string
   try {
     const paths: string[] = [];
     for (const { id } of await db.workspace.findMany()) {
-      const store = new Store({ root: join(folder, STORE_FOLDER, id), durable: false });
-      const { originals, tables } = await namedFiles(db, id);
-      paths.push(
-        ...[...originals].map((hash) => store.originalPath(hash)),
-        ...[...tables].map((table) => store.tablePath(table)),
-      );
+      paths.push(...(await namedFiles(db, id)).map((key) => join(STORE_FOLDER, id, key)));
     }
     await db.$queryRaw`PRAGMA wal_checkpoint(TRUNCATE)`;
-    return paths.map((path) => relative(folder, path));
+    return paths;
   } finally {
     await db.$disconnect();
   }
@@ -41,6 +45,7 @@ async function snapshot(folder: string, copy: string, packageRoot: string): Prom
     ...(existsSync(join(folder, SECRET_FILE)) ? [SECRET_FILE] : []),
     ...(await pathsNamedIn(copy, packageRoot)),
   ];
+  for (const parent of distinct(paths.map(dirname))) await mkdir(join(copy, parent), { recursive: true });
   for (const path of paths)
     await link(join(folder, path), join(copy, path)).catch(() => copyFile(join(folder, path), join(copy, path)));
   return [DATABASE_FILE, ...paths];
@@ -59,8 +64,8 @@ export async function backUp(
   const pending = join(makeFolder(join(dirname(file), '.backup-')), 'pending');
   for (let tries = 1; ; tries += 1) {
     // The server clears this folder at its start, should the command be killed.
-    await mkdir(join(folder, STORE_FOLDER, 'shared', 'scratch'), { recursive: true });
-    const copy = makeFolder(join(folder, STORE_FOLDER, 'shared', 'scratch', 'backup-'));
+    await mkdir(join(folder, STORE_FOLDER, SHARED_FOLDER, 'scratch'), { recursive: true });
+    const copy = makeFolder(join(folder, STORE_FOLDER, SHARED_FOLDER, 'scratch', 'backup-'));
     // A file that has gone was cleaned up or erased after the database was read.
     const paths = await snapshot(folder, copy, packageRoot).catch((error) =>
       error.code === 'ENOENT' && tries < TRIES ? undefined : Promise.reject(error),

@@ -1,22 +1,15 @@
 // Which of a workspace's stored files the database still names. A backup takes these, and all others may go.
 
-import { readdir } from 'node:fs/promises';
-import { join, parse } from 'node:path';
 import { distinct } from '../../engine/model/collections';
 import type { Manifest } from '../../engine/model/version';
+import type { StoredObject } from '../../engine/run/bucket';
 import type { Store } from '../../engine/run/store';
+import { originalKey, tableKey } from '../../engine/run/store';
 import type { Recipe } from '../loads/recipes';
 import { sortedCopiesInUse } from '../loads/sort-job';
 import type { SourcePin } from '../loads/source-pins';
 import type { Db } from '../runtime/runtime';
 import { storedFile } from '../sources/files';
-
-export interface NamedFiles {
-  originals: Set<string>;
-  tables: Set<string>;
-  /** Tables that may not be there, and can be made again. */
-  copies: string[];
-}
 
 /** Sources as the versions that still have their tables, and the deleted mappings, have read them. */
 export async function pinsInUse(
@@ -37,11 +30,12 @@ export async function pinsInUse(
   ];
 }
 
+/** Their keys in the store. */
 export async function namedFiles(
   db: Db,
   workspaceId: string,
   exceptVersionIds: readonly string[] = [],
-): Promise<NamedFiles> {
+): Promise<string[]> {
   const where = { workspaceId };
   const versions = (await db.version.findMany({ where: { workspaceId, isCleanedUp: false } })).filter(
     ({ id }) => !exceptVersionIds.includes(id),
@@ -60,19 +54,23 @@ export async function namedFiles(
       pin.files.map(({ prepared }) => prepared?.id),
     ),
   ];
-  return {
-    copies: await sortedCopiesInUse(db, workspaceId),
-    originals: new Set(files.flatMap(({ hash, hasOriginal }) => (hasOriginal ? hash : []))),
-    tables: new Set(tables.filter((id) => id !== undefined)),
-  };
+  return distinct([
+    ...files.flatMap(({ hash, hasOriginal }) => (hasOriginal ? originalKey(hash) : [])),
+    ...tables.flatMap((id) => (id === undefined ? [] : tableKey(id))),
+  ]);
 }
 
-/** The paths of the store's other files. */
-export async function unnamedPaths(store: Store, { originals, tables, copies }: NamedFiles): Promise<string[]> {
-  const beside = async (folder: string, names: Set<string>): Promise<string[]> =>
-    (await readdir(folder)).filter((name) => !names.has(parse(name).name)).map((name) => join(folder, name));
-  return [
-    ...(await beside(store.originalsFolder, originals)),
-    ...(await beside(store.tablesFolder, new Set([...tables, ...copies]))),
-  ];
+/** The store's other files, but for the sorted copies that are in use. */
+export async function unnamedFiles(
+  db: Db,
+  workspaceId: string,
+  store: Store,
+  exceptVersionIds: readonly string[] = [],
+): Promise<StoredObject[]> {
+  const stored = await store.list();
+  const named = new Set([
+    ...(await namedFiles(db, workspaceId, exceptVersionIds)),
+    ...(await sortedCopiesInUse(db, workspaceId)).map(tableKey),
+  ]);
+  return stored.filter(({ key }) => !named.has(key));
 }

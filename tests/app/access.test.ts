@@ -83,7 +83,7 @@ const everything = async () =>
 
 test('a visitor is refused by every route and operation', async () => {
   const visitor = new Client(origin);
-  const isPublic = ({ id }) => /^routes\/(?:healthz|api\.v1\.openapi.*|sign-in|sign-out)$|^root$/.test(id);
+  const isPublic = ({ id }) => /^routes\/(?:api\.v1\.openapi.*|sign-in|sign-out)$|^root$/.test(id);
   for (const { id, path = '', module } of Object.values(routes).filter((route) => !isPublic(route)))
     for (const init of [
       module.loader && {},

@@ -8,6 +8,7 @@ import { version } from '~/package.json';
 import { secretIn } from '~/services/runtime/data-folder';
 import { openDatabase } from '~/services/runtime/database';
 import { readSecret } from '~/services/secrets';
+import { contentsOf } from '../support/contents';
 import { testFolders } from '../support/engine';
 import { fillWithHistory } from '../support/full-workspace';
 import { apiAt, colleagueOf, graphOf, mapwright, tokenOf } from '../support/team';
@@ -15,28 +16,6 @@ import { apiAt, colleagueOf, graphOf, mapwright, tokenOf } from '../support/team
 const HERE = 'tests/releases';
 const MODEL_KEY = 'a-stored-key';
 const folder = testFolders();
-
-/** What people stored, as the API shows it. */
-async function contentsOf(client) {
-  const api = apiAt(client.origin, { cookie: client.cookie });
-  const column = async (path, field) => (await api('GET', path)).body.rows.map((row) => row[field]);
-  const mappings = await Promise.all(
-    (await column('/mappings', 'id')).map(async (id) => (await api('GET', `/mappings/${id}`)).body.mapping),
-  );
-  return {
-    ontology: (await api('GET', '/ontology')).body.ontology,
-    mappings,
-    rules: (await api('GET', '/rules')).body.rules,
-    preparers: await column('/preparers', 'text'),
-    sources: await column('/sources', 'rows'),
-    members: await column('/members', 'email'),
-    tokens: await column('/tokens', 'name'),
-    schedules: await column('/schedules', 'cron'),
-    audit: await column('/audit', 'action'),
-    messages: (await api('GET', '/conversations/current')).body.messages.map(({ text, cards }) => [text, cards.length]),
-    graphs: [await graphOf(api, 1), await graphOf(api)],
-  };
-}
 
 test.runIf(process.env.WRITE_RELEASE)('writes this release’s data folder', async () => {
   const server = await startServer();

@@ -9,6 +9,7 @@ import { entriesIn } from '~/engine/folder/zip';
 import { readRows } from '~/engine/intake/preview';
 import { erasureTargetSchema, redact, wordsOf } from '~/engine/model/erasure';
 import { asMappingColumn } from '~/engine/model/table';
+import { Prisma } from '~/prisma/generated/client';
 import { currentConversation } from '~/services/copilot/conversations';
 import { listErasures, previewErasure, startErasure } from '~/services/erasure/erasures';
 import { getNode } from '~/services/loads/explore';
@@ -21,6 +22,7 @@ import { importProject } from '~/services/project/import-project';
 import { savePreparer } from '~/services/records/preparers';
 import { getRecords } from '~/services/records/records';
 import { startRecordsJob } from '~/services/records/records-job';
+import { isPostgres } from '~/services/runtime/database';
 import { detectColumns, listSources } from '~/services/sources/browse-sources';
 import { answerQuestion } from '~/services/sources/change-source';
 import { readSource } from '~/services/sources/read-sources';
@@ -43,9 +45,12 @@ async function filesWith({ scope }, pattern) {
   const { root } = scope.engine.store.options;
   const database = join(root, '..', '..', 'mapwright.db');
   const found = [];
+  if (isPostgres(scope.db))
+    for (const model of Object.keys(Prisma.ModelName))
+      if (pattern.test(JSON.stringify(await scope.db.$queryRawUnsafe(`SELECT t::text FROM "${model}" t`))))
+        found.push(model);
   for (const path of [
-    database,
-    `${database}-wal`,
+    ...(isPostgres(scope.db) ? [] : [database, `${database}-wal`]),
     ...[...(await entriesIn(root)).values()].map((entry) => entry.path),
   ]) {
     // Closing the database's file in this process would drop SQLite's locks on it.

@@ -22,6 +22,7 @@ import { connectionSaveSchema, getConnection, saveConnection, startPull } from '
 import { addFiles } from '~/services/sources/import-files';
 import { readSource } from '~/services/sources/read-sources';
 import { receiveFile } from '~/services/sources/upload';
+import { newDatabase } from './cluster';
 import { mappingOf, PEOPLE } from './documents';
 import { testFolders } from './engine';
 
@@ -113,6 +114,7 @@ export async function testWorkspaces(options = {}) {
   const log = pino({ level: 'warn' }, { write: (line) => logged.push(line) });
   const runtime = await openRuntime({
     dataFolder: testFolders()(),
+    databaseUrl: await newDatabase(),
     packageRoot: process.cwd(),
     origin: 'http://127.0.0.1',
     log,
