@@ -1,5 +1,6 @@
-import { createWriteStream } from 'node:fs';
 // A server's API, for the commands that act on its workspace.
+
+import { createWriteStream } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import got, { type OptionsOfTextResponseBody, RequestError, type Response } from 'got';

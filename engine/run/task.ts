@@ -1,11 +1,10 @@
-import type { Erased, EraseTask } from '../erase/erase';
-import type { ProjectFolder } from '../folder/read-project';
-import type { UnpackTask } from '../folder/unpack-project';
-import { writeSortedCopies } from '../query/sorted-copies';
 // The long work that a server hands to a child process, which knows the store but no database.
 
+import type { Erased, EraseTask } from '../erase/erase';
 import type { Excerpt } from '../export/excerpt';
 import { exportVersion } from '../export/export-version';
+import type { ProjectFolder } from '../folder/read-project';
+import type { UnpackTask } from '../folder/unpack-project';
 import type { FileToStage } from '../intake/file-kind';
 import { stageFile } from '../intake/stage';
 import type { ExportFormat } from '../model/export';
@@ -16,6 +15,7 @@ import type { Manifest, Progress, Validation } from '../model/version';
 import type { Pulled, PullTask } from '../pull/pull';
 import { type Pushed, type PushTask, push } from '../push/push';
 import { findHolds } from '../query/holds';
+import { writeSortedCopies } from '../query/sorted-copies';
 import type { GraphVersion } from '../query/version';
 import { type Prepared, type PrepareTask, runPrepare, runValidate, type ValidateTask } from './batch-task';
 import { Engine } from './engine';

@@ -1,18 +1,17 @@
-import type { StoredObject } from '../../engine/run/bucket';
-import { tableKey } from '../../engine/run/store';
-import { unnamedFiles } from '../storage/named-files';
-import { markCleanedUp } from './versions';
 // Frees the tables of old versions. Original files and the tables that they were parsed into are never touched.
 
 import { z } from 'zod';
 import type { Manifest } from '../../engine/model/version';
+import type { StoredObject } from '../../engine/run/bucket';
 import type { Store } from '../../engine/run/store';
+import { tableKey } from '../../engine/run/store';
 import type { Version } from '../../prisma/generated/client';
 import { audit, requireAdmin, type Scope } from '../access/scope';
 import type { JobHandler } from '../jobs/job';
 import { runJob } from '../jobs/run-job';
 import type { Db } from '../runtime/runtime';
-import { currentVersion, isWaiting, stateOf } from './versions';
+import { unnamedFiles } from '../storage/named-files';
+import { currentVersion, isWaiting, markCleanedUp, stateOf } from './versions';
 
 export const cleanUpSchema = z.object({ keep: z.int().min(1).max(100_000) });
 

@@ -1,7 +1,7 @@
-import { inLoadOrder } from '../../engine/model/source';
 // A source as one load read it, kept so that later loads can read it the same way.
 
 import type { Source, SourceSettings } from '../../engine/model/source';
+import { inLoadOrder } from '../../engine/model/source';
 import type { StagedTable } from '../../engine/model/table';
 import type { StoredSource } from '../sources/read-sources';
 

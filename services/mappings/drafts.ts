@@ -1,4 +1,3 @@
-import { inLoadOrder } from '../../engine/model/source';
 // What a draft would read and clash with once saved. Save and the copilot's cards both ask here.
 
 import type { Draft } from '../../engine/model/draft';
@@ -8,6 +7,7 @@ import type { Project } from '../../engine/model/project';
 import { Refusal } from '../../engine/model/refusal';
 import { corrects } from '../../engine/model/roles';
 import type { Source, SourceFile } from '../../engine/model/source';
+import { inLoadOrder } from '../../engine/model/source';
 import type { Evidence } from '../../engine/model/version';
 import { quoted } from '../../engine/model/wording';
 import { dryRun } from '../../engine/run/dry-run';

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
+import { tableKey } from '~/engine/run/store';
 import { downloadRejects, getLoad, listLoads } from '~/services/loads/browse-loads';
 import { cleanUp, previewCleanUp } from '~/services/loads/clean-up';
 import { compareVersions, versionChanges } from '~/services/loads/compare-versions';
@@ -291,8 +292,8 @@ test('a clean-up frees old versions, and leaves files, the current version and t
   expect([preview.versions, preview.bytes > 0, await cleanUp(scope, { keep: 1 })]).toEqual([1, true, preview]);
   expect([
     readdirSync(store.originalsFolder),
-    (await source()).files.every(({ table }) => store.hasTable(table.id)),
-  ]).toEqual([originals, true]);
+    await Promise.all((await source()).files.map(({ table }) => store.has(tableKey(table.id)))),
+  ]).toEqual([originals, [true, true, true]]);
   await expect(makeCurrent(scope, { number: 1, from: 3 })).rejects.toThrow('cleaned up');
   expect((await getLoad(scope, (await listLoads(scope, 1)).rows[2].id, { page: 1 })).version.nodes).toBe(1);
   expect((await load()).sameAs.number).toBe(3);
