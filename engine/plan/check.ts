@@ -1,5 +1,5 @@
 import type { RejectCode } from '../model/version';
-import { any, FALSE, join, literal, onlyIf, type Sql, sql } from '../sql/sql';
+import { any, duckDbOnly, FALSE, join, literal, onlyIf, type Sql, sql } from '../sql/sql';
 
 /** One reason for which a row may be rejected. */
 export interface Check {
@@ -23,8 +23,8 @@ export function failures(checks: readonly Check[], rows: Sql): Sql[] {
     ),
   );
   return [
-    sql`SELECT "row", unnest(reject) FROM (
+    duckDbOnly(sql`SELECT "row", unnest(reject) FROM (
       SELECT "row", unnest([${join(found)}]) AS reject FROM ${rows} WHERE ${any(open.map(({ fails }) => fails))})
-    WHERE reject IS NOT NULL`,
+    WHERE reject IS NOT NULL`),
   ];
 }

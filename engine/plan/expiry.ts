@@ -3,7 +3,7 @@
 // Joining each statement to every date that it covers would be quadratic for overlapping ranges. So a statement is
 // filed under the blocks of a segment tree over its thing's dates, each block keeps only its winner, and the blocks are
 // spread over their dates: n log n at worst, and one block a statement where nothing overlaps.
-import { eachNumber, lastBy, shiftedLeft, shiftedRight } from '../sql/dialect';
+import { lastBy, shiftedLeft, shiftedRight, withEachNumber } from '../sql/dialect';
 import { equalPairs, identifier, join, known, onlyIf, qualified, type Sql, sql } from '../sql/sql';
 import { table } from '../sql/step';
 import type { Shape } from './statements';
@@ -46,14 +46,15 @@ export function statesInForce(shape: Shape, moments: Sql): Sql {
     FROM ${moments} s JOIN ${points} opening ON ${on(sql`s`, sql`opening`)} AND opening."at" = s."at"
     LEFT JOIN ${points} closing ON ${on(sql`s`, sql`closing`)} AND closing."at" = s.said_until`;
   const level = sql`"level"`;
-  const levels = sql`SELECT ${join([sql`*`, ...ranks])}, ${eachNumber(sql`0`, sql`CAST(floor(log2(high - low)) AS BIGINT) + 1`)} AS ${level}
-    FROM (${spans}) WHERE high > low`;
+  const ranked = sql`SELECT ${join([sql`*`, ...ranks])} FROM (${spans}) WHERE high > low`;
+  const levels = withEachNumber(ranked, level, sql`0`, sql`CAST(floor(log2(high - low)) AS BIGINT) + 1`);
   const bounds = sql`SELECT *, ${shiftedRight(sql`low + ${shiftedLeft(sql`1`, level)} - 1`, level)} AS first_block,
-      ${shiftedRight(sql`high`, level)} AS end_block, ${eachNumber(sql`0`, sql`2`)} AS side FROM (${levels})`;
-  const filed = sql`SELECT *, CASE side WHEN 0 THEN first_block ELSE end_block - 1 END AS block FROM (${bounds})
+      ${shiftedRight(sql`high`, level)} AS end_block FROM (${levels})`;
+  const filed = sql`SELECT *, CASE side WHEN 0 THEN first_block ELSE end_block - 1 END AS block
+    FROM (${withEachNumber(bounds, sql`side`, sql`0`, sql`2`)})
     WHERE first_block < end_block AND CASE side WHEN 0 THEN first_block ELSE end_block END % 2 = 1`;
   const blocks = sql`SELECT ${join([key, level, sql`block`, ...winners(shape)])} FROM (${filed}) w GROUP BY ${key}, ${level}, block`;
-  const spread = sql`SELECT *, ${eachNumber(shiftedLeft(sql`block`, level), shiftedLeft(sql`block + 1`, level))} AS point FROM (${blocks})`;
+  const spread = withEachNumber(blocks, sql`point`, shiftedLeft(sql`block`, level), shiftedLeft(sql`block + 1`, level));
   const inForce = table(
     sql`SELECT ${join([key, sql`point`, ...winners(shape)])} FROM (${spread}) w GROUP BY ${key}, point`,
   );

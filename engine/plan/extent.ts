@@ -2,7 +2,8 @@
 // other's steps, so a new month rebuilds nothing of the months before it.
 import { compareText } from '../model/collections';
 import { fileTypeOf } from '../model/mapping';
-import { all, known, NULL, type Sql, sql } from '../sql/sql';
+import { lowerCase } from '../sql/dialect';
+import { all, duckDbOnly, known, NULL, type Sql, sql } from '../sql/sql';
 import { stored, type Table } from '../sql/step';
 import { roleInput } from './fields';
 import { type NodeRecords, subjectOf } from './record-nodes';
@@ -34,7 +35,7 @@ export const subjectCells = (records: NodeRecords): Sql[] => subjectOf(records).
 export const isKeyed = (records: NodeRecords): Sql => all(subjectCells(records).map(known));
 
 export const periodOf = ({ feed }: NodeRecords): Sql =>
-  roleInput(feed, 'recordPeriod') ? sql`lower(${TEXT_ROLES.recordPeriod})` : sql`CAST(${NULL} AS VARCHAR)`;
+  roleInput(feed, 'recordPeriod') ? lowerCase(TEXT_ROLES.recordPeriod) : sql`CAST(${NULL} AS VARCHAR)`;
 
 /** Undefined where only the cells can tell. */
 export function evidentExtent({ feed, isDated }: NodeRecords): Extent | undefined {
@@ -47,7 +48,7 @@ export function evidentExtent({ feed, isDated }: NodeRecords): Extent | undefine
 }
 
 export function extentQuery(records: NodeRecords): Table {
-  const written = (time: Sql): Sql => sql`strftime(${time}, '%Y-%m-%dT%H:%M:%S.%fZ')`;
+  const written = (time: Sql): Sql => duckDbOnly(sql`strftime(${time}, '%Y-%m-%dT%H:%M:%S.%fZ')`);
   const period = periodOf(records);
   // As hex, periods sort in JavaScript as they do in SQL.
   return stored(sql`SELECT ${written(sql`min(${records.at})`)} AS first, ${written(sql`max(${records.at})`)} AS last,

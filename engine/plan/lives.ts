@@ -2,7 +2,7 @@
 // neither overlap nor touch.
 import { distinct } from '../model/collections';
 import { earliestKnown } from '../sql/dialect';
-import { all, equalPairs, join, numbered, qualified, type Sql, sql } from '../sql/sql';
+import { all, equalPairs, join, numbered, qualified, type Sql, sql, timestamp } from '../sql/sql';
 import { type Table, view } from '../sql/step';
 import type { Gathered } from './gather';
 import { repeatsIn } from './repeats';
@@ -10,7 +10,7 @@ import { HOLDS, NO_TIME } from './statements';
 import { endsWithSnapshot } from './streams';
 
 /** Later than any date that a cell can hold. */
-export const FOREVER = sql`TIMESTAMP '10001-01-01'`;
+export const FOREVER = timestamp('+010001-01-01T00:00:00Z');
 
 export const orForever = (time: Sql): Sql => sql`coalesce(${time}, ${FOREVER})`;
 

@@ -1,6 +1,6 @@
 import type { LookupShape } from '../formula/check';
 import { mustFind } from '../model/ontology';
-import { identifier, type Sql, sql } from '../sql/sql';
+import { duckDbOnly, identifier, type Sql, sql } from '../sql/sql';
 import { contentId, type Table, view } from '../sql/step';
 
 export interface LookupTable extends LookupShape {
@@ -23,7 +23,7 @@ export class LookupJoins {
     const id = contentId(this.rows.text, map, key.text, property);
     const [found, probe] = [identifier(`found ${id}`), identifier(`probe ${id}`)];
     this.rows = view(sql`SELECT * FROM ${this.rows}
-      LEFT JOIN (SELECT k0 AS ${probe}, ${valueColumn(lookup, property)} AS ${found} FROM ${lookup.rows}) ON ${key} = ${probe}`);
+      LEFT JOIN (SELECT k0 AS ${probe}, ${valueColumn(lookup, property)} AS ${found} FROM ${lookup.rows}) ON ${duckDbOnly(key)} = ${probe}`);
     return found;
   };
 }

@@ -1,6 +1,6 @@
 // Looks up the nodes that records only refer to, among those that some record gives life to.
 import type { Entity, Property } from '../model/ontology';
-import { nullOf } from '../sql/dialect';
+import { lowerCase, nullOf } from '../sql/dialect';
 import { identityOf } from '../sql/graph-tables';
 import {
   aliased,
@@ -16,7 +16,7 @@ import {
   TRUE,
   unionAll,
 } from '../sql/sql';
-import { stored, type Table, table, view } from '../sql/step';
+import { rowByRow, stored, type Table, table, view } from '../sql/step';
 import type { Cast } from './cast';
 import { ownAnchors } from './edits';
 import type { MeasuredRecords } from './extent';
@@ -65,15 +65,18 @@ function lookUp(node: RecordNode, prefix: string, lenders: Cast): RecordNode {
   const { entity } = node;
   const { property, value } = node.identifying[0] as RecordNode['identifying'][number];
   const ignoresCase = node.node.match?.rule === 'ignore-case' && property.type === 'text';
-  const folded = (text: Sql): Sql => (ignoresCase ? sql`lower(${text})` : text);
+  const folded = (text: Sql): Sql => (ignoresCase ? lowerCase(text) : text);
   const [probe, count] = [identifier(`${prefix}value`), identifier(`${prefix}count`)];
   const erased = lenders.erased.get(entity);
   const key = keyOf(entity);
   const soleKey = key.map((part) => onlyIf(sql`count(is_kept) = 1`, sql`min(${onlyIf(sql`is_kept`, part)})`));
+  const values = rowByRow(
+    sql`SELECT ${join(key)}, ${folded(sql`value`)} AS ${probe} FROM ${latestValues(entity, property, lenders)}`,
+  );
   // A reference that only deleted subjects fit finds nothing, and is no reject: it counts -1.
   const index =
-    table(sql`SELECT ${folded(sql`value`)} AS ${probe}, coalesce(nullif(count(is_kept), 0), -1) AS ${count}, ${join(aliased(soleKey, prefix))}
-    FROM (SELECT *, ${onlyIf(erased ? not(isAmong(key, erased)) : TRUE, TRUE)} AS is_kept FROM ${latestValues(entity, property, lenders)}) GROUP BY 1`);
+    table(sql`SELECT ${probe}, coalesce(nullif(count(is_kept), 0), -1) AS ${count}, ${join(aliased(soleKey, prefix))}
+    FROM (SELECT *, ${onlyIf(erased ? not(isAmong(key, erased)) : TRUE, TRUE)} AS is_kept FROM ${values}) GROUP BY 1`);
   const candidates = sql`coalesce(${count}, 0)`;
   return {
     ...node,

@@ -22,7 +22,7 @@ import {
   timestamp,
   unionAll,
 } from '../sql/sql';
-import { stored, type Table, view } from '../sql/step';
+import { rowByRow, stored, type Table, view } from '../sql/step';
 import { isKeyed, type MeasuredRecords, overlapping, periodOf, type Span, subjectCells } from './extent';
 import { compareFeeds } from './feeds';
 import { roleInput } from './fields';
@@ -58,7 +58,7 @@ function replacedRows({ rivals, likeness, rank }: Rivalry): Table {
     (records, part) => sql`SELECT ${part} AS part, "row", ${rank(records)} AS rank, ${overrides(records)} AS overrides,
       ${join(aliased(likeness(records), 'k'))} FROM ${records.table} WHERE ${all(likeness(records).map(known))}`,
   );
-  const rows = view(unionAll(queries));
+  const rows = rowByRow(unionAll(queries));
   const key = numbered('k', likeness(rivals[0] as MeasuredRecords).length);
   return stored(sql`SELECT part, "row" FROM ${rows} r
     JOIN (SELECT ${join(key)}, max(rank) AS rank FROM ${rows} WHERE overrides GROUP BY ${join(key)}) newest

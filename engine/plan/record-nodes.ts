@@ -4,8 +4,9 @@ import { actionOf, findsOnly, type MappedNode } from '../model/mapping';
 import { type Entity, mustFind, type Ontology } from '../model/ontology';
 import { Refusal } from '../model/refusal';
 import { quoted } from '../model/wording';
+import { digest } from '../sql/dialect';
 import { all, join, known, literal, type Sql, sql, TRUE } from '../sql/sql';
-import { type Table, view } from '../sql/step';
+import { rowByRow, type Table } from '../sql/step';
 import { fieldsFor, loggedFields, roleInput } from './fields';
 import type { Cell } from './formula-cells';
 import { TEXT_ROLES } from './records';
@@ -46,7 +47,7 @@ function generatedKey({ feed }: TimedRecords, node: MappedNode): Sql {
   const record = roleInput(feed, 'recordIdColumn')
     ? sql`coalesce('id ' || ${TEXT_ROLES.recordIdColumn}, ${place})`
     : place;
-  return sql`md5(${literal(JSON.stringify([mapping.name, node.id]))} || ${record})`;
+  return digest('md5', sql`${literal(JSON.stringify([mapping.name, node.id]))} || ${record}`);
 }
 
 function identify(records: TimedRecords, node: MappedNode, entity: Entity): RecordNode[] {
@@ -83,5 +84,5 @@ export const isMatchedOnProperty = ({ node }: RecordNode): boolean =>
 /** The records with the lookups of the given nodes, whose `key` and `isIdentified` may then be read. */
 export function withLookups({ table }: NodeRecords, nodes: readonly RecordNode[]): Table {
   const clauses = distinct(nodes).flatMap(({ lookup }) => lookup?.joinClause ?? []);
-  return clauses.length ? view(sql`SELECT * FROM ${table} ${join(clauses, sql` `)}`) : table;
+  return clauses.length ? rowByRow(sql`SELECT * FROM ${table} ${join(clauses, sql` `)}`) : table;
 }

@@ -89,11 +89,8 @@ function strike(forum: Forum, removal: Removal, rows: Table, batchOfRow: Sql): T
   const { shape, adders, numberOf } = forum;
   const { removes, key, isDated, empties } = removal;
   const by = (origin: Sql): Sql => identifier(`by ${origin.text}`);
-  const aim = [
-    ...key,
-    ...(isDated ? [sql`"at"`] : []),
-    ...(removes === 'equal' ? shape.values.map(({ value }) => value) : []),
-  ];
+  const alwaysKnown = [...key, ...(isDated ? [sql`"at"`] : [])];
+  const aim = [...alwaysKnown, ...(removes === 'equal' ? shape.values.map(({ value }) => value) : [])];
   const newest = [
     sql`max(delivery) AS by_any`,
     ...(removes === 'said'
@@ -101,10 +98,15 @@ function strike(forum: Forum, removal: Removal, rows: Table, batchOfRow: Sql): T
       : []),
   ];
   const renamed = aim.map((_, index) => identifier(`aim${index}`));
+  // Trino hashes a join only by `=`.
+  const isAimed = aim.map(
+    (column, index) =>
+      sql`${column} ${index < alwaysKnown.length ? sql`=` : sql`IS NOT DISTINCT FROM`} ${renamed[index] as Sql}`,
+  );
   const joined = sql`${rows} LEFT JOIN (
       SELECT ${join([...aim.map((column, index) => sql`${column} AS ${renamed[index] as Sql}`), ...newest])}
       FROM ${actingRows(forum, removal, batchOfRow)} GROUP BY ${join(aim)})
-    ON ${all([known(sql`by_any`), ...aim.map((column, index) => sql`${column} IS NOT DISTINCT FROM ${renamed[index] as Sql}`)])}`;
+    ON ${all([known(sql`by_any`), ...isAimed])}`;
   const isStruck = (delivery: Sql): Sql => sql`coalesce(delivery < ${delivery}, FALSE)`;
   if (removes !== 'said')
     return view(sql`SELECT ${statementColumns(shape)} FROM ${joined} WHERE ${not(isStruck(sql`by_any`))}`);

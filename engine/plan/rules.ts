@@ -13,6 +13,7 @@ import {
   aliased,
   all,
   any,
+  duckDbOnly,
   FALSE,
   identifier,
   join,
@@ -26,7 +27,7 @@ import {
   unionAll,
   unknown,
 } from '../sql/sql';
-import { stored, type Table, table, view } from '../sql/step';
+import { rowByRow, stored, type Table, table, view } from '../sql/step';
 import { unreadTextIn } from '../sql/unread-text';
 import { asText } from '../sql/write-value';
 import { orForever } from './lives';
@@ -105,21 +106,19 @@ function lookUp(rule: LookupRule, rows: Table, sheet: Sheet, flagged: readonly s
   const { key, set } = lookingOf(rule);
   const taken = Object.entries(set);
   const settings = taken.map(([name], index): Setting => {
-    const [own, found] = [sheet.column(name), readAs(mustFind(sheet.values, name), identifier(`found${index}`))];
-    return rule.kind === 'replace' ? [name, found, TRUE] : [name, sql`coalesce(${own}, ${found})`, unknown(own)];
+    const [own, read] = [sheet.column(name), identifier(`read${index}`)];
+    return rule.kind === 'replace' ? [name, read, TRUE] : [name, sql`coalesce(${own}, ${read})`, unknown(own)];
   });
-  const entries = sql`(SELECT k0 AS probe, ${join(
-    aliased(
-      taken.map(([, property]) => valueColumn(lookup, property)),
-      'found',
-    ),
-  )},
-    valid_from AS since, valid_to AS until FROM ${lookup.isStatic ? lookup.rows : withoutGaps(lookup)})`;
-  const hasKey = sql`${asText(sheet.column(key), mustFind(sheet.entity.properties, key).type)} = probe`;
+  const found = taken.map(([, property]) => valueColumn(lookup, property));
+  const readings = taken.map(([name], index) => readAs(mustFind(sheet.values, name), found[index] as Sql));
+  const entries = rowByRow(sql`SELECT k0 AS probe, valid_from AS since, valid_to AS until,
+    ${join([...aliased(found, 'found'), ...aliased(readings, 'read')])} FROM ${lookup.isStatic ? lookup.rows : withoutGaps(lookup)}`);
+  const sought = asText(sheet.column(key), mustFind(sheet.entity.properties, key).type);
+  const hasKey = sql`sought = probe`;
   const [from, to] = lookup.isStatic
     ? [sql`valid_from`, sql`valid_to`]
     : [sql`greatest(valid_from, coalesce(since, valid_from))`, earliestKnown([sql`valid_to`, sql`until`])];
-  const joined = sql`${rows} LEFT JOIN ${entries} ON ${all([hasKey, lookup.isStatic ? TRUE : sql`${from} < ${orForever(to)}`])}`;
+  const joined = sql`${rowByRow(sql`SELECT *, ${sought} AS sought FROM ${rows}`)} LEFT JOIN ${entries} ON ${all([hasKey, lookup.isStatic ? TRUE : sql`${from} < ${orForever(to)}`])}`;
   const isMisfit = settings.map(([name, value], index) =>
     mustFind(sheet.values, name).type === 'enum' ? all([known(identifier(`found${index}`)), unknown(value)]) : FALSE,
   );
@@ -130,7 +129,7 @@ function lookUp(rule: LookupRule, rows: Table, sheet: Sheet, flagged: readonly s
 }
 
 const readAs = (property: Property, found: Sql): Sql =>
-  property.type === 'enum' ? readValue(found, property, DEFAULT_CONVENTIONS) : found;
+  property.type === 'enum' ? duckDbOnly(readValue(found, property, DEFAULT_CONVENTIONS)) : found;
 
 function compute(
   rule: Extract<Rule, { kind: 'compute' }>,
@@ -145,8 +144,8 @@ function compute(
   const around: Surroundings = { settings: {}, lookUp: joins.lookUp, property: (name) => sheet.column(name) };
   const { result, isText, mayBePadded, read } = compileFor(property, typed, around);
   const unread = unreadTextIn(typed, around);
-  const results = view(
-    sql`SELECT *, ${read(sql`result`)} AS computed FROM (SELECT *, ${onlyIf(unread ? unknown(unread) : TRUE, mayBePadded ? trimmed(result) : result)} AS result FROM ${joins.rows})`,
+  const results = rowByRow(
+    sql`SELECT *, ${duckDbOnly(read(sql`result`))} AS computed FROM (SELECT *, ${onlyIf(unread ? unknown(unread) : TRUE, mayBePadded ? trimmed(result) : result)} AS result FROM ${joins.rows})`,
   );
   const isMisfit = any([
     isText ? isUnreadable(sql`nullif(result, '')`, sql`computed`, property) : FALSE,
@@ -154,7 +153,7 @@ function compute(
   ]);
   return {
     versions: view(sql`SELECT ${sheet.select(flagged, [[rule.property, sql`computed`, TRUE]])} FROM ${results}`),
-    misfits: countMisfits(rule, results, isMisfit),
+    misfits: countMisfits(rule, results, isMisfit === FALSE ? FALSE : duckDbOnly(isMisfit)),
   };
 }
 

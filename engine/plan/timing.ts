@@ -3,7 +3,7 @@ import { correctionOf } from '../model/mapping';
 import { isOneOf } from '../sql/cell';
 import { dayAfter } from '../sql/read-time';
 import { all, any, FALSE, known, NULL, not, onlyIf, type Sql, sql, TRUE, timestamp, unknown } from '../sql/sql';
-import { view } from '../sql/step';
+import { handedOver, view } from '../sql/step';
 import type { Check } from './check';
 import type { Feed } from './feeds';
 import { roleInput, timeField } from './fields';
@@ -26,6 +26,7 @@ export interface TimedRecords extends Records {
 }
 
 const OPEN_YEAR = 9999;
+const RANGE_END = sql`range_end`;
 
 const losing = ({ columnName, text }: Cell, fails: Sql, message: string): Check => ({
   fails,
@@ -107,13 +108,15 @@ export function timeRecords(records: Records): { parts: TimedRecords[]; checks: 
   const timing = {
     at,
     isDated: date !== undefined,
-    until: range?.until,
+    until: range && RANGE_END,
     stamp: stamp && sql`coalesce(${stamp.value}, ${snapshotTime})`,
   };
   const part = (effect: Effect, test: Sql): TimedRecords[] => {
     const where = all([isSound, test]);
-    const table = where === TRUE ? records.table : view(sql`SELECT * FROM ${records.table} WHERE ${where}`);
-    return where === FALSE ? [] : [{ ...records, ...timing, effect, table }];
+    const columns = range ? sql`*, ${range.until} AS ${RANGE_END}` : sql`*`;
+    const rows =
+      where === TRUE && !range ? records.table : view(sql`SELECT ${columns} FROM ${records.table} WHERE ${where}`);
+    return where === FALSE ? [] : [{ ...records, ...timing, effect, table: handedOver(rows) }];
   };
   return {
     parts: [...part('delete', isDelete), ...part(EFFECTS[correctionOf(feed.mapping) ?? ''] ?? 'add', not(isDelete))],

@@ -68,12 +68,12 @@ export class Bucket {
     await client.send(new DeleteObjectCommand(this.at(key))).catch(this.refuse);
   }
 
-  async list(): Promise<StoredObject[]> {
+  async list(folder = ''): Promise<StoredObject[]> {
     const found: StoredObject[] = [];
     try {
       for await (const { Contents = [] } of paginateListObjectsV2(
         { client },
-        { Bucket: this.Bucket, Prefix: this.prefix },
+        { Bucket: this.Bucket, Prefix: this.prefix + folder },
       ))
         for (const { Key = '', Size = 0, LastModified } of Contents)
           found.push({ key: Key.slice(this.prefix.length), bytes: Size, modifiedAt: Number(LastModified) });
@@ -81,6 +81,10 @@ export class Bucket {
       this.refuse(error as Error);
     }
     return found;
+  }
+
+  urlOf(key: string): string {
+    return `s3://${this.Bucket}/${this.prefix}${key}`;
   }
 
   private at(key: string): { Bucket: string; Key: string } {

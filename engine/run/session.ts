@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import type { DuckDBConnection } from '@duckdb/node-api';
-import { type Choice, literal, type Sql, type Step, sql } from '../sql/sql';
+import { type Choice, literal, type QueryStep, type Sql, type Step, sql } from '../sql/sql';
 import { stepName } from '../sql/step';
 import type { Store } from './store';
 import { tableKey } from './store';
@@ -28,6 +28,8 @@ export class Session {
   private readonly releases: (() => Promise<void>)[] = [];
   private hasLongRows = false;
   private readonly verdicts = new Map<string, boolean>();
+  /** Runs a shared step on a cluster, and gives a query for its rows. */
+  delegate?: (step: QueryStep) => Promise<Sql>;
 
   constructor(
     private readonly connection: DuckDBConnection,
@@ -65,24 +67,29 @@ export class Session {
     return Object.values(await this.row<Record<string, Value>>(query))[0] as Value;
   }
 
-  async writeTable(
-    id: string,
+  /** Writes Parquet, and gives the number of rows. */
+  async writeFile(
+    path: string,
     query: Sql,
     { width = 1, compresses = true, mostPerGroup = 122_880 } = {},
-  ): Promise<void> {
-    const path = this.store.scratchPath();
+  ): Promise<number> {
     await this.makeRoomFor(width);
-    const write = (): Promise<void> =>
-      this.run(
+    const write = (): Promise<number> =>
+      this.value(
         sql`COPY (${query}) TO ${literal(path)} (${PARQUET}, ROW_GROUP_SIZE ${this.hasLongRows ? SHORTEST_GROUP : rowGroupSize(width, mostPerGroup)}, COMPRESSION ${literal(compresses ? 'snappy' : 'uncompressed')})`,
       );
+    // DuckDB can limit a row group by bytes only where it may reorder the rows.
+    return write().catch((error) => {
+      if (this.hasLongRows || !isOutOfMemory(error)) throw error;
+      this.hasLongRows = true;
+      return write();
+    });
+  }
+
+  async writeTable(id: string, query: Sql, options?: Parameters<Session['writeFile']>[2]): Promise<void> {
+    const path = this.store.scratchPath();
     try {
-      // DuckDB can limit a row group by bytes only where it may reorder the rows.
-      await write().catch((error) => {
-        if (this.hasLongRows || !isOutOfMemory(error)) throw error;
-        this.hasLongRows = true;
-        return write();
-      });
+      await this.writeFile(path, query, options);
       await this.store.keep(path, tableKey(id));
     } finally {
       await rm(path, { force: true });
@@ -115,7 +122,7 @@ export class Session {
     await this.makeRoomFor(step.width ?? 0);
     if (step.kind === 'stored') this.storedIds.add(step.id);
     if (step.kind !== 'given' && !(step.kind === 'stored' && (await this.store.has(tableKey(step.id))))) {
-      const query = await this.choose(step.query);
+      const query = await ((step.isShared && this.delegate?.(step)) || this.choose(step.query));
       if (step.kind === 'view') return this.run(sql`CREATE TEMP VIEW ${name} AS ${query}`);
       if (step.kind === 'table' || !this.keepsTables) return this.run(sql`CREATE TEMP TABLE ${name} AS ${query}`);
       await this.writeTable(step.id, query, { width: step.width });
@@ -125,7 +132,7 @@ export class Session {
       file_row_number = ${rowNumbers}, hive_partitioning = false)`);
   }
 
-  private async choose(query: Sql | Choice): Promise<Sql> {
+  async choose(query: Sql | Choice): Promise<Sql> {
     if (!('test' in query)) return query;
     const verdict = this.verdicts.get(query.test.text) ?? (await this.value<boolean>(query.test));
     this.verdicts.set(query.test.text, verdict);

@@ -17,6 +17,7 @@ import { type Pushed, type PushTask, push } from '../push/push';
 import { findHolds } from '../query/holds';
 import { writeSortedCopies } from '../query/sorted-copies';
 import type { GraphVersion } from '../query/version';
+import type { ExchangeOptions } from '../trino/exchange';
 import { type Prepared, type PrepareTask, runPrepare, runValidate, type ValidateTask } from './batch-task';
 import { Engine } from './engine';
 import { loadProject, type OnProgress } from './load';
@@ -50,6 +51,8 @@ export interface TaskResults {
 
 export interface TaskOrder {
   store: StoreOptions;
+  /** Set for a load whose shared steps run on Trino. */
+  exchange?: ExchangeOptions;
   task: Task;
 }
 
@@ -59,7 +62,10 @@ export type TaskMessage =
   | { type: 'refused'; message: string; kind: RefusalKind; question?: Question }
   | { type: 'fault'; message: string };
 
-export async function runTask({ store, task }: TaskOrder, onProgress: OnProgress): Promise<TaskResults[Task['kind']]> {
+export async function runTask(
+  { store, exchange, task }: TaskOrder,
+  onProgress: OnProgress,
+): Promise<TaskResults[Task['kind']]> {
   // Staging fills whatever it is given with buffers, and is no faster for it.
   const engine = await Engine.open(new Store(store), task.kind === 'stage' || task.kind === 'pull' ? 0.7 : 1);
   return engine.write<TaskResults[Task['kind']]>(async (session) => {
@@ -73,7 +79,8 @@ export async function runTask({ store, task }: TaskOrder, onProgress: OnProgress
     if (task.kind === 'prepare') return runPrepare(session, task, onProgress);
     if (task.kind === 'validate') return runValidate(session, task, onProgress);
     const { project, current } = task;
-    const manifest = await loadProject(session, project, { onProgress });
+    const load = exchange ? (await import('../trino/load')).loadingWith(exchange) : loadProject;
+    const manifest = await load(session, project, { onProgress });
     return { manifest, holds: await findHolds(session, current, { ontology: project.ontology, manifest }) };
   });
 }

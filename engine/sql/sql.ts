@@ -1,6 +1,9 @@
 /** SQL text that is safe by construction, with the steps that must exist before it runs. */
 export interface Sql {
+  /** As DuckDB spells it. */
   readonly text: string;
+  /** Trino's spelling where that differs, and null where only DuckDB can run it. */
+  readonly trino?: string | null;
   readonly needs: readonly Step[];
 }
 
@@ -17,11 +20,15 @@ export interface Choice {
  * - `table`: computed once for a run.
  * - `stored`: kept in the store, and not computed again by later runs.
  * - `given`: already in the store.
+ *
+ * A step `isShared` when it comes after one that `handsOver`, and Trino can spell it. A cluster runs just those.
  */
-export type Step = { id: string; width?: number } & (
+export type Step = { id: string; width?: number; isShared?: boolean; handsOver?: boolean } & (
   | { kind: 'view' | 'table' | 'stored'; query: Sql | Choice }
   | { kind: 'given' }
 );
+
+export type QueryStep = Exclude<Step, { kind: 'given' }>;
 
 function wholeNumber(value: number): Sql {
   if (!Number.isSafeInteger(value)) throw new Error(`${value} cannot be written into SQL`);
@@ -31,17 +38,27 @@ function wholeNumber(value: number): Sql {
 /** Strings are not accepted as parts: they go through `literal` or `identifier`. */
 export function sql(strings: TemplateStringsArray, ...parts: (Sql | number)[]): Sql {
   const fragments = parts.map((part) => (typeof part === 'number' ? wholeNumber(part) : part));
-  return {
-    text: strings.reduce((text, string, index) => text + fragments[index - 1]?.text + string),
-    needs: needsOf(fragments),
-  };
+  return composed(fragments, (texts) => strings.reduce((text, string, index) => text + texts[index - 1] + string));
 }
 
-const needsOf = (fragments: readonly Sql[]): Step[] => [...new Set(fragments.flatMap(({ needs }) => needs))];
+export const trinoTextOf = ({ text, trino = text }: Sql): string | null => trino;
 
-export function join(fragments: readonly Sql[], separator: Sql = sql`, `): Sql {
-  return { text: fragments.map(({ text }) => text).join(separator.text), needs: needsOf(fragments) };
+function composed(fragments: readonly Sql[], compose: (texts: (string | null)[]) => string): Sql {
+  const text = compose(fragments.map((fragment) => fragment.text));
+  const needs = [...new Set(fragments.flatMap((fragment) => fragment.needs))];
+  if (fragments.every(({ trino }) => trino === undefined)) return { text, needs };
+  const spellings = fragments.map(trinoTextOf);
+  return { text, needs, trino: spellings.includes(null) ? null : compose(spellings) };
 }
+
+export const join = (fragments: readonly Sql[], separator: Sql = sql`, `): Sql =>
+  composed(fragments, (texts) => texts.join(separator.text));
+
+/** One meaning, which the two engines spell differently. */
+export const spelled = (duckDb: Sql, trino: Sql): Sql => ({ ...duckDb, trino: trinoTextOf(trino) });
+
+/** Keeps any step that holds it on DuckDB. */
+export const duckDbOnly = (fragment: Sql): Sql => ({ ...fragment, trino: null });
 
 export function identifier(name: string): Sql {
   if (!name || name.includes('\0')) throw new Error('An SQL name cannot be empty or hold a NUL');
@@ -57,8 +74,12 @@ export function literal(value: string | boolean | null): Sql {
 
 export const literals = (values: readonly string[]): Sql => join(values.map(literal));
 
-export const timestamp = (isoTime: string): Sql =>
-  sql`TIMESTAMP ${literal(isoTime.replace('T', ' ').replace('Z', ''))}`;
+/** On Trino a time is a count of microseconds, so that no setting of its catalog can shift or round it. */
+export function timestamp(isoTime: string): Sql {
+  const written = isoTime.replace('T', ' ').replace('Z', '').replace(/^\+0*/, '');
+  const micros = Temporal.Instant.from(isoTime).epochNanoseconds / 1000n;
+  return spelled(sql`TIMESTAMP ${literal(written)}`, sql`BIGINT ${literal(String(micros))}`);
+}
 
 /** Column names such as `k0`, `k1`. */
 export const numbered = (prefix: string, count: number): Sql[] =>

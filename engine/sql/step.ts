@@ -18,14 +18,17 @@ export interface Table extends Sql {
 /** A `given` table has row numbers, so it must not pass for the `stored` step that made it. */
 export const stepName = ({ id, kind }: Step): Sql => identifier(`${kind === 'given' ? 'g' : 't'}${id}`);
 
-const reference = (step: Step): Table => ({ text: stepName(step).text, needs: [step], step });
+export const reference = (step: Step): Table => ({ text: stepName(step).text, needs: [step], step });
 
 const queriesOf = (query: Sql | Choice): Sql[] =>
   'test' in query ? [query.test, query.shortcut, query.otherwise] : [query];
 
 function define(kind: 'view' | 'table' | 'stored', query: Sql | Choice, width?: number): Table {
-  const texts = queriesOf(query).map(({ text }) => text);
-  return reference({ id: contentId(kind, ...texts), kind, query, width });
+  const queries = queriesOf(query);
+  const isShared =
+    queries.every(({ trino }) => trino !== null) &&
+    queries.some(({ needs }) => needs.some((need) => need.isShared || need.handsOver));
+  return reference({ id: contentId(kind, ...queries.map(({ text }) => text)), kind, query, width, isShared });
 }
 
 export const view = (query: Sql | Choice): Table => define('view', query);
@@ -33,6 +36,12 @@ export const table = (query: Sql | Choice): Table => define('table', query);
 /** `width` is the number of columns, where that can be large. */
 export const stored = (query: Sql | Choice, width?: number): Table => define('stored', query, width);
 export const given = (id: string, width?: number): Table => reference({ id, kind: 'given', width });
+
+/** The same rows, made by DuckDB a row at a time, for steps that a cluster may run. */
+export const handedOver = ({ step }: Table): Table => reference({ ...step, isShared: false, handsOver: true });
+
+/** A view that needs no other row to make one. If only DuckDB can run it, the steps after it may still be shared. */
+export const rowByRow = (query: Sql): Table => (query.trino === null ? handedOver(view(query)) : view(query));
 
 /** The same rows, without keeping them: a reader then pays only for the columns that it uses. */
 export const asView = (rows: Table): Table => (rows.step.kind === 'given' ? rows : view(rows.step.query));

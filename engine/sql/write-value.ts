@@ -1,7 +1,7 @@
 // Values as people and programs read them: in exports, and in the console.
 import { hashOf } from './dialect';
 import type { GraphColumn } from './graph-tables';
-import { identifier, join, literal, type Sql, sql, TRUE } from './sql';
+import { duckDbOnly, identifier, join, literal, type Sql, sql, TRUE } from './sql';
 
 /** `2024-03-01T00:00:00Z`, with a fraction of a second only where there is one. */
 export const isoTime = (time: Sql): Sql => sql`(replace(CAST(${time} AS VARCHAR), ' ', 'T') || 'Z')`;
@@ -27,10 +27,11 @@ export const csvHeader = (name: string): Sql => identifier(name.replace(FORMULA_
 
 /** As the console shows it: `12` rather than `12.0`, and a list's items with commas between. */
 export function asText(value: Sql, type: string): Sql {
-  if (type === 'list') return sql`array_to_string(${value}, ', ')`;
-  if (type === 'datetime') return isoTime(value);
   const text = sql`CAST(${value} AS VARCHAR)`;
-  return type === 'number' ? sql`regexp_replace(${text}, '\\.0$', '')` : text;
+  if (type === 'text' || type === 'enum') return text;
+  if (type === 'list') return duckDbOnly(sql`array_to_string(${value}, ', ')`);
+  if (type === 'datetime') return duckDbOnly(isoTime(value));
+  return duckDbOnly(type === 'number' ? sql`regexp_replace(${text}, '\\.0$', '')` : text);
 }
 
 export const displayText = (column: GraphColumn): Sql => asText(column.sql, column.property.type);

@@ -16,7 +16,8 @@ import {
   timestamp,
   unionAll,
 } from '../sql/sql';
-import type { Hashing } from './hashes';
+import { rowByRow } from '../sql/step';
+import { type Hashing, spelledOut } from './hashes';
 import type { VaultRecords } from './records';
 
 /** One feed's share in a table. A table's shares are oldest first. */
@@ -41,35 +42,38 @@ interface Sighting {
   extras?: Sql[];
 }
 
-/** `select` gives the table's own columns from the key's. */
-function firstSeen(sightings: readonly Sighting[], fold: Hashing['fold'], select: (key: Sql[]) => Sql[]): Sql {
+/** `select` gives the table's own columns from the key's, as it was first spelled and as it is folded. */
+function firstSeen(
+  sightings: readonly Sighting[],
+  fold: Hashing['fold'],
+  select: (key: Sql[], folded: Sql[]) => Sql[],
+): Sql {
   const [first] = sightings as [Sighting];
   const key = numbered('k', first.key.length);
+  const folded = numbered('f', key.length);
   const seen = sightings.map(
     (one, feed) =>
-      sql`SELECT ${feed} AS feed, ${positionIn(feed)} AS position, ${join(aliased(one.key, 'k'))} FROM ${one.rows}`,
+      sql`SELECT ${feed} AS feed, ${positionIn(feed)} AS position, ${join([...aliased(one.key, 'k'), ...aliased(one.key.map(fold), 'f')])} FROM ${one.rows}`,
   );
-  // Where case is folded, a key is spelled as it first was.
-  const spelled = key.map((part) => (fold(part) === part ? part : lastBy(part, sql`-position`)));
+  const spelled = key.map((part, index) =>
+    fold(part) === part ? (folded[index] as Sql) : lastBy(sql`seen.${part}`, sql`-position`),
+  );
   const feeds = sightings.map(
     ({ records, extras = [] }, feed) => sql`(${join([sql`${feed}`, ...loadColumns(records), ...extras])})`,
   );
-  return sql`SELECT ${join(select(key))}, load_dts, record_source
-    FROM (SELECT ${join(aliased(spelled, 'k'))}, min(feed) AS feed FROM (${unionAll(seen)}) seen GROUP BY ${join(key.map((part) => fold(sql`seen.${part}`)))}) firsts
+  return sql`SELECT ${join(select(key, folded))}, load_dts, record_source
+    FROM (SELECT ${join([...aliased(spelled, 'k'), ...folded])}, min(feed) AS feed FROM ${rowByRow(unionAll(seen))} seen GROUP BY ${join(folded)}) firsts
     JOIN (VALUES ${join(feeds)}) feeds(${join([sql`feed, load_dts, record_source`, ...numbered('x', first.extras?.length ?? 0)])}) USING (feed)`;
 }
 
-export const hubRows = (shares: readonly Share<'hub'>[], { fold, hash, keyText }: Hashing): Sql =>
+export const hubRows = (shares: readonly Share<'hub'>[], { fold, hash }: Hashing): Sql =>
   firstSeen(
     shares.map(({ claim: { part }, records }) => ({ records, key: records.keyOf(part), rows: records.about(part) })),
     fold,
-    (key) => [hash(keyText(key)), ...key],
+    (key, folded) => [hash(spelledOut(folded)), ...key],
   );
 
-export function linkRows(
-  shares: readonly Share<'link'>[],
-  { fold, hash, keyText, unknownKey, errorKey }: Hashing,
-): Sql {
+export function linkRows(shares: readonly Share<'link'>[], { fold, hash, unknownKey, errorKey }: Hashing): Sql {
   const sightings = shares.map(({ claim: { part, mapping }, records }) => ({
     records,
     key: records.keyOf(part),
@@ -79,13 +83,13 @@ export function linkRows(
     ),
   }));
   const [{ claim, records }] = shares as [Share<'link'>];
-  return firstSeen(sightings, fold, (key) => {
-    const rest = [...key];
+  return firstSeen(sightings, fold, (key, folded) => {
+    const rest = [...folded];
     const ends = claim.part.hubs.map((node, index) => {
       const own = rest.splice(0, records.hubKey(node).length);
-      return sql`CASE WHEN ${all(own.map(known))} THEN ${hash(keyText(own))} ELSE ${identifier(`x${index}`)} END`;
+      return sql`CASE WHEN ${all(own.map(known))} THEN ${hash(spelledOut(own))} ELSE ${identifier(`x${index}`)} END`;
     });
-    return [hash(keyText(key)), ...ends, ...rest];
+    return [hash(spelledOut(folded)), ...ends, ...key.slice(key.length - rest.length)];
   });
 }
 

@@ -1,10 +1,9 @@
 // Satellites: a row when what is said of a key changes from one batch to the next.
 import { compareText, groupBy } from '../model/collections';
 import { columnNamesIn } from '../model/vault-tables';
-import { matches } from '../sql/cell';
-import { castTo, joinedInOrder } from '../sql/dialect';
+import { castTo, isDecimal, joinedInOrder } from '../sql/dialect';
 import { aliased, any, join, numbered, type Sql, sql, unionAll } from '../sql/sql';
-import { stored, type Table, table, view } from '../sql/step';
+import { rowByRow, stored, type Table, table, view } from '../sql/step';
 import { loadColumns, positionIn, type Share } from './first-seen';
 import { DELIMITER, type Hashing, spelledOut } from './hashes';
 import type { VaultRecords } from './records';
@@ -24,7 +23,7 @@ function batchesOf(
   return [...groupBy(shares, ({ records }) => records.feed.file.snapshotTime).values()].map((own) => ({
     loaded: join(loadColumns(own[0]?.records as VaultRecords)),
     hasRecords: any(own.map(({ records }) => sql`EXISTS (SELECT 1 FROM ${records.selected})`)),
-    rows: view(
+    rows: rowByRow(
       unionAll(
         own.map(({ claim: { parent }, records }, feed) => {
           const selected = [
@@ -55,7 +54,7 @@ function changesIn(states: readonly Sql[]): Sql[] {
 
 /** By number where all of a key's are numbers. The rows' own text breaks ties, so that the file's order never counts. */
 function inSequence(text: Sql, sequence: Sql): Sql {
-  const isNumber = sql`coalesce(${matches(sequence, String.raw`[-+]?\d+(\.\d+)?`)}, TRUE)`;
+  const isNumber = sql`coalesce(${isDecimal(sequence)}, TRUE)`;
   return sql`CASE WHEN bool_and(${isNumber}) THEN ${joinedInOrder(text, DELIMITER, [castTo(sequence, 'number'), sequence, text])}
     ELSE ${joinedInOrder(text, DELIMITER, [sequence, text])} END`;
 }

@@ -1,4 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { constants, setPriority } from 'node:os';
@@ -15,7 +16,10 @@ export class Workers {
   private spare?: ChildProcess;
   private isClosed = false;
 
-  constructor(private readonly script: string) {
+  constructor(
+    private readonly script: string,
+    private readonly trinoUrl?: string,
+  ) {
     this.spare = this.spawn();
   }
 
@@ -27,7 +31,9 @@ export class Workers {
   ): Promise<TaskResults[T['kind']]> {
     const child = this.spare && isAlive(this.spare) ? this.spare : this.spawn();
     this.spare = undefined;
-    const order: TaskOrder = { store: { ...store.options, scratch: store.scratchPath() }, task };
+    const [{ trinoUrl }, { bucket }] = [this, store.options];
+    const exchange = task.kind === 'load' && trinoUrl && bucket ? { trinoUrl, bucket, run: randomUUID() } : undefined;
+    const order: TaskOrder = { store: { ...store.options, scratch: store.scratchPath() }, exchange, task };
     try {
       return await new Promise((resolve, reject) => {
         child.on('message', (message: TaskMessage) => {
@@ -53,6 +59,8 @@ export class Workers {
       // Not before now, when starting it would take a core from the task.
       if (!this.isClosed) this.spare ??= this.spawn();
       await rm(order.store.scratch as string, { recursive: true, force: true });
+      // Here, since a cancelled child is killed with its query still running.
+      if (exchange) await new (await import('../../engine/trino/exchange')).Exchange(exchange).clear();
     }
   }
 

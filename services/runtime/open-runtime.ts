@@ -35,7 +35,10 @@ import { Throttle } from './throttle';
 
 export interface RuntimeOptions
   extends Partial<
-    Pick<Settings, 'defaultModel' | 'allowedAddresses' | 'secret' | 'oidc' | 'databaseUrl' | 'storeUrl' | 'cacheBytes'>
+    Pick<
+      Settings,
+      'defaultModel' | 'allowedAddresses' | 'secret' | 'oidc' | 'databaseUrl' | 'storeUrl' | 'trinoUrl' | 'cacheBytes'
+    >
   > {
   dataFolder: string;
   packageRoot: string;
@@ -93,7 +96,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime & { 
   const engine = await Engine.open(new Store({ root: join(root, SHARED_FOLDER), durable: false }));
   const engineFor = (workspaceId: string): Engine => engine.over(storeOf(workspaceId));
 
-  const workers = new Workers(join(packageRoot, 'build', 'cli', 'worker.js'));
+  const workers = new Workers(join(packageRoot, 'build', 'cli', 'worker.js'), options.trinoUrl);
   const handlers: Record<JobKind, JobHandler> = {
     stage: stageJob,
     prepare: prepareJob,

@@ -21,6 +21,7 @@ export interface Settings {
   secret?: string;
   databaseUrl?: string;
   storeUrl?: string;
+  trinoUrl?: string;
   /** Of this process's copies of the bucket's files. */
   cacheBytes: number;
   metricsToken?: string;
@@ -62,6 +63,10 @@ const environmentSchema = z
         'Give an address such as postgres://user:password@host/mapwright, or unset it for SQLite.',
       ),
     STORE_URL: z.string().regex(/^s3:\/\/[\w.-]+(?:\/[\w./-]*)?$/, 'Give an address such as s3://bucket/folder.'),
+    TRINO_URL: address(
+      'Give the coordinator and a Hive catalog, such as https://user:password@host:8443/hive. A password needs https.',
+      ({ pathname, protocol, password }) => /^\/[\w-]+$/.test(pathname) && (protocol === 'https:' || !password),
+    ),
     MAPWRIGHT_CACHE_MB: z.string().regex(/^\d{1,9}$/, 'Give a number of megabytes.'),
     MAPWRIGHT_DATA: z.string(),
     MAPWRIGHT_TOKEN: z.string(),
@@ -78,7 +83,8 @@ const environmentSchema = z
   .refine(
     (env) => env.MAPWRIGHT_SECRET || !env.DATABASE_URL || !env.STORE_URL,
     'With DATABASE_URL and STORE_URL, every process needs the same MAPWRIGHT_SECRET.',
-  );
+  )
+  .refine((env) => env.STORE_URL || !env.TRINO_URL, 'TRINO_URL needs STORE_URL, a bucket that Trino can use too.');
 
 export function readSettings(environment: Record<string, string | undefined>): Settings {
   const given = Object.fromEntries(Object.entries(environment).filter(([, value]) => value));
@@ -93,6 +99,7 @@ export function readSettings(environment: Record<string, string | undefined>): S
     secret: env.MAPWRIGHT_SECRET,
     databaseUrl: env.DATABASE_URL,
     storeUrl: env.STORE_URL,
+    trinoUrl: env.TRINO_URL,
     cacheBytes: Number(env.MAPWRIGHT_CACHE_MB ?? 10_000) * 1e6,
     metricsToken: env.MAPWRIGHT_METRICS_TOKEN,
     logLevel: env.MAPWRIGHT_LOG_LEVEL ?? 'info',

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { afterAll } from 'vitest';
+import { afterAll, inject } from 'vitest';
 import { readProject } from '~/cli/project-folder';
 import { stageLocalFile } from '~/cli/scratch-engine';
 import { exportVersion } from '~/engine/export/export-version';
@@ -52,6 +52,7 @@ export async function testEngine() {
   const folder = testFolders();
   const engine = await Engine.open(new Store({ root: folder(), durable: false }));
   afterAll(() => engine.close());
+  const checkOnTrino = inject('trinoUrl') && (await (await import('./trino')).comparingWith(engine, folder()));
   const project = (...parts) => readProject(engine, folder(projectFiles(...parts)));
 
   async function publish(read, options?) {
@@ -61,6 +62,7 @@ export async function testEngine() {
       await exportVersion(session, { ontology: read.ontology, manifest: built }, out, 'jsonl');
       return built;
     });
+    await checkOnTrino?.(read, options, manifest);
     const readLines = (name) => readJsonLines(join(out, `${name}.jsonl`));
     const [nodes, edges, events, rejects] = ['nodes', 'edges', 'events', 'rejects'].map(readLines);
     return {
