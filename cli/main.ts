@@ -113,7 +113,7 @@ program
   .argument('<files...>')
   .requiredOption('--source <name>', 'the source that they belong to')
   .option('--date <date>', 'their snapshot time (default: the date in each name, else now)')
-  .addOption(new Option('--replace', 'exclude the files that the source has for that date').conflicts('add'))
+  .addOption(new Option('--replace', 'exclude the other files that the source has for that date').conflicts('add'))
   .option('--add', 'keep those, as parts of one batch')
   .option('--load [category]', 'load, and wait for that; status 1 if it stops or is held')
   .option('--strict', 'status 1 if the load rejected anything')

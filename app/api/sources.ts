@@ -42,7 +42,12 @@ export const SOURCES = {
     UPLOADS,
     z.object({
       name: z.string().describe('The file’s name'),
-      source: z.string().default('').describe('Reads it as this source’s newest file was read'),
+      source: z
+        .string()
+        .default('')
+        .describe(
+          'Reads it as this source’s newest file was read, or as a project folder that was imported since says',
+        ),
     }),
     async (scope, { name, source }, request) => {
       const file = await receiveFile(scope, {

@@ -2,13 +2,15 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '../../engine/model/collections';
 import type { PreparerChoice } from '../../engine/model/preparer';
 import { Refusal } from '../../engine/model/refusal';
 import { proposedTimeInName, snapshotTimeInName } from '../../engine/model/source';
 import { counted } from '../../engine/model/wording';
 import type { LoadDetail } from '../../services/loads/browse-loads';
 import type { PreparerOffer } from '../../services/records/preparers';
-import type { UploadSummary } from '../../services/sources/browse-sources';
+import type { IncludedFile, UploadSummary } from '../../services/sources/browse-sources';
 import { printJson } from '../print';
 import { Remote } from '../remote';
 
@@ -25,9 +27,28 @@ interface Options {
   json?: boolean;
 }
 
-/** What the source's newest file went through, as the console would offer. */
+/** What the source's next file goes through, as the console would offer. */
 async function usualPreparers(remote: Remote, source: string, fileIds: string[]): Promise<PreparerChoice> {
   return (await remote.call<PreparerOffer>('preparers/fitting', { method: 'POST', json: { source, fileIds } })).usual;
+}
+
+/** Leaves out what the source has for its date, so that the same command can be run again after a load that stopped. */
+async function toBeAdded(
+  remote: Remote,
+  uploads: readonly UploadSummary[],
+  snapshotTime: string | undefined,
+  { source, replace }: Options,
+): Promise<UploadSummary[]> {
+  const timeOf = ({ name }: UploadSummary): string | undefined => snapshotTime ?? proposedTimeInName(name);
+  const storedName = (one: UploadSummary): string | undefined =>
+    one.twins.find((twin) => twin.source === source && !twin.isExcluded && twin.snapshotTime === timeOf(one))?.name;
+  if (!replace) return uploads.filter((one) => storedName(one) === undefined);
+  // Replacing excludes all that a date has, so its files are sent together, unless it has just those.
+  const included = await remote.call<IncludedFile[]>('files', { searchParams: { source } });
+  return [...groupBy(uploads, timeOf)].flatMap(([time, parts]) => {
+    const stored = included.filter((file) => file.snapshotTime === time).map(({ name }) => name);
+    return isDeepStrictEqual(stored.sort(), parts.map(storedName).sort()) ? [] : parts;
+  });
 }
 
 async function load(remote: Remote, { load: category, strict, json }: Options): Promise<void> {
@@ -74,16 +95,7 @@ export async function upload(paths: string[], options: Options): Promise<void> {
     if (!(await stat(path).catch(() => undefined))?.isFile()) throw new Refusal(`There is no file ${path}.`, 'missing');
     uploads.push(await remote.sendFile('uploads', createReadStream(path), { name: basename(path), source }));
   }
-  // So that the same command can be run again after a load that stopped.
-  const fresh = uploads.filter(
-    ({ name, twins }) =>
-      !twins.some(
-        (twin) =>
-          twin.source === source &&
-          !twin.isExcluded &&
-          twin.snapshotTime === (snapshotTime ?? proposedTimeInName(name)),
-      ),
-  );
+  const fresh = await toBeAdded(remote, uploads, snapshotTime ?? undefined, options);
   if (fresh.length) {
     const files = fresh.map(({ id }) => ({ id, snapshotTime }));
     const onSameDate = options.replace ? 'replace' : options.add ? 'add' : undefined;

@@ -45,7 +45,7 @@ export const offerRequestSchema = z.object({
 });
 
 export interface PreparerOffer extends Record<PreparerKind, Pick<SavedPreparer, 'id' | 'name' | 'description'>[]> {
-  /** What that file, or else the source's newest, was prepared with. */
+  /** What that file was prepared with, or else what the source's next one is. */
   usual: PreparerChoice;
 }
 

@@ -199,8 +199,10 @@ export async function describeUpload(scope: Scope, fileId: string): Promise<Uplo
   };
 }
 
+export type IncludedFile = { name: string; snapshotTime: string };
+
 /** The files that loads read, for the questions that a new one raises. None for a source that does not exist. */
-export async function includedFiles(scope: Scope, source: string): Promise<{ name: string; snapshotTime: string }[]> {
+export async function includedFiles(scope: Scope, source: string): Promise<IncludedFile[]> {
   requireSourceAccess(scope);
   const { files = [] } = (await readSource(scope.db, { workspaceId: scope.actor.workspaceId, name: source })) ?? {};
   return files.map(({ name, snapshotTime }) => ({ name, snapshotTime }));

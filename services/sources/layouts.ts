@@ -27,7 +27,7 @@ export async function restage(scope: Scope, id: string, layout: LayoutSettings):
   return ownUpload(db, actor, await runJob(scope, 'stage', received));
 }
 
-/** The upload as the source's newest file was read, if that was corrected and the same suits this one. */
+/** The upload as an imported folder says, or as the source's newest file was read if that was corrected and suits this one. */
 export async function readAsSourceDoes(scope: Scope, upload: StoredFile, source: string): Promise<StoredFile> {
   const { files = [], usual } =
     (await readSource(scope.db, { workspaceId: scope.actor.workspaceId, name: source })) ?? {};

@@ -104,6 +104,20 @@ test('one command uploads a file and loads it, and its status tells cron how tha
   expect(server.log()).not.toContain(token);
 });
 
+test('with --replace a date has just the files that are given, also where some are stored already', async () => {
+  const root = folder({ 'a.csv': 'id\nA', 'b.csv': 'id\nB', 'c.csv': 'id\nC' });
+  const flags = ['--source', 'parts', '--date', '2024-01-31', '--replace', '--url', server.origin];
+  const replaceWith = async (...names) => {
+    const paths = names.map((name) => join(root, name));
+    const { stderr } = await mapwright(['upload', ...paths, ...flags], { MAPWRIGHT_TOKEN: token });
+    return [(await api('GET', '/files?source=parts')).body.map(({ name }) => name).sort(), stderr];
+  };
+  await replaceWith('a.csv', 'b.csv');
+  expect((await replaceWith('a.csv', 'c.csv'))[0]).toEqual(['a.csv', 'c.csv']);
+  expect((await replaceWith('c.csv'))[0]).toEqual(['c.csv']);
+  expect(await replaceWith('c.csv')).toEqual([['c.csv'], 'c.csv: in parts already\n']);
+});
+
 test('of twenty people who save one mapping at once, one wins each round and the others are told', async () => {
   const people = [];
   for (let count = 0; count < 20; count += 1) people.push(await colleagueOf(admin, `Editor ${count}`));
