@@ -18,6 +18,9 @@ export interface Actor extends Role {
 /** Whom stored work is put down to: a person, or a schedule. */
 export type Author = Pick<Actor, 'workspaceId' | 'userId' | 'name' | 'token'>;
 
+/** What a job keeps of the person who ordered it. */
+export const authorOf = ({ workspaceId, userId, name, token }: Actor): Author => ({ workspaceId, userId, name, token });
+
 /** A runtime and the person who acts in it. Every service takes one, and stays inside that person's workspace. */
 export interface Scope extends Runtime {
   actor: Actor;

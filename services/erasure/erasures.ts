@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type ErasureTarget, erasureTargetSchema } from '../../engine/model/erasure';
 import { type Page, rowsOfPage } from '../../engine/model/paging';
 import { Refusal } from '../../engine/model/refusal';
-import { orMissing, requireAdmin, type Scope } from '../access/scope';
+import { authorOf, orMissing, requireAdmin, type Scope } from '../access/scope';
 import { type JobRun, runOf } from '../jobs/job';
 import { runJob } from '../jobs/run-job';
 import type { Db } from '../runtime/runtime';
@@ -23,11 +23,11 @@ export async function previewErasure(scope: Scope, target: ErasureTarget): Promi
 /** It waits for the workspace's other jobs, and they for it. Gives its id. */
 export async function startErasure(scope: Scope, request: z.infer<typeof erasureSchema>): Promise<string> {
   requireAdmin(scope);
-  const { workspaceId, userId, name, token } = scope.actor;
+  const { workspaceId, name } = scope.actor;
   const { target } = request;
   if (target.kind === 'batch')
     orMissing(await scope.db.source.findFirst({ where: { workspaceId, id: target.sourceId } }), 'batch');
-  const order: ErasureOrder = { ...request, author: { workspaceId, userId, name, token } };
+  const order: ErasureOrder = { ...request, author: authorOf(scope.actor) };
   const { id } = await scope.db.job.create({
     data: { workspaceId, kind: 'erase', author: name, input: JSON.stringify(order) },
   });

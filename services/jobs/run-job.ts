@@ -32,8 +32,11 @@ export async function cancelJob(scope: Scope, id: string): Promise<void> {
     kind: { in: ['load', 'records', 'pull', 'push'] },
     state: { in: UNFINISHED },
   };
-  const { count } = await scope.db.job.updateMany({ where, data: { state: 'cancelled', finishedAt: new Date() } });
-  if (count === 0) throw new Refusal('That has ended already.', 'missing');
+  await scope.db.$transaction(async (tx) => {
+    const job = await tx.job.findFirst({ where });
+    const { count } = await tx.job.updateMany({ where, data: { state: 'cancelled', finishedAt: new Date() } });
+    if (!job || count === 0) throw new Refusal('That has ended already.', 'missing');
+    await audit(tx, scope.actor, 'job.cancel', job.kind);
+  });
   scope.jobs.abort(id);
-  await audit(scope.db, scope.actor, 'job.cancel', (await scope.db.job.findUnique({ where: { id } }))?.kind ?? '');
 }

@@ -6,7 +6,7 @@ import type { StoredObject } from '../../engine/run/bucket';
 import type { Store } from '../../engine/run/store';
 import { tableKey } from '../../engine/run/store';
 import type { Version } from '../../prisma/generated/client';
-import { audit, requireAdmin, type Scope } from '../access/scope';
+import { type Author, audit, authorOf, requireAdmin, type Scope } from '../access/scope';
 import type { JobHandler } from '../jobs/job';
 import { runJob } from '../jobs/run-job';
 import type { Db } from '../runtime/runtime';
@@ -18,6 +18,11 @@ export const cleanUpSchema = z.object({ keep: z.int().min(1).max(100_000) });
 export interface CleanUp {
   versions: number;
   bytes: number;
+}
+
+interface CleanUpOrder {
+  keep: number;
+  author: Author;
 }
 
 /** A table that nothing names may belong to an upload that is being parsed. */
@@ -69,9 +74,11 @@ export async function previewCleanUp(scope: Scope, { keep }: z.infer<typeof clea
 
 /** The versions are marked before their tables go, so a crash leaves nothing that names a missing table. */
 export const cleanUpJob: JobHandler = async ({ workspaceId, input }, db, _runTask, store) => {
+  const { keep, author }: CleanUpOrder = JSON.parse(input);
   const old = await db.$transaction(async (tx) => {
-    const versions = await oldVersions(tx, workspaceId, JSON.parse(input).keep);
+    const versions = await oldVersions(tx, workspaceId, keep);
     for (const { id } of versions) await markCleanedUp(tx, id);
+    await audit(tx, author, 'version.clean-up', `all but ${keep}`);
     return versions;
   });
   const tables = await unusedTables(db, workspaceId, store, old);
@@ -80,8 +87,8 @@ export const cleanUpJob: JobHandler = async ({ workspaceId, input }, db, _runTas
 };
 
 /** Waits for its turn after any load that is under way. */
-export async function cleanUp(scope: Scope, request: z.infer<typeof cleanUpSchema>): Promise<CleanUp> {
+export async function cleanUp(scope: Scope, { keep }: z.infer<typeof cleanUpSchema>): Promise<CleanUp> {
   requireAdmin(scope);
-  await audit(scope.db, scope.actor, 'version.clean-up', `all but ${request.keep}`);
-  return JSON.parse(await runJob(scope, 'clean-up', request));
+  const order: CleanUpOrder = { keep, author: authorOf(scope.actor) };
+  return JSON.parse(await runJob(scope, 'clean-up', order));
 }

@@ -66,6 +66,8 @@ test('a cancelled load publishes nothing, and the next one works', async () => {
   const { scope, addFile, load } = await loaded();
   await addFile('hr', '2024-02-01.csv', csv('id,name,born,team', '9,Al,,T'));
   const id = await startLoad(scope);
+  // No audit entry can be written for this actor, so the load must stay for the next call to cancel.
+  await expect(cancelJob({ ...scope, actor: { ...scope.actor, name: null } }, id)).rejects.toThrow('author');
   await cancelJob(scope, id);
   await scope.jobs.settled(id);
   expect((await getLoad(scope, id, { page: 1 })).state).toBe('cancelled');

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { tableKey } from '~/engine/run/store';
+import { listAudit } from '~/services/access/audit-trail';
 import { downloadRejects, getLoad, listLoads } from '~/services/loads/browse-loads';
 import { cleanUp, previewCleanUp } from '~/services/loads/clean-up';
 import { compareVersions, versionChanges } from '~/services/loads/compare-versions';
@@ -289,7 +290,12 @@ test('a clean-up frees old versions, and leaves files, the current version and t
   }
   const { store } = scope.engine;
   const [originals, preview] = [readdirSync(store.originalsFolder), await previewCleanUp(scope, { keep: 1 })];
+  const stopping = { keptHere: () => ({ ...scope.jobs.keptHere(), runnerId: 'gone' }), wake() {}, async settled() {} };
+  await expect(cleanUp({ ...scope, jobs: stopping }, { keep: 2 })).rejects.toThrow('The server is stopping');
   expect([preview.versions, preview.bytes > 0, await cleanUp(scope, { keep: 1 })]).toEqual([1, true, preview]);
+  expect((await listAudit(scope, { action: 'version.clean-up', page: 1 })).rows).toMatchObject([
+    { author: 'Admin', subject: 'all but 1' },
+  ]);
   expect([
     readdirSync(store.originalsFolder),
     await Promise.all((await source()).files.map(({ table }) => store.has(tableKey(table.id)))),
