@@ -9,6 +9,7 @@ import type { OnProgress } from '../run/load';
 import type { Session } from '../run/session';
 import { literal, type Sql, sql, unionAll } from '../sql/sql';
 import { stagedRows } from '../sql/staged';
+import { isCopy } from './copies';
 import { mappedMarks } from './mapped-rows';
 import { allMarks, cellMarks, type ErasableFile, type Marked, marked, rowMarks, tablesOf, writeWithout } from './marks';
 import { findMentions, type Mentions } from './mentions';
@@ -111,13 +112,14 @@ export async function erase(
       FROM (SELECT bool_or(name IS NULL) AS whole FROM ${marks} GROUP BY "row")`);
     const isLoose = file.sources.length === 0;
     const hasMarks = counts.rows + counts.references > 0;
-    if (doomedIds.includes(file.id) || (isLoose && more?.places.length))
+    const isTainted = isLoose && (more ? more.places.length > 0 : await isCopy(session, file, files, doomedIds));
+    if (doomedIds.includes(file.id) || isTainted)
       fates.push({ id: file.id, fate: 'removed', rows: file.staged.rowCount, references: 0 });
     else if (hasMarks || (subject && file.hasOriginal && (await isOutsideTable(session, file, subject.key))))
       fates.push({ id: file.id, fate: 'changed', ...counts });
     if (isLoose) {
       // No mapping says which of its cells are the subject's, so all those in the rows with the key count.
-      if (subject && more?.places.length && !files.some(({ hash, sources }) => hash === file.hash && sources.length))
+      if (subject && isTainted && !files.some(({ hash, sources }) => hash === file.hash && sources.length))
         tables.push(
           marked(file.staged, allMarks([rowMarks(sightings(marked(file.staged, allMarks([])), subject.key))])),
         );

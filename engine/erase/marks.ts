@@ -34,7 +34,7 @@ const NO_TEXT = nullOf('text');
 export const rowMarks = (rows: Sql): Sql =>
   sql`SELECT "row", ${NO_TEXT} AS table_id, ${NO_TEXT} AS name, ${NO_TEXT} AS text FROM ${rows}`;
 
-const folded = (cell: Sql): Sql => sql`lower(${trimmed(cell)})`;
+export const folded = (cell: Sql): Sql => sql`lower(${trimmed(cell)})`;
 
 export const cellMarks = (own: StagedTable, name: string, rows: Sql): Sql =>
   sql`SELECT "row", ${literal(own.id)} AS table_id, ${literal(name)} AS name, ${folded(cellAt(own.columns.findIndex((column) => column.name === name)))} AS text

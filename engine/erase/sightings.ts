@@ -1,7 +1,9 @@
 // Where a key stands in a file, whatever the mappings say.
 
 import { stageFile } from '../intake/stage';
+import type { LayoutSettings } from '../model/layout';
 import { isRefusal } from '../model/refusal';
+import type { StagedTable } from '../model/table';
 import type { Session } from '../run/session';
 import { originalKey } from '../run/store';
 import { trimmed } from '../sql/cell';
@@ -44,33 +46,35 @@ export const failedRows = ({ read }: ErasableFile): Sql =>
       .map((own) => sql`SELECT "row" FROM ${stagedRows(own)} WHERE failure IS NOT NULL`),
   ]);
 
-/** An original also has the rows above the header, and a workbook the sheets that were never read. */
-export async function isOutsideTable(
+export const otherSheets = ({ staged: { layout } }: ErasableFile): string[] =>
+  (layout.sheets ?? []).filter((other) => other !== layout.sheet);
+
+/** Reads another part of the original. One that cannot be read cannot be cleared either. */
+export async function stageAgain(
   session: Session,
-  { staged: { layout, stated }, hash, name }: ErasableFile,
-  key: readonly string[],
-): Promise<boolean> {
+  { hash, name }: ErasableFile,
+  settings: LayoutSettings,
+): Promise<StagedTable | 'empty' | 'unreadable'> {
+  const path = await session.pathOf(originalKey(hash));
+  return stageFile(session, { path, name, identity: hash, settings }).catch((error) => {
+    if (!isRefusal(error)) throw error;
+    return error.message.endsWith('is empty.') ? 'empty' : 'unreadable';
+  });
+}
+
+/** An original also has the rows above the header, and a workbook the sheets that were never read. */
+export async function isOutsideTable(session: Session, file: ErasableFile, key: readonly string[]): Promise<boolean> {
+  const { layout, stated } = file.staged;
   const parts = [
     ...(layout.headerRow > 1 ? [{ sheet: layout.sheet, among: sql`"row" < ${layout.headerRow}` }] : []),
-    ...(layout.sheets ?? []).filter((other) => other !== layout.sheet).map((sheet) => ({ sheet, among: TRUE })),
+    ...otherSheets(file).map((sheet) => ({ sheet, among: TRUE })),
   ];
   for (const { sheet, among } of parts) {
-    const file = {
-      path: await session.pathOf(originalKey(hash)),
-      name,
-      identity: hash,
-      settings: { ...stated, delimiter: layout.delimiter, sheet, headerRow: 0 },
-    };
-    const staged = await stageFile(session, file).catch((error) => (isRefusal(error) ? error : Promise.reject(error)));
-    // One that cannot be read cannot be cleared either.
-    if (
-      staged instanceof Error
-        ? !staged.message.endsWith('is empty.')
-        : await session.value<boolean>(
-            sql`SELECT count(*) > 0 FROM ${sightings(marked(staged, allMarks([])), key)} WHERE ${among}`,
-          )
-    )
-      return true;
+    const staged = await stageAgain(session, file, { ...stated, delimiter: layout.delimiter, sheet, headerRow: 0 });
+    if (staged === 'empty') continue;
+    if (staged === 'unreadable') return true;
+    const seen = sightings(marked(staged, allMarks([])), key);
+    if (await session.value<boolean>(sql`SELECT count(*) > 0 FROM ${seen} WHERE ${among}`)) return true;
   }
   return false;
 }

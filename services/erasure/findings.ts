@@ -73,10 +73,14 @@ export async function takeStock(tx: Db, workspaceId: string, target: ErasureTarg
   );
   const { source } = orMissing(batch[0], 'batch');
   const hashes = new Set(batch.map(({ hash }) => hash));
+  const placedHashes = new Set(placed.map(({ hash }) => hash));
   return {
     project,
     sources,
-    files: files.filter((file) => file.sources.includes(source) || hashes.has(file.hash)),
+    // Uploads in no source may be copies, unless their bytes stay anyway as another batch's.
+    files: files.filter(
+      (file) => file.sources.includes(source) || hashes.has(file.hash) || !placedHashes.has(file.hash),
+    ),
     doomedIds: distinct(batch.map(({ id }) => id)).filter((id) =>
       placesOf.get(id)?.every((place) => batch.includes(place)),
     ),

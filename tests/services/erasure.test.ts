@@ -300,12 +300,36 @@ test('a whole batch goes from old versions too, and another workspace keeps its 
   await admin.addFile('hr', '2024-03-01.csv', csv('id,name', 'C,Cy'));
   await admin.load();
   await admin.ask('Is Ana or zb-stranger in it?', { file: ['again.csv', wrong] });
+  await admin.ask('And in this?', { file: ['wider.csv', 'Name;Note;Id\r\nZB-Stranger ;x;ZB1\r\n'] });
+  const sheets = {
+    About: [['Staff'], ['February']],
+    Staff: [
+      ['no', 'who'],
+      ['ZB1', 'zb-stranger'],
+    ],
+  };
+  await admin.upload('resaved.xlsx', workbook(sheets));
+  await admin.upload('stays.csv', csv('id,name', 'A,Ana', 'N,New'));
   const [{ id: sourceId }] = await listSources(admin.scope);
-  const { outcome } = await erase(admin, { kind: 'batch', sourceId, snapshotTime: '2024-02-01T00:00:00Z' });
-  expect([outcome.summary, await filesWith(admin, /ZB1|zb-/)]).toEqual(['A batch of hr: 2 rows in 2 files', []]);
+  const { preview, outcome } = await erase(admin, { kind: 'batch', sourceId, snapshotTime: '2024-02-01T00:00:00Z' });
+  expect(preview.files.map(({ name }) => name)).toEqual(['2024-02-01.csv', 'again.csv', 'wider.csv', 'resaved.xlsx']);
+  expect([outcome.summary, await filesWith(admin, /ZB1|zb-/i)]).toEqual(['A batch of hr: 2 rows in 4 files', []]);
   expect([await keysIn(admin, 1), await keysIn(admin), await keysIn(other)]).toEqual([['A'], ['A', 'C'], ['A', 'ZB1']]);
   expect((await currentConversation(admin.scope)).messages[0].text).toBe('Is Ana or [erased] in it?');
   expect((await admin.load()).sameAs.number).toBe(2);
+});
+
+test('a batch’s copy is known with its dates respelled, and a file that only shares some values with it is none', async () => {
+  const admin = await workspace();
+  const sourceId = await admin.addFile('hr', '2024-02-01.csv', csv('id,name,born', '1,Ana,1990-02-01'));
+  await admin.upload('respelled.csv', csv('id,name,born', '1,Ana,2/1/90'));
+  await admin.upload('teams.csv', csv('id,name,size', '1,Sales,4'));
+  const { files } = await previewErasure(admin.scope, {
+    kind: 'batch',
+    sourceId,
+    snapshotTime: '2024-02-01T00:00:00Z',
+  });
+  expect(files.map(({ name }) => name)).toEqual(['2024-02-01.csv', 'respelled.csv']);
 });
 
 test('nothing goes if the files changed since the confirmation, or the graph could not be made without the rows', async () => {
