@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { entriesOf } from '../../engine/folder/read-document';
+import { entriesOf, filesIn, foldersIn, refuseFileAt } from '../../engine/folder/entries';
 import type { Entries } from '../../engine/folder/zip';
 import { entriesIn, unzip, zipped } from '../../engine/folder/zip';
 import { BATCHES_FOLDER, schemaFiles } from '../../engine/model/folder';
@@ -24,7 +24,7 @@ export async function exportCommand(
   const remote = new Remote(options.url);
   if (!options.overwrite && (await entriesOf(root)).length)
     throw new Refusal(`${root} is not empty. With --overwrite, its documents are replaced by the workspace’s.`);
-  for (const source of options.withData ? await entriesOf(join(root, 'sources')) : []) {
+  for (const source of options.withData ? await foldersIn(join(root, 'sources')) : []) {
     const loose = (await entriesOf(join(root, 'sources', source))).find(
       (name) => name !== 'source.json' && name !== BATCHES_FOLDER,
     );
@@ -33,19 +33,23 @@ export async function exportCommand(
         `${join(root, 'sources', source, loose)} would be loaded beside the workspace’s own copy. Export the data to a new folder.`,
       );
   }
+  refuseFileAt(root);
   await mkdir(root, { recursive: true });
   const pending = temporaryFolder(join(root, '.pending-'));
   const [zip, fresh] = [join(pending, 'project.zip'), join(pending, 'project')];
   await remote.download('project', { withData: options.withData === true }, zip);
   await unzip(zip, fresh);
   const entries = await entriesIn(fresh);
+  // Before anything is removed, so that a refusal leaves the folder as it was.
+  for (const folder of new Set([...DOCUMENT_FOLDERS, 'sources', ...[...entries.keys()].map(dirname)]))
+    refuseFileAt(join(root, folder));
   // What the workspace no longer has must not come back with the next import.
   const replaced = [
     ...DOCUMENT_FOLDERS,
     ...[...entries.keys()].filter((path) => basename(path) === 'batches.json').map(dirname),
   ];
   for (const folder of replaced)
-    for (const name of await entriesOf(join(root, folder)))
+    for (const name of await filesIn(join(root, folder)))
       if (/\.(?:json|rules|js)$/.test(name) || !DOCUMENT_FOLDERS.includes(folder)) await rm(join(root, folder, name));
   for (const path of entries.keys()) {
     await mkdir(dirname(join(root, path)), { recursive: true });

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
-import { readdir, readFile, stat } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { relative } from 'node:path';
 import iconv from 'iconv-lite';
 import type { z } from 'zod';
-import { compareText } from '../model/collections';
 import { parseDocument, refuseIssues } from '../model/document';
 import { errorAt, type Issue } from '../model/issue';
 import { LIMITS } from '../model/limits';
@@ -35,12 +34,4 @@ export async function readOrRefuse<T>(root: string, path: string, schema: z.ZodT
   const { value, issues } = await readDocument(root, path, schema);
   refuseIssues(issues);
   return value;
-}
-
-/** Hidden files, and what Office, macOS and Windows leave beside a file. */
-const LITTER = /^\.|^~\$|^(?:thumbs\.db|desktop\.ini|__MACOSX)$/i;
-
-export async function entriesOf(folder: string): Promise<string[]> {
-  const names = existsSync(folder) ? await readdir(folder) : [];
-  return names.filter((name) => !LITTER.test(name)).sort(compareText);
 }

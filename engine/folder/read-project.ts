@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { z } from 'zod';
 import { compareText, distinct, groupBy } from '../model/collections';
@@ -15,8 +14,9 @@ import { Refusal } from '../model/refusal';
 import { rulesSchema } from '../model/rules';
 import { inLoadOrder, type Source } from '../model/source';
 import type { ProjectIssue } from '../plan/check-project';
+import { filesIn, foldersIn } from './entries';
 import type { Reader } from './read-batches';
-import { entriesOf, readDocument } from './read-document';
+import { readDocument } from './read-document';
 import { type FolderSource, readPreparers, readSource } from './read-source';
 
 /** A mapping that lists no columns has those of its source's files. */
@@ -61,7 +61,7 @@ export async function readProjectFolder(reader: Reader, readsEverySource = false
   ];
 
   const mappings: Mapping[] = [];
-  for (const fileName of await entriesOf(join(root, 'mappings'))) {
+  for (const fileName of await filesIn(join(root, 'mappings'))) {
     if (!/\.json$/i.test(fileName)) continue;
     const read = await readDocument(root, join(root, 'mappings', fileName), mappingSchema);
     if (read.value && ontology.value) mappings.push(read.value);
@@ -72,9 +72,8 @@ export async function readProjectFolder(reader: Reader, readsEverySource = false
   const preparers = await readPreparers(root, described);
   const isWanted = (name: string): boolean => readsEverySource || mappings.some(({ source }) => source === name);
   const sources: FolderSource[] = [];
-  for (const name of await entriesOf(join(root, 'sources')))
-    if ((await stat(join(root, 'sources', name))).isDirectory())
-      sources.push(await readSource(reader, name, preparers, isWanted));
+  for (const name of await foldersIn(join(root, 'sources')))
+    sources.push(await readSource(reader, name, preparers, isWanted));
   const loaded = sources.map(({ name, settings: own, files }) => ({
     name,
     settings: own,

@@ -11,8 +11,9 @@ import { Refusal } from '../model/refusal';
 import type { SourceSettings } from '../model/source';
 import { type Source, snapshotTimeInName } from '../model/source';
 import { didYouMean, quoted } from '../model/wording';
+import { entriesOf, filesIn } from './entries';
 import { type DeletedMapping, type FolderFile, type Reader, readBatches } from './read-batches';
-import { entriesOf, readOrRefuse } from './read-document';
+import { readOrRefuse } from './read-document';
 
 const SETTINGS_FILE = 'source.json';
 const UNDATED = '1970-01-01T00:00:00.000Z';
@@ -43,7 +44,7 @@ export async function readPreparers(
   const preparers: Preparer[] = [];
   for (const kind of PREPARER_KINDS) {
     const { folder, extension } = SCRIPT_FOLDERS[kind];
-    for (const fileName of (await entriesOf(join(root, folder))).filter((name) => name.endsWith(extension))) {
+    for (const fileName of (await filesIn(join(root, folder))).filter((name) => name.endsWith(extension))) {
       const path = join(root, folder, fileName);
       if ((await stat(path)).size > LIMITS.scriptLength)
         throw new Refusal(`${folder}/${fileName} is larger than ${LIMITS.scriptLength / 1000} kB.`, 'too_large');

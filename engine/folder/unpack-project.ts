@@ -6,8 +6,8 @@ import { stageFile } from '../intake/stage';
 import { Refusal } from '../model/refusal';
 import type { Engine } from '../run/engine';
 import { originalKey, Store } from '../run/store';
+import { foldersIn } from './entries';
 import type { Reader } from './read-batches';
-import { entriesOf } from './read-document';
 import { type ProjectFolder, readProjectFolder } from './read-project';
 import { unzip } from './zip';
 
@@ -26,7 +26,7 @@ export async function unpackProject(own: Engine, { path: zip, storeRoot }: Unpac
   const unpacked = store.scratchPath();
   await unzip(zip, unpacked);
   // Zipping a folder puts the folder itself in.
-  const root = [unpacked, ...(await entriesOf(unpacked)).map((name) => join(unpacked, name))].find((folder) =>
+  const root = [unpacked, ...(await foldersIn(unpacked)).map((name) => join(unpacked, name))].find((folder) =>
     existsSync(join(folder, 'ontology.json')),
   );
   if (!root) throw new Refusal('That is no project folder: it has no ontology.json.');

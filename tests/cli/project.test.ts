@@ -148,7 +148,15 @@ test('a folder’s transformer and layout hold for later uploads, an edited file
   expect(await texts(second)).toEqual(['N…']);
 
   await first.api('DELETE', `/mappings/${(await first.api('GET', '/mappings')).body.rows[0].id}?revision=1`);
-  await first.run('export', exported, '--with-data', '--overwrite');
+  writeFileSync(join(exported, 'sources/README.md'), 'Ours');
+  writeFileSync(join(exported, 'sources/notes/batches'), '');
+  expect(await first.run('export', exported, '--with-data', '--overwrite')).toMatchObject({
+    status: 1,
+    stderr: `${join(exported, 'sources/notes/batches')} is a file, where a folder is expected.\n`,
+  });
+  expect(readdirSync(join(exported, 'mappings'))).toEqual(['notes.json']);
+  rmSync(join(exported, 'sources/notes/batches'));
+  expect((await first.run('export', exported, '--with-data', '--overwrite')).status).toBe(0);
   await second.run('import', exported, '--apply');
   expect(await texts(second)).toEqual(['N…']);
 });
