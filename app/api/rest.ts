@@ -19,6 +19,9 @@ export interface Endpoint extends Operation {
   name: string;
   method: string;
   path: string;
+  hasJsonBody: boolean;
+  /** Refuses unknown fields, since a misspelt one must not be taken for an absent one. */
+  strictInput: z.ZodObject;
   /** Of its whole input. */
   schema(): JSONSchema.ObjectSchema;
   placeOf(field: string): 'path' | 'query' | 'body';
@@ -33,6 +36,8 @@ export const ENDPOINTS: Endpoint[] = Object.entries<Operation>(OPERATIONS).map((
     name,
     method,
     path,
+    hasJsonBody,
+    strictInput: documentObject(operation.input.shape),
     schema: () => (schema ??= z.toJSONSchema(operation.input, { io: 'input' }) as JSONSchema.ObjectSchema),
     placeOf: (field) => (path.includes(`{${field}}`) ? 'path' : hasJsonBody ? 'body' : 'query'),
   };
@@ -60,14 +65,12 @@ async function inputOf(
   parameters: Record<string, string | undefined>,
 ): Promise<Record<string, unknown>> {
   const query = [...new URL(request.url).searchParams].filter(([field]) => field !== WORKSPACE_PARAMETER);
-  const takesJson = endpoint.placeOf('') === 'body';
-  const body = takesJson ? parseOrRefuse(z.record(z.string(), z.unknown()), await readJson(request)) : {};
+  const body = endpoint.hasJsonBody ? parseOrRefuse(z.record(z.string(), z.unknown()), await readJson(request)) : {};
   const addressed = [...query, ...Object.entries(parameters)].map(([field, text = '']) => [
     field,
     fromAddress(endpoint, field, text),
   ]);
-  // A misspelt field must not be taken for an absent one.
-  return parseOrRefuse(documentObject(endpoint.input.shape), { ...body, ...Object.fromEntries(addressed) });
+  return parseOrRefuse(endpoint.strictInput, { ...body, ...Object.fromEntries(addressed) });
 }
 
 function responseFor({ gives, sends }: Endpoint, result: unknown): Response {
@@ -86,14 +89,13 @@ function responseFor({ gives, sends }: Endpoint, result: unknown): Response {
 
 export async function answerRest(scope: Scope, request: Request): Promise<Response> {
   const { pathname } = new URL(request.url);
-  const found = ROUTES.flatMap(({ endpoint, pattern }) => {
-    const match = matchPath(pattern, pathname);
-    return match ? [{ endpoint, parameters: match.params }] : [];
-  });
-  const { endpoint, parameters = {} } = found.find((one) => one.endpoint.method === request.method) ?? {};
-  if (endpoint)
-    return responseFor(endpoint, await endpoint.run(scope, await inputOf(endpoint, request, parameters), request));
-  if (found.length === 0) throw new Refusal(`There is no such path. ${API_ROOT}/openapi.json lists them.`, 'missing');
-  const Allow = distinct(found.map((one) => one.endpoint.method)).join(', ');
+  for (const { endpoint, pattern } of ROUTES) {
+    const match = endpoint.method === request.method && matchPath(pattern, pathname);
+    if (match)
+      return responseFor(endpoint, await endpoint.run(scope, await inputOf(endpoint, request, match.params), request));
+  }
+  const others = ROUTES.filter(({ pattern }) => matchPath(pattern, pathname));
+  if (others.length === 0) throw new Refusal(`There is no such path. ${API_ROOT}/openapi.json lists them.`, 'missing');
+  const Allow = distinct(others.map(({ endpoint }) => endpoint.method)).join(', ');
   return Response.json({ kind: 'invalid', message: `This path takes ${Allow}.` }, { status: 405, headers: { Allow } });
 }

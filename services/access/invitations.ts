@@ -73,13 +73,12 @@ export interface InvitationView {
   hasAccount: boolean;
 }
 
+const hasAccount = async (db: Db, email: string): Promise<boolean> =>
+  (await db.member.count({ where: { user: { email } } })) > 0;
+
 export async function viewInvitation(runtime: Runtime, token: string): Promise<InvitationView> {
   const { email, workspace } = await openInvitation(runtime, token);
-  return {
-    email,
-    workspace: workspace.name,
-    hasAccount: (await runtime.db.member.count({ where: { user: { email } } })) > 0,
-  };
+  return { email, workspace: workspace.name, hasAccount: await hasAccount(runtime.db, email) };
 }
 
 /** Spends the invitation, and makes the person a member. */
@@ -100,7 +99,7 @@ export async function acceptInvitation(
 ): Promise<Headers> {
   const invitation = await openInvitation(runtime, token);
   const account = { ...form, email: invitation.email };
-  if ((await viewInvitation(runtime, token)).hasAccount) {
+  if (await hasAccount(runtime.db, invitation.email)) {
     const cookies = await signIn(runtime, account);
     await runtime.db.$transaction((tx) => admit(tx, invitation));
     return cookies;

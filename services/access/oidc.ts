@@ -1,7 +1,7 @@
 // Signing in through an OpenID Connect provider. It says who someone is; only an invitation makes them a member.
 
 import { randomUUID } from 'node:crypto';
-import type { Configuration } from 'openid-client';
+import type { ClientAuth, Configuration } from 'openid-client';
 import { isRefusal, Refusal } from '../../engine/model/refusal';
 import type { Invitation } from '../../prisma/generated/client';
 import type { Db, Runtime } from '../runtime/runtime';
@@ -30,6 +30,15 @@ interface Identity {
 
 type Client = typeof import('openid-client');
 
+function authenticationFor(client: Client, secret?: string): ClientAuth {
+  if (!secret) return client.None();
+  return (server, ...rest) => {
+    // The specification's default is Basic, where the provider names no method.
+    const takesPost = server.token_endpoint_auth_methods_supported?.includes('client_secret_post');
+    return (takesPost ? client.ClientSecretPost : client.ClientSecretBasic)(secret)(server, ...rest);
+  };
+}
+
 async function withProvider<T>(
   { oidc, log }: Runtime,
   work: (client: Client, provider: Configuration) => Promise<T>,
@@ -42,19 +51,8 @@ async function withProvider<T>(
       timeout: TIMEOUT_SECONDS,
       execute: issuer.startsWith('http:') ? [client.allowInsecureRequests] : [],
     };
-    const provider = await client.discovery(
-      new URL(issuer),
-      clientId,
-      undefined,
-      // The specification's default is Basic, where the provider names no method.
-      (server, ...rest) =>
-        (clientSecret
-          ? (server.token_endpoint_auth_methods_supported?.includes('client_secret_post')
-              ? client.ClientSecretPost
-              : client.ClientSecretBasic)(clientSecret)
-          : client.None())(server, ...rest),
-      options,
-    );
+    const authentication = authenticationFor(client, clientSecret);
+    const provider = await client.discovery(new URL(issuer), clientId, undefined, authentication, options);
     return await work(client, provider);
   } catch (error) {
     if (isRefusal(error)) throw error;
@@ -142,11 +140,9 @@ export async function completeOidc(runtime: Runtime, query: string, attempt: Oid
         `This invitation is for ${followed.email}, and the provider knows you by another address.`,
         'forbidden',
       );
-    const invitations: Invitation[] = followed
-      ? [followed]
-      : identity.isVerified && !known
-        ? await tx.invitation.findMany({ where: { email, expiresAt: { gt: new Date() } } })
-        : [];
+    const invitations: Invitation[] = followed ? [followed] : [];
+    if (!followed && !known && identity.isVerified)
+      invitations.push(...(await tx.invitation.findMany({ where: { email, expiresAt: { gt: new Date() } } })));
     const id = known?.userId ?? (await link(tx, identity, invitations.length > 0));
     if (known && followed && !known.user.emailVerified) await shutOthersOut(tx, id);
     for (const invitation of invitations) await admit(tx, invitation);
