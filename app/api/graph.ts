@@ -10,6 +10,7 @@ import {
   getNeighbours,
   getNode,
   graphOverview,
+  MOST_TIMELINE_PAGES,
   neighboursRequestSchema,
   viewpointSchema,
 } from '~/services/loads/explore';
@@ -28,10 +29,7 @@ import type { Download, Need } from './operation';
 import { GIVES_ID, nothing, one, operation, paged, paging } from './operation';
 
 const READS: Need[] = ['data:read'];
-const viewpoint = z.object({
-  version: z.int().optional().describe('The default is the current one'),
-  asOf: z.string().optional().describe('YYYY-MM-DD. The default is the present'),
-});
+const viewpoint = viewpointSchema.unwrap();
 const table = viewpoint.extend({
   kind: z.enum(TABLE_KINDS).default('nodes'),
   name: z.string().describe('The entity, relationship or event'),
@@ -74,7 +72,7 @@ export const GRAPH = {
     viewpoint.extend({
       entity: z.string(),
       key: z.array(z.string()),
-      timelinePages: z.int().min(1).max(40).default(1),
+      timelinePages: z.int().min(1).max(MOST_TIMELINE_PAGES).default(1),
     }),
     (scope, { entity, key, timelinePages, ...from }) =>
       getNode(scope, entity, key, (group) => (group === 'timeline' ? timelinePages : 1), from),

@@ -11,6 +11,7 @@ import { getSource } from '~/services/sources/browse-sources';
 import type { ConnectionView } from '~/services/sources/connections';
 import { getConnection } from '~/services/sources/connections';
 import type { PlacedFile } from '~/services/sources/read-sources';
+import { allFilesOf } from '~/services/sources/read-sources';
 export interface SourceFileView extends Pick<PlacedFile, 'name' | 'snapshotTime' | 'isExcluded' | 'preparedWith'> {
   id: string;
   records: number;
@@ -51,7 +52,8 @@ const fileView = ({
 
 export async function sourceView(scope: Scope, id: string): Promise<SourceWithFiles> {
   const connection = await getConnection(scope, id);
-  const { name, revision, settings, drift, files, excluded, mappings } = await getSource(scope, id);
+  const source = await getSource(scope, id);
+  const { name, revision, settings, drift, mappings } = source;
   return {
     id,
     name,
@@ -60,7 +62,7 @@ export async function sourceView(scope: Scope, id: string): Promise<SourceWithFi
     drift,
     connection,
     mappings: mappings.map((mapping) => ({ id: mapping.id, name: mapping.name })),
-    files: inLoadOrder([...files, ...excluded]).map(fileView),
+    files: inLoadOrder(allFilesOf(source)).map(fileView),
   };
 }
 

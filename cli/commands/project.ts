@@ -1,12 +1,11 @@
 // A server's workspace as a project folder, and back.
 
-import { existsSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { entriesOf, filesIn, foldersIn, refuseFileAt } from '../../engine/folder/entries';
+import { entriesOf, filesIn, foldersIn, refuseFileAt, requireProjectFolder } from '../../engine/folder/entries';
 import type { Entries } from '../../engine/folder/zip';
 import { entriesIn, unzip, zipped } from '../../engine/folder/zip';
-import { BATCHES_FOLDER, schemaFiles } from '../../engine/model/folder';
+import { BATCHES_FILE, BATCHES_FOLDER, SOURCE_FILE, schemaFiles } from '../../engine/model/folder';
 import { Refusal } from '../../engine/model/refusal';
 import { counted } from '../../engine/model/wording';
 import type { ProjectImport } from '../../services/project/import-project';
@@ -26,7 +25,7 @@ export async function exportCommand(
     throw new Refusal(`${root} is not empty. With --overwrite, its documents are replaced by the workspace’s.`);
   for (const source of options.withData ? await foldersIn(join(root, 'sources')) : []) {
     const loose = (await entriesOf(join(root, 'sources', source))).find(
-      (name) => name !== 'source.json' && name !== BATCHES_FOLDER,
+      (name) => name !== SOURCE_FILE && name !== BATCHES_FOLDER,
     );
     if (loose)
       throw new Refusal(
@@ -46,7 +45,7 @@ export async function exportCommand(
   // What the workspace no longer has must not come back with the next import.
   const replaced = [
     ...DOCUMENT_FOLDERS,
-    ...[...entries.keys()].filter((path) => basename(path) === 'batches.json').map(dirname),
+    ...[...entries.keys()].filter((path) => basename(path) === BATCHES_FILE).map(dirname),
   ];
   for (const folder of replaced)
     for (const name of await filesIn(join(root, folder)))
@@ -63,8 +62,7 @@ export async function importCommand(
   options: { url: string; apply?: boolean | string; json?: boolean },
 ): Promise<void> {
   const remote = new Remote(options.url);
-  if (!existsSync(join(root, 'ontology.json')))
-    throw new Refusal(`${root} is no project folder: it has no ontology.json.`, 'missing');
+  requireProjectFolder(root);
   const entries: Entries = new Map([...(await entriesIn(root))].filter(([path]) => PROJECT_PATH.test(path)));
   const send = (digest?: string): Promise<ProjectImport> => remote.sendFile('project', zipped(entries), { digest });
   let result = await send(typeof options.apply === 'string' ? options.apply : undefined);

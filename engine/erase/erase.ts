@@ -100,7 +100,8 @@ export async function erase(
   const [fates, places, tables]: [FileErasure[], Erased['elsewhere'], Marked[]] = [[], [], []];
   const replacements: Erased['replacements'] = {};
   for (const [done, file] of files.entries()) {
-    onProgress({ done, total: files.length, step: `Searching ${file.name}` });
+    // Nobody sees a preview's progress, and each report is a write to the database.
+    if (writes) onProgress({ done, total: files.length, step: `Searching ${file.name}` });
     const own = mapped.get(file.id)?.map(({ marks }) => marks) ?? [];
     if (doomedIds.includes(file.id)) own.push(rowMarks(stagedRows(file.staged)));
     const more = subject && (await lookElsewhere(session, file, allMarks(own), subject, project));

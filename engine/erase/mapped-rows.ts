@@ -118,16 +118,13 @@ async function betterClaims(
       sql`SELECT count(*) FROM (SELECT DISTINCT ${join(cells(names))} FROM ${stagedRecords(file)} WHERE ${all(cells(names).map(known))})`,
     );
   const [columns, tests]: [string[], Sql[]] = [[], []];
+  let ownVariety: number | undefined;
   for (const mapping of project.mappings.filter(({ source }) => source === feed.source.name)) {
     const theirs = { ...feed, mapping };
     const key = subjectKeyOf(theirs, mapping, project.ontology);
-    if (
-      !naming.length ||
-      !key.length ||
-      naming.every((name) => key.includes(name)) ||
-      (await variety(key)) <= (await variety(naming))
-    )
-      continue;
+    if (!naming.length || !key.length || naming.every((name) => key.includes(name))) continue;
+    ownVariety ??= await variety(naming);
+    if ((await variety(key)) <= ownVariety) continue;
     columns.push(...readBy(theirs, Object.values(mapping.nodes[0]?.properties ?? {})));
     tests.push(all(cells(key).map(known)));
   }

@@ -25,3 +25,9 @@ export const foldersIn = async (folder: string): Promise<string[]> =>
 
 export const filesIn = async (folder: string): Promise<string[]> =>
   (await entriesOf(folder)).filter((name) => !isFolder(join(folder, name)));
+
+export const isProjectFolder = (root: string): boolean => existsSync(join(root, 'ontology.json'));
+
+export function requireProjectFolder(root: string): void {
+  if (!isProjectFolder(root)) throw new Refusal(`${root} is no project folder: it has no ontology.json.`, 'missing');
+}

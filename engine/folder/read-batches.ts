@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { join as joinPath } from 'node:path';
 import { recount } from '../intake/recount';
-import { FOLDER_SCHEMAS, type KeptTable } from '../model/folder';
+import { BATCHES_FILE, FOLDER_SCHEMAS, type KeptTable } from '../model/folder';
 import type { Mapping } from '../model/mapping';
 import { asRefusal, Refusal } from '../model/refusal';
 import type { SourceFile, SourceSettings } from '../model/source';
@@ -60,7 +60,7 @@ function takeTable(
   return engine.write(async (session) => {
     const rows = sql`SELECT ${join(columns)} FROM read_parquet(${readablePath(joinPath(folder, file))}, hive_partitioning = false)`;
     await session.writeTable(id, rows, { width: texts.length }).catch((error) => {
-      throw asRefusal(error) ?? new Refusal(`${file} is missing, or is not the table that batches.json describes.`);
+      throw asRefusal(error) ?? new Refusal(`${file} is missing, or is not the table that ${BATCHES_FILE} describes.`);
     });
     return recount(session, { ...kept, id, isPrepared, rowCount: 0, rejectedRows: 0 });
   });
@@ -70,7 +70,7 @@ export async function readBatches(
   reader: Reader,
   folder: string,
 ): Promise<{ files: FolderFile[]; deleted: DeletedMapping[] }> {
-  const listed = (await readOrRefuse(reader.root, joinPath(folder, 'batches.json'), FOLDER_SCHEMAS.batches)) ?? {
+  const listed = (await readOrRefuse(reader.root, joinPath(folder, BATCHES_FILE), FOLDER_SCHEMAS.batches)) ?? {
     files: [],
     deleted: [],
   };
@@ -101,7 +101,7 @@ export async function readBatches(
       const file = files[position];
       if (!file)
         throw new Refusal(
-          `batches.json has no file at position ${position}, which the deleted mapping ${quoted(entry.mapping.name)} reads.`,
+          `${BATCHES_FILE} has no file at position ${position}, which the deleted mapping ${quoted(entry.mapping.name)} reads.`,
         );
       pinned.push({
         position,

@@ -10,11 +10,10 @@ import { findColumn, normaliseName, withoutExtension } from '../model/names';
 import { EMPTY_ONTOLOGY, named, ontologySchema } from '../model/ontology';
 import type { Preparer } from '../model/preparer';
 import type { Project } from '../model/project';
-import { Refusal } from '../model/refusal';
 import { rulesSchema } from '../model/rules';
 import { inLoadOrder, type Source } from '../model/source';
 import type { ProjectIssue } from '../plan/check-project';
-import { filesIn, foldersIn } from './entries';
+import { filesIn, foldersIn, requireProjectFolder } from './entries';
 import type { Reader } from './read-batches';
 import { readDocument } from './read-document';
 import { type FolderSource, readPreparers, readSource } from './read-source';
@@ -45,9 +44,8 @@ export interface ProjectFolder {
 /** Reads a project folder's documents, and stages the files of the sources that its mappings use. */
 export async function readProjectFolder(reader: Reader, readsEverySource = false): Promise<ProjectFolder> {
   const { root } = reader;
-  const ontologyPath = join(root, 'ontology.json');
-  if (!existsSync(ontologyPath)) throw new Refusal(`${root} is no project folder: it has no ontology.json.`, 'missing');
-  const ontology = await readDocument(root, ontologyPath, ontologySchema);
+  requireProjectFolder(root);
+  const ontology = await readDocument(root, join(root, 'ontology.json'), ontologySchema);
   const issues: ProjectIssue[] = ontology.issues.map((issue) => ({ mapping: null, ...issue }));
 
   const readOptional = async <T>(name: string, schema: z.ZodType<T>): Promise<T | undefined> => {

@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import iconv from 'iconv-lite';
 import { prepareTable } from '../intake/prepare';
-import { BATCHES_FOLDER, FOLDER_SCHEMAS, type FolderDocument, SCRIPT_FOLDERS } from '../model/folder';
+import { BATCHES_FOLDER, FOLDER_SCHEMAS, type FolderDocument, SCRIPT_FOLDERS, SOURCE_FILE } from '../model/folder';
 import type { Preparation } from '../model/importer';
 import { LIMITS } from '../model/limits';
 import { named } from '../model/ontology';
@@ -15,7 +15,6 @@ import { entriesOf, filesIn } from './entries';
 import { type DeletedMapping, type FolderFile, type Reader, readBatches } from './read-batches';
 import { readOrRefuse } from './read-document';
 
-const SETTINGS_FILE = 'source.json';
 const UNDATED = '1970-01-01T00:00:00.000Z';
 
 export interface FolderSource extends Source {
@@ -86,10 +85,10 @@ export async function readSource(
   const { engine, root, stage } = reader;
   const folder = join(root, 'sources', folderName);
   const { name = folderName, ...settings } =
-    (await readOrRefuse(root, join(folder, SETTINGS_FILE), FOLDER_SCHEMAS.source)) ?? {};
+    (await readOrRefuse(root, join(folder, SOURCE_FILE), FOLDER_SCHEMAS.source)) ?? {};
   const { files, deleted } = await readBatches(reader, join(folder, BATCHES_FOLDER));
   if (!isWanted(name)) return { name, settings, files, deleted };
-  const fileNames = (await entriesOf(folder)).filter((entry) => entry !== SETTINGS_FILE && entry !== BATCHES_FOLDER);
+  const fileNames = (await entriesOf(folder)).filter((entry) => entry !== SOURCE_FILE && entry !== BATCHES_FOLDER);
   const times = snapshotTimes(name, fileNames);
   const preparation = preparationOf(preparers, settings);
   const { importer, transformer } = settings;

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, existsSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { copyFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stageFile } from '../intake/stage';
 import { Refusal } from '../model/refusal';
 import type { Engine } from '../run/engine';
 import { originalKey, Store } from '../run/store';
-import { foldersIn } from './entries';
+import { foldersIn, isProjectFolder } from './entries';
 import type { Reader } from './read-batches';
 import { type ProjectFolder, readProjectFolder } from './read-project';
 import { unzip } from './zip';
@@ -26,9 +26,7 @@ export async function unpackProject(own: Engine, { path: zip, storeRoot }: Unpac
   const unpacked = store.scratchPath();
   await unzip(zip, unpacked);
   // Zipping a folder puts the folder itself in.
-  const root = [unpacked, ...(await foldersIn(unpacked)).map((name) => join(unpacked, name))].find((folder) =>
-    existsSync(join(folder, 'ontology.json')),
-  );
+  const root = [unpacked, ...(await foldersIn(unpacked)).map((name) => join(unpacked, name))].find(isProjectFolder);
   if (!root) throw new Refusal('That is no project folder: it has no ontology.json.');
   const stage: Reader['stage'] = async (path, name, settings) => {
     const stats = await stat(path).catch(() => undefined);

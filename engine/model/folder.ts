@@ -11,7 +11,9 @@ import { rulesSchema } from './rules';
 import { sourceSettingsSchema } from './source';
 import { vaultSettingsSchema } from './vault';
 
+export const SOURCE_FILE = 'source.json';
 export const BATCHES_FOLDER = 'batches';
+export const BATCHES_FILE = 'batches.json';
 export const SCRIPT_FOLDERS = {
   importer: { folder: 'importers', extension: '.rules' },
   transformer: { folder: 'transformers', extension: '.js' },

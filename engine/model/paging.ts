@@ -26,7 +26,7 @@ export const windowOfPage = (page: number, size = PAGE_SIZE): Window => ({
 
 export const pageSchema = z.int().min(1).max(1_000_000).default(1).describe(`From 1. A page has ${PAGE_SIZE} rows.`);
 
-export const pageOf = <Row>(all: readonly Row[], page: number): Page<Row> => ({
-  rows: all.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE),
-  total: all.length,
-});
+export function pageOf<Row>(all: readonly Row[], page: number): Page<Row> {
+  const { offset, limit } = windowOfPage(page);
+  return { rows: all.slice(offset, offset + limit), total: all.length };
+}

@@ -37,17 +37,19 @@ export const parentNamed = ({ vault = EMPTY_VAULT }: Mapping, name: string): Par
 export const columnNamesIn = ({ columns }: Mapping, references: readonly string[] = []): string[] =>
   references.map((reference) => findColumn(columns, reference)?.name ?? reference);
 
+export const vaultTableName = (prefix: string, ...names: string[]): string =>
+  [prefix, ...names.map(normaliseName)].join('_');
+
 export function claimsOf(mapping: Mapping): Claim[] {
   const { hubs, links, satellites, references } = mapping.vault ?? EMPTY_VAULT;
-  const tableName = (prefix: string, ...names: string[]): string => [prefix, ...names.map(normaliseName)].join('_');
   const nameOf = (parent: Parent): string => (isLink(parent) ? parent.name : entityOf(mapping, parent.node));
-  const tableOf = (parent: Parent): string => tableName(isLink(parent) ? 'link' : 'hub', nameOf(parent));
+  const tableOf = (parent: Parent): string => vaultTableName(isLink(parent) ? 'link' : 'hub', nameOf(parent));
   const effectivity = (parent: Parent, at: Claim['at']): Claim[] =>
     parent.load === 'full'
       ? [
           {
             kind: 'effectivity',
-            table: tableName('eff', nameOf(parent), mapping.source),
+            table: vaultTableName('eff', nameOf(parent), mapping.source),
             mapping,
             at,
             parent,
@@ -66,7 +68,7 @@ export function claimsOf(mapping: Mapping): Claim[] {
     ...satellites.flatMap((part, index): Claim[] => {
       const parent = parentNamed(mapping, part.parent);
       if (!parent) return [];
-      const table = tableName('sat', nameOf(parent), part.name);
+      const table = vaultTableName('sat', nameOf(parent), part.name);
       return [
         { kind: 'satellite', table, mapping, at: ['satellites', index], part, parent, parents: [tableOf(parent)] },
       ];
@@ -76,7 +78,7 @@ export function claimsOf(mapping: Mapping): Claim[] {
     ...references.map(
       (part, index): Claim => ({
         kind: 'reference',
-        table: tableName('ref', part.name),
+        table: vaultTableName('ref', part.name),
         mapping,
         at: ['references', index],
         part,

@@ -1,3 +1,4 @@
+import { sum } from './collections';
 import type { VaultSettings } from './vault';
 import type { VaultKind } from './vault-tables';
 
@@ -65,6 +66,9 @@ export interface LoadReport {
   files: FileAccount[];
   warnings: string[];
 }
+
+export const rejectsOf = ({ files }: LoadReport, mappingName: string): number =>
+  sum(files.filter(({ mapping }) => mapping === mappingName).map(({ rejects }) => rejects));
 
 /** A data version: a list of immutable tables, and what it took to make them. */
 export interface Manifest {

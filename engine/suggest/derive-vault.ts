@@ -9,7 +9,7 @@ import { named, namesOf, type Ontology } from '../model/ontology';
 import { Refusal } from '../model/refusal';
 import { corrects, roleValue } from '../model/roles';
 import { EMPTY_VAULT, hasParts, type Link, type PartKind, type Vault, vaultColumns } from '../model/vault';
-import { claimsOf, columnNamesIn, rolesOf } from '../model/vault-tables';
+import { claimsOf, columnNamesIn, rolesOf, vaultTableName } from '../model/vault-tables';
 
 const TIME_ROLES = ['eventDate', 'timestampColumn', 'recordPeriod'] as const;
 
@@ -69,7 +69,7 @@ export function deriveVault(mapping: Mapping, ontology: Ontology, others: readon
     if (present) return present.name;
     const children = read(properties, named(ontology.relationships, relationship)?.key ?? []);
     const link: Link = { name, hubs, ...(children.length > 0 && { dependentChildren: children }), load: 'delta' };
-    const roles = rolesOf(others.flatMap(claimsOf).filter(({ table }) => table === `link_${name}`));
+    const roles = rolesOf(others.flatMap(claimsOf).filter(({ table }) => table === vaultTableName('link', name)));
     const shared = roles.length && !clashes('links', link) ? { ...link, roles } : link;
     const full: Link = { ...shared, load: 'full' };
     return addNamed('links', isComplete && hubs.includes(subject?.id ?? '') && !clashes('links', full) ? full : shared);

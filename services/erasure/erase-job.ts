@@ -1,17 +1,16 @@
 // The one exception to immutability: it writes replacements, repoints what used them in one transaction, and deletes.
 
 import type { Erased } from '../../engine/erase/erase';
-import { groupBy, sum } from '../../engine/model/collections';
+import { sum } from '../../engine/model/collections';
 import { sameDocument } from '../../engine/model/document';
 import type { ErasureTarget } from '../../engine/model/erasure';
 import { isRefusal, Refusal } from '../../engine/model/refusal';
 import type { StagedTable } from '../../engine/model/table';
-import type { Manifest } from '../../engine/model/version';
+import { type Manifest, rejectsOf } from '../../engine/model/version';
 import { counted, quoted } from '../../engine/model/wording';
 import type { Job, PrismaClient } from '../../prisma/generated/client';
 import { type Author, audit } from '../access/scope';
 import type { JobHandler, RunTask } from '../jobs/job';
-import { failureOf } from '../jobs/job';
 import { projectOf, type Recipe } from '../loads/recipes';
 import type { SourcePin } from '../loads/source-pins';
 import { currentVersion, markCleanedUp } from '../loads/versions';
@@ -19,7 +18,7 @@ import { inputsOf } from '../loads/workspace-project';
 import { ontologyAt } from '../ontology/read-ontology';
 import { compact } from '../runtime/database';
 import type { Db } from '../runtime/runtime';
-import type { PlacedFile, StoredSource } from '../sources/read-sources';
+import { allFilesOf, type PlacedFile, type StoredSource } from '../sources/read-sources';
 import { removeUnnamedFiles } from '../storage/tidy';
 import { type Findings, findingsOf, type Stock, takeStock } from './findings';
 import { scrubbed, textsOf, tracesIn } from './traces';
@@ -42,9 +41,7 @@ interface Repointing {
 }
 
 function repointing({ sources, doomedPlacements }: Stock, { replacements }: Erased): Repointing {
-  const fileIds = new Map(
-    sources.flatMap(({ files, excluded }) => [...files, ...excluded]).map(({ placementId, id }) => [placementId, id]),
-  );
+  const fileIds = new Map(sources.flatMap(allFilesOf).map(({ placementId, id }) => [placementId, id]));
   const replaced = (placementId: string, table: StagedTable): StagedTable =>
     replacements[`${fileIds.get(placementId)} ${table.id}`] ?? table;
   const staying = <T extends { placementId: string }>(files: readonly T[]): T[] =>
@@ -122,10 +119,7 @@ async function replaceFiles(
   });
   await tx.file.deleteMany({ where: { id: { in: removedIds } } });
   await tx.file.updateMany({ where: { workspaceId, hash: { in: hashes } }, data: { hasOriginal: false } });
-  for (const { id, placementId, hash, staged, table } of sources.flatMap(({ files, excluded }) => [
-    ...files,
-    ...excluded,
-  ])) {
+  for (const { id, placementId, hash, staged, table } of sources.flatMap(allFilesOf)) {
     if (!hashes.includes(hash)) continue;
     await tx.file.update({ where: { id }, data: { table: JSON.stringify(staged) } });
     // A validation lists cells.
@@ -153,13 +147,12 @@ async function replaceVersions(
       where: { id: versionId },
       data: { inputs, manifest: JSON.stringify(manifest), recipe: { update: { document: JSON.stringify(recipe) } } },
     });
-    const accounts = groupBy(manifest.report.files, ({ mapping }) => mapping);
     for (const { mappingId, mappingName, sourcePin } of await tx.mappingRun.findMany({ where: { versionId } }))
       await tx.mappingRun.updateMany({
         where: { versionId, mappingId },
         data: {
           sourcePin: repointed(sourcePin),
-          rejects: sum(accounts.get(mappingName)?.map(({ rejects }) => rejects) ?? []),
+          rejects: rejectsOf(manifest.report, mappingName),
         },
       });
   }
@@ -228,17 +221,7 @@ async function replaceAll(
 /** Once the replacements are in place, its input holds the outcome and no key, so that after a crash only the deleting is left. */
 export const eraseJob: JobHandler = async (job, db, runTask, store) => {
   const order: ErasureOrder | { outcome: ErasureOutcome } = JSON.parse(job.input);
-  const outcome =
-    'outcome' in order
-      ? order.outcome
-      : await replaceAll(job, order, db, runTask).catch(async (error) => {
-          if (error.name !== 'AbortError')
-            await db.job.updateMany({
-              where: { id: job.id, attempt: job.attempt },
-              data: { input: '{}', state: 'failed', finishedAt: new Date(), failure: JSON.stringify(failureOf(error)) },
-            });
-          throw error;
-        });
+  const outcome = 'outcome' in order ? order.outcome : await replaceAll(job, order, db, runTask);
   try {
     await removeUnnamedFiles(db, job.workspaceId, store);
     await compact(db);

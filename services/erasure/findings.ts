@@ -12,7 +12,7 @@ import type { Recipe } from '../loads/recipes';
 import { currentOntology } from '../ontology/read-ontology';
 import type { Db } from '../runtime/runtime';
 import { storedFile } from '../sources/files';
-import { readSources, type StoredSource } from '../sources/read-sources';
+import { allFilesOf, readSources, type StoredSource } from '../sources/read-sources';
 import { pinsInUse } from '../storage/named-files';
 import { scrubbed, type Trace } from './traces';
 
@@ -26,8 +26,8 @@ export interface Stock extends Pick<EraseTask, 'project' | 'files' | 'subject' |
 export async function takeStock(tx: Db, workspaceId: string, target: ErasureTarget): Promise<Stock> {
   const where = { workspaceId };
   const sources = await readSources(tx, where);
-  const placed = sources.flatMap(({ id: sourceId, name: source, files, excluded }) =>
-    [...files, ...excluded].map((file) => ({ ...file, sourceId, source })),
+  const placed = sources.flatMap((source) =>
+    allFilesOf(source).map((file) => ({ ...file, sourceId: source.id, source: source.name })),
   );
   const [placesOf, pinned] = [
     groupBy(placed, ({ id }) => id),
@@ -122,8 +122,8 @@ export async function findingsOf(
 ): Promise<Findings> {
   const fates = new Map(erased.files.map((fate) => [fate.id, fate]));
   const hashes = distinct(stock.files.filter(({ id }) => fates.has(id)).map(({ hash }) => hash));
-  const placements = stock.sources.flatMap(({ name: source, files, excluded }) =>
-    [...files, ...excluded].map((file) => ({ ...file, source })),
+  const placements = stock.sources.flatMap((source) =>
+    allFilesOf(source).map((file) => ({ ...file, source: source.name })),
   );
   const gone = placements.filter(({ placementId }) => stock.doomedPlacements.includes(placementId));
   // Another reading of the same bytes is of no use without them.

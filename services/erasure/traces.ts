@@ -104,14 +104,10 @@ export function scrubbed(
 ): { trace: Trace; texts: (string | undefined)[] }[] {
   const [erased, telling] = [new Set(mentions.erased), new Set(mentions.telling)];
   const redacted = memoised((text: string) => redact(text, telling));
+  const sampleLeft = (text: string): string | undefined =>
+    erased.has(phraseOf(text)) || redacted(text) !== text ? undefined : text;
   return traces.flatMap((trace) => {
-    const texts = trace.texts.map((text) =>
-      trace.kind === 'samples'
-        ? erased.has(phraseOf(text)) || redacted(text) !== text
-          ? undefined
-          : text
-        : redacted(text),
-    );
+    const texts = trace.texts.map(trace.kind === 'samples' ? sampleLeft : redacted);
     return texts.some((text, index) => text !== trace.texts[index]) ? [{ trace, texts }] : [];
   });
 }

@@ -3,7 +3,7 @@ import { asRefusal } from '../../engine/model/refusal';
 import type { Progress } from '../../engine/model/version';
 import type { Store } from '../../engine/run/store';
 import type { Task, TaskResults } from '../../engine/run/task';
-import type { Job, PrismaClient } from '../../prisma/generated/client';
+import type { Job, Prisma, PrismaClient } from '../../prisma/generated/client';
 import type { Db } from '../runtime/runtime';
 
 export type JobKind =
@@ -22,6 +22,9 @@ export type JobKind =
 export type JobState = 'queued' | 'running' | 'done' | 'failed' | 'cancelled';
 
 export const UNFINISHED: JobState[] = ['queued', 'running'];
+
+/** Jobs that a fresh start drops: the requests that waited for them are gone, and sorted copies are asked for again. */
+export const TRANSIENT: Prisma.JobWhereInput = { OR: [{ runnerId: { not: null } }, { kind: 'sort' }] };
 
 export interface JobFailure {
   message: string;

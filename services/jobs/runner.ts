@@ -8,7 +8,7 @@ import type { Store } from '../../engine/run/store';
 import type { Job, PrismaClient } from '../../prisma/generated/client';
 import type { Db, EndedJob, JobControl } from '../runtime/runtime';
 import type { RunTask } from './job';
-import { failureOf, type JobHandler, type JobKind, UNFINISHED } from './job';
+import { failureOf, type JobHandler, type JobKind, TRANSIENT, UNFINISHED } from './job';
 import { mayStart } from './lanes';
 import type { Workers } from './workers';
 
@@ -58,8 +58,7 @@ export class JobRunner implements JobControl {
   async start(): Promise<void> {
     const { isAlone } = this.options;
     if (isAlone) {
-      // Whoever had these is gone, and so are the requests that waited. Sorted copies are asked for again.
-      await this.db.job.deleteMany({ where: { OR: [{ runnerId: { not: null } }, { kind: 'sort' }] } });
+      await this.db.job.deleteMany({ where: TRANSIENT });
       await this.db.job.updateMany({ where: { state: 'running' }, data: { state: 'queued' } });
     }
     this.timer = setInterval(() => this.wake(), isAlone ? LEASE_MS / 3 : POLL_MS);
@@ -208,9 +207,11 @@ export class JobRunner implements JobControl {
       if (signal.aborted) return 'cancelled';
       await this.options.tendReserve();
       if (!asRefusal(error)) this.log.error(error, `A ${job.kind} job failed`);
+      // An erasure's input has the key that was to go.
+      const input = job.kind === 'erase' ? '{}' : undefined;
       await this.db.job.updateMany({
         where,
-        data: { state: 'failed', failure: JSON.stringify(failureOf(error)), finishedAt: new Date() },
+        data: { state: 'failed', input, failure: JSON.stringify(failureOf(error)), finishedAt: new Date() },
       });
       return 'failed';
     }

@@ -40,7 +40,7 @@ export interface NodeDetail extends Vantage {
   hasOlder: boolean;
 }
 
-const MOST_TIMELINE_PAGES = 40;
+export const MOST_TIMELINE_PAGES = 40;
 
 export async function graphFrom(
   scope: Scope,
@@ -90,7 +90,12 @@ export async function graphOverview(scope: Scope, viewpoint: Viewpoint = {}): Pr
   }));
 }
 
-export const viewpointSchema = z.object({ version: z.int().optional(), asOf: z.string().optional() }).default({});
+export const viewpointSchema = z
+  .object({
+    version: z.int().optional().describe('The default is the current one'),
+    asOf: z.string().optional().describe('YYYY-MM-DD. The default is the present'),
+  })
+  .default({});
 
 export const neighboursRequestSchema = z.object({
   entity: z.string(),

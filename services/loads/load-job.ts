@@ -1,6 +1,5 @@
-import { groupBy, sum } from '../../engine/model/collections';
 import { Refusal } from '../../engine/model/refusal';
-import { type Manifest, TABLE_KINDS } from '../../engine/model/version';
+import { type Manifest, rejectsOf, TABLE_KINDS } from '../../engine/model/version';
 import { quoted } from '../../engine/model/wording';
 import type { Version } from '../../prisma/generated/client';
 import type { JobHandler } from '../jobs/job';
@@ -55,7 +54,6 @@ export const loadJob: JobHandler = async ({ id: jobId, workspaceId, input }, db,
     project,
     current: current && (await openVersion(db, current)),
   });
-  const accounts = groupBy(manifest.report.files, ({ mapping }) => mapping);
 
   return async (tx) => {
     await requireUnmoved(tx, workspaceId, pinned);
@@ -85,7 +83,7 @@ export const loadJob: JobHandler = async ({ id: jobId, workspaceId, input }, db,
         ...pin,
         workspaceId,
         versionId,
-        rejects: sum(accounts.get(pin.mappingName)?.map(({ rejects }) => rejects) ?? []),
+        rejects: rejectsOf(manifest.report, pin.mappingName),
       })),
     });
     if (state === 'published') await setCurrentVersion(tx, workspaceId, versionId);

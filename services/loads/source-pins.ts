@@ -3,7 +3,7 @@
 import type { Source, SourceSettings } from '../../engine/model/source';
 import { inLoadOrder } from '../../engine/model/source';
 import type { StagedTable } from '../../engine/model/table';
-import type { StoredSource } from '../sources/read-sources';
+import { allFilesOf, type StoredSource } from '../sources/read-sources';
 
 export interface SourcePin {
   sourceId: string;
@@ -25,7 +25,7 @@ export const pinOf = ({ id, settings, files }: Source & { id: string }): SourceP
 export function pinnedSource({ sourceId, settings, files }: SourcePin, sources: readonly StoredSource[]): Source {
   const source = sources.find(({ id }) => id === sourceId) as StoredSource;
   const pins = new Map(files.map((pin) => [pin.placementId, pin]));
-  const pinned = [...source.files, ...source.excluded].flatMap((file) => {
+  const pinned = allFilesOf(source).flatMap((file) => {
     const pin = pins.get(file.placementId);
     return pin ? [{ ...file, snapshotTime: pin.snapshotTime, table: pin.prepared ?? file.staged }] : [];
   });

@@ -6,7 +6,7 @@ import { type JobHandler, UNFINISHED } from '../jobs/job';
 import { currentVersion, openVersion } from '../loads/versions';
 import type { Db } from '../runtime/runtime';
 import { readSecret } from '../secrets';
-import { readSources } from '../sources/read-sources';
+import { allFilesOf, readSources } from '../sources/read-sources';
 
 interface PushRequest {
   /** The version with which an administrator agreed to replace what the destination has. */
@@ -59,7 +59,7 @@ export const pushJob =
       owner: workspaceId,
       isRebuild: rebuildsWith !== undefined,
       lockable: sources
-        .flatMap(({ files, excluded }) => [...files, ...excluded])
+        .flatMap(allFilesOf)
         .map(({ placementId, table, received }) => ({ placementId, table, received })),
     });
 

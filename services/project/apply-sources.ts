@@ -9,13 +9,13 @@ import { PREPARER_KINDS } from '../../engine/model/preparer';
 import { counted, listed, quoted } from '../../engine/model/wording';
 import type { Actor } from '../access/scope';
 import { orMissing } from '../access/scope';
-import type { SourcePin } from '../loads/source-pins';
+import { pinOf } from '../loads/source-pins';
 import type { Db } from '../runtime/runtime';
 import { readingSettingsSchema } from '../sources/change-source';
 import { fingerprintOf } from '../sources/files';
 import { batchIdFor, sourceIdFor } from '../sources/place-files';
 import type { FileReading } from '../sources/read-sources';
-import { type PlacedFile, preparedFields, readSource, type StoredSource } from '../sources/read-sources';
+import { allFilesOf, type PlacedFile, preparedFields, readSource, type StoredSource } from '../sources/read-sources';
 import type { Change, Step } from './apply-documents';
 
 const isSame = (file: FolderFile, placed: PlacedFile): boolean =>
@@ -97,7 +97,7 @@ async function applySource(tx: Db, actor: Actor, source: FolderSource, before?: 
     details.push(`Read values with ${JSON.stringify(settings)}, not ${JSON.stringify(before?.settings ?? {})}.`);
   }
   const isPaired = (stored: PlacedFile): boolean => [...pairs.values()].includes(stored);
-  const pairs = pairFiles(source.files, before ? [...before.files, ...before.excluded] : []);
+  const pairs = pairFiles(source.files, before ? allFilesOf(before) : []);
   const placementIds: string[] = [];
   for (const file of source.files) {
     const { name, snapshotTime, isExcluded } = file;
@@ -128,16 +128,14 @@ async function applySource(tx: Db, actor: Actor, source: FolderSource, before?: 
     ({ document }) => JSON.parse(document).name,
   );
   for (const { mapping, deletedAt, files, settings: then } of source.deleted) {
-    if (known.includes(mapping.name) && known.splice(known.indexOf(mapping.name), 1)) continue;
-    const pin: SourcePin = {
-      sourceId,
-      settings: then,
-      files: files.map(({ position, snapshotTime, table }) => ({
-        placementId: placementIds[position] as string,
-        snapshotTime,
-        prepared: table.isPrepared ? table : undefined,
-      })),
-    };
+    // Two deleted mappings may have one name, so each stored one stands for one of the folder's.
+    const at = known.indexOf(mapping.name);
+    if (at >= 0) {
+      known.splice(at, 1);
+      continue;
+    }
+    const pinned = files.map((file) => ({ ...file, placementId: placementIds[file.position] }));
+    const pin = pinOf({ id: sourceId, name: source.name, settings: then, files: pinned });
     await tx.retiredMapping.create({
       data: { workspaceId, deletedAt, document: JSON.stringify(mapping), sourcePin: JSON.stringify(pin) },
     });

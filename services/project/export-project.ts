@@ -3,11 +3,13 @@
 import type { Readable } from 'node:stream';
 import { type Entries, zipped } from '../../engine/folder/zip';
 import {
+  BATCHES_FILE,
   BATCHES_FOLDER,
   type DocumentKind,
   type FolderDocument,
   type KeptTable,
   SCRIPT_FOLDERS,
+  SOURCE_FILE,
   schemaFiles,
 } from '../../engine/model/folder';
 import { withoutSamples } from '../../engine/model/mapping';
@@ -22,7 +24,7 @@ import { pinnedSource, type SourcePin } from '../loads/source-pins';
 import { currentOntology } from '../ontology/read-ontology';
 import { type SavedPreparer, savedPreparers } from '../records/preparers';
 import { currentRules, rulesIn } from '../rules/stored-rules';
-import { type PlacedFile, readSources, type StoredSource } from '../sources/read-sources';
+import { allFilesOf, type PlacedFile, readSources, type StoredSource } from '../sources/read-sources';
 
 /** As every system takes it. A name is any text, so a document that it had to change for says the name itself. */
 const portable = (name: string): string =>
@@ -72,7 +74,7 @@ function putBatches(
     entries.set(`${folder}/${id}.parquet`, () => store.read(tableKey(id)));
     return { file: `${id}.parquet`, layout, stated, columns, lastRow, hasGaps, warnings };
   };
-  const all = [...source.files, ...source.excluded];
+  const all = allFilesOf(source);
   const files = all.map((file) => {
     const { name, snapshotTime, hash, staged, table, isExcluded, lockedRows } = file;
     // A pull shortens headers as the pulls before it did, which the file alone does not say.
@@ -104,7 +106,7 @@ function putBatches(
       })),
     };
   });
-  put(entries, `${folder}/batches.json`, 'batches', { files, deleted });
+  put(entries, `${folder}/${BATCHES_FILE}`, 'batches', { files, deleted });
 }
 
 /** Gives a zip file. Without data it holds no cell, and so no samples. */
@@ -143,7 +145,7 @@ export async function exportProject(scope: Scope, withData: boolean): Promise<Re
     const retired = await tx.retiredMapping.findMany({ where, orderBy: { deletedAt: 'asc' } });
     for (const [source, fileName] of withFileNames(await readSources(tx, where))) {
       const usual = { ...source.usual.layout, ...preparerNames(source.usual, preparers) };
-      put(entries, `sources/${fileName}/source.json`, 'source', {
+      put(entries, `sources/${fileName}/${SOURCE_FILE}`, 'source', {
         name: fileName === source.name ? undefined : source.name,
         ...usual,
         ...source.settings,

@@ -17,7 +17,7 @@ import { audit, orMissing, requireGrant, type Scope } from '../access/scope';
 import { currentOntology } from '../ontology/read-ontology';
 import type { Db } from '../runtime/runtime';
 import { ownUpload } from '../sources/files';
-import { readSource } from '../sources/read-sources';
+import { allFilesOf, readSource } from '../sources/read-sources';
 
 export interface SavedPreparer extends Preparer {
   id: string;
@@ -158,17 +158,12 @@ export async function offerPreparers(
   requireGrant(scope, 'data', 'write');
   const { db, actor } = scope;
   const { workspaceId } = actor;
-  const {
-    id = '',
-    files = [],
-    excluded = [],
-    usual,
-  } = (await readSource(db, { workspaceId, name: request.source })) ?? {};
-  const placed = [...files, ...excluded].find(({ placementId }) => placementId === request.placementId);
+  const source = await readSource(db, { workspaceId, name: request.source });
+  const placed = source && allFilesOf(source).find(({ placementId }) => placementId === request.placementId);
   const tables = placed
     ? [placed.staged]
     : (await Promise.all(request.fileIds.map((fileId) => ownUpload(db, actor, fileId)))).map(({ table }) => table);
-  const fed = (await db.mapping.findMany({ where: { sourceId: id } })).flatMap(({ entities }): string[] =>
+  const fed = (await db.mapping.findMany({ where: { sourceId: source?.id ?? '' } })).flatMap(({ entities }): string[] =>
     JSON.parse(entities),
   );
   const { ontology } = await currentOntology(db, workspaceId);
@@ -187,7 +182,7 @@ export async function offerPreparers(
     fitting
       .filter((row) => row.kind === kind)
       .map((row) => ({ id: row.id, name: row.name, description: row.description }));
-  const { importerId, transformerId } = (placed ?? usual)?.preparedWith ?? {};
+  const { importerId, transformerId } = (placed ?? source?.usual)?.preparedWith ?? {};
   return {
     importer: ofKind('importer'),
     transformer: ofKind('transformer'),

@@ -37,6 +37,12 @@ export interface StoredSource extends Source {
   usual: FileReading;
 }
 
+/** The excluded ones too. */
+export const allFilesOf = ({ files, excluded }: Pick<StoredSource, 'files' | 'excluded'>): PlacedFile[] => [
+  ...files,
+  ...excluded,
+];
+
 function placedFile(placement: BatchFile & { file: File }, snapshotTime: Date): PlacedFile {
   const { id, isExcluded, prepared, importerId, transformerId, lockedRows, received, validation } = placement;
   const file = storedFile(placement.file);
@@ -107,6 +113,6 @@ export async function readPlacement(db: Db, workspaceId: string, id: string): Pr
   const source = orMissing(found, 'file');
   return {
     source,
-    file: [...source.files, ...source.excluded].find(({ placementId }) => placementId === id) as PlacedFile,
+    file: allFilesOf(source).find(({ placementId }) => placementId === id) as PlacedFile,
   };
 }

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { Refusal } from '../../engine/model/refusal';
 import { Bucket } from '../../engine/run/bucket';
 import type { Prisma } from '../../prisma/generated/client';
+import { TRANSIENT } from '../jobs/job';
 import { claimDataFolder, requireDataFolder, SECRET_FILE, STORE_FOLDER, secretIn } from '../runtime/data-folder';
 import { openDatabase } from '../runtime/database';
 import { openPostgres } from '../runtime/postgres';
@@ -67,8 +68,7 @@ async function copyRows(from: Db, tx: Db): Promise<number> {
     if (isNumbered)
       await tx.$executeRawUnsafe(`SELECT setval(pg_get_serial_sequence('"${model}"', 'id'), max(id)) FROM "${model}"`);
   }
-  // Sorted copies are not taken along, and are asked for again.
-  await tx.job.deleteMany({ where: { OR: [{ runnerId: { not: null } }, { kind: 'sort' }] } });
+  await tx.job.deleteMany({ where: TRANSIENT });
   return count;
 }
 
