@@ -27,6 +27,7 @@ export async function startServer(
     ...process.env,
     DATABASE_URL: '',
     STORE_URL: '',
+    TRINO_URL: '',
     OPENAI_API_KEY: '',
     OPENAI_BASE_URL: '',
     MAPWRIGHT_ALLOW_ADDRESSES: '127.0.0.1',

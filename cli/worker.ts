@@ -9,9 +9,10 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
 // An orderly exit would wait for a running query.
 process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
 
-process.once('message', async (order: TaskOrder) => {
+process.on('message', async (order: TaskOrder) => {
   try {
-    send({ type: 'done', result: await runTask(order, (progress) => send({ type: 'progress', progress })) });
+    const result = await runTask(order, send);
+    send({ type: 'done', result, bytesHeld: process.memoryUsage.rss() });
   } catch (error) {
     const refusal = asRefusal(error);
     if (refusal) send({ type: 'refused', message: refusal.message, kind: refusal.kind, question: refusal.question });

@@ -11,6 +11,7 @@ import type { S3Settings } from './s3';
 export interface RunningTrino {
   /** As `TRINO_URL` takes it. */
   url: string;
+  pid: number;
   /** Kills the process. */
   stop(): Promise<void>;
 }
@@ -82,6 +83,7 @@ export async function startTrino({ name, s3, joins, works = true, isBrief }: Nod
   }
   return {
     url: `${origin}/hive`,
+    pid: server.pid as number,
     async stop() {
       server.kill('SIGKILL');
       await ended;

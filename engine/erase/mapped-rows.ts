@@ -17,9 +17,10 @@ import { type RecordNode, subjectOf } from '../plan/record-nodes';
 import type { Session } from '../run/session';
 import { surveyFeeds } from '../run/survey';
 import { readLoneValue } from '../sql/read-value';
-import { all, any, equalPairs, FALSE, join, known, literal, not, type Sql, sql, TRUE, unionAll } from '../sql/sql';
+import { all, any, equalPairs, FALSE, join, known, literal, not, type Sql, sql, TRUE } from '../sql/sql';
 import { cellAt, stagedRecords, stagedRows } from '../sql/staged';
 import { table } from '../sql/step';
+import { unionAll } from '../sql/union';
 import { cellMarks, type ErasableFile, rowMarks } from './marks';
 
 /** A node of the subject's entity, and the properties by which it is to be read. */

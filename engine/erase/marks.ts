@@ -7,9 +7,10 @@ import type { StagedTable } from '../model/table';
 import type { Session } from '../run/session';
 import { trimmed } from '../sql/cell';
 import { nullOf } from '../sql/dialect';
-import { aliased, any, FALSE, join, literal, onlyIf, type Sql, sql, unionAll } from '../sql/sql';
+import { aliased, any, FALSE, join, literal, onlyIf, type Sql, sql } from '../sql/sql';
 import { cellAt, stagedRows } from '../sql/staged';
 import { contentId, table, view } from '../sql/step';
+import { unionAll } from '../sql/union';
 
 export interface ErasableFile {
   id: string;

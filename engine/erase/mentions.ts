@@ -5,9 +5,10 @@ import { phraseOf, wordsOf } from '../model/erasure';
 import { LIMITS } from '../model/limits';
 import { readablePath, type Session } from '../run/session';
 import { trimmed } from '../sql/cell';
-import { join, onlyIf, type Sql, sql, TRUE, unionAll } from '../sql/sql';
+import { join, onlyIf, type Sql, sql, TRUE } from '../sql/sql';
 import { cellAt } from '../sql/staged';
 import { table } from '../sql/step';
+import { unionAll } from '../sql/union';
 import type { Marked } from './marks';
 
 export interface Mentions {

@@ -7,9 +7,10 @@ import type { StagedTable } from '../model/table';
 import type { Session } from '../run/session';
 import { originalKey } from '../run/store';
 import { trimmed } from '../sql/cell';
-import { all, join, literal, NULL, not, onlyIf, type Sql, sql, TRUE, unionAll } from '../sql/sql';
+import { all, join, literal, NULL, not, onlyIf, type Sql, sql, TRUE } from '../sql/sql';
 import { cellAt, stagedRows } from '../sql/staged';
 import { table } from '../sql/step';
+import { unionAll } from '../sql/union';
 import { allMarks, type ErasableFile, type Marked, marked } from './marks';
 
 const asWord = (cell: Sql, text: string): Sql =>

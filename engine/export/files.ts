@@ -1,6 +1,7 @@
 import { distinctNames, ignoringCase } from '../model/names';
 import type { Session } from '../run/session';
-import { literal, NOTHING, type Sql, sql, unionAll } from '../sql/sql';
+import { literal, NOTHING, type Sql, sql } from '../sql/sql';
+import { unionAll } from '../sql/union';
 
 export const CSV = sql`FORMAT csv, HEADER`;
 

@@ -1,21 +1,9 @@
 // Successive batches mostly repeat each other. Each is compared once with the one before it, the differences are
 // stored, and the timeline reads those. A new batch then costs one comparison, however long the history is.
 import { groupBy, sum } from '../model/collections';
-import {
-  any,
-  equalPairs,
-  FALSE,
-  join,
-  known,
-  qualified,
-  type Sql,
-  sql,
-  TRUE,
-  timestamp,
-  unionAll,
-  unknown,
-} from '../sql/sql';
+import { any, equalPairs, FALSE, join, known, qualified, type Sql, sql, TRUE, timestamp, unknown } from '../sql/sql';
 import { stored, type Table, table, view } from '../sql/step';
+import { unionAll } from '../sql/union';
 import { batchOf } from './deliveries';
 import { isInstant, overlapping, type Span, spanOver } from './extent';
 import { momentsOf } from './moments';

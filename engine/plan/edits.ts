@@ -1,8 +1,9 @@
 // An edit becomes a newer statement of its filled cells, with the date and the expiry of the record that it finds.
 
 import { groupBy } from '../model/collections';
-import { all, equalPairs, join, qualified, type Sql, sql, TRUE, unionAll } from '../sql/sql';
+import { all, equalPairs, join, qualified, type Sql, sql, TRUE } from '../sql/sql';
 import { type Table, table } from '../sql/step';
+import { unionAll } from '../sql/union';
 import { statementColumns } from './statements';
 import { allSpoken, type Forum } from './streams';
 import type { Topic } from './topic';

@@ -9,21 +9,9 @@ import { didYouMean, quoted } from '../model/wording';
 import { isOneOf, trimmed } from '../sql/cell';
 import { identityOf } from '../sql/graph-tables';
 import { isJsonArray, readLoneValue } from '../sql/read-value';
-import {
-  aliased,
-  all,
-  join,
-  known,
-  literal,
-  not,
-  numbered,
-  onlyIf,
-  type Sql,
-  sql,
-  unionAll,
-  unknown,
-} from '../sql/sql';
+import { aliased, all, join, known, literal, not, numbered, onlyIf, type Sql, sql, unknown } from '../sql/sql';
 import { stored, type Table, table, view } from '../sql/step';
+import { unionAll } from '../sql/union';
 import { type Check, failures } from './check';
 import type { Feed } from './feeds';
 import { roleInput } from './fields';

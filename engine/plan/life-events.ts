@@ -1,7 +1,8 @@
 // Conception and termination events overrule what the records say about a node's life.
 import { earliestKnown } from '../sql/dialect';
-import { equalPairs, FALSE, isAmong, join, literal, not, qualified, type Sql, sql, unionAll } from '../sql/sql';
+import { equalPairs, FALSE, isAmong, join, literal, not, qualified, type Sql, sql } from '../sql/sql';
 import { type Table, table, view } from '../sql/step';
+import { unionAll } from '../sql/union';
 import type { Gathered } from './gather';
 import { uniteSpans } from './lives';
 import { HOLDS, NO_TIME, statementColumns, unsaid } from './statements';

@@ -2,21 +2,9 @@
 import type { Entity, Property } from '../model/ontology';
 import { lowerCase, nullOf } from '../sql/dialect';
 import { identityOf } from '../sql/graph-tables';
-import {
-  aliased,
-  all,
-  identifier,
-  isAmong,
-  join,
-  not,
-  numbered,
-  onlyIf,
-  type Sql,
-  sql,
-  TRUE,
-  unionAll,
-} from '../sql/sql';
+import { aliased, all, identifier, isAmong, join, not, numbered, onlyIf, type Sql, sql, TRUE } from '../sql/sql';
 import { rowByRow, stored, type Table, table, view } from '../sql/step';
+import { unionAll } from '../sql/union';
 import type { Cast } from './cast';
 import { ownAnchors } from './edits';
 import type { MeasuredRecords } from './extent';

@@ -20,9 +20,9 @@ import {
   sql,
   TRUE,
   timestamp,
-  unionAll,
 } from '../sql/sql';
 import { rowByRow, stored, type Table, view } from '../sql/step';
+import { unionAll } from '../sql/union';
 import { isKeyed, type MeasuredRecords, overlapping, periodOf, type Span, subjectCells } from './extent';
 import { compareFeeds } from './feeds';
 import { roleInput } from './fields';

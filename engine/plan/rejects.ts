@@ -1,8 +1,9 @@
 import type { Entity } from '../model/ontology';
 import { ROWS_PER_FEED } from '../sql/graph-tables';
-import { all, FALSE, isAmong, join, known, literal, NULL, not, type Sql, sql, TRUE, unionAll } from '../sql/sql';
+import { all, FALSE, isAmong, join, known, literal, NULL, not, type Sql, sql, TRUE } from '../sql/sql';
 import { isInTable, stagedRecords, stagedRows } from '../sql/staged';
 import { stored, type Table, table, view } from '../sql/step';
+import { unionAll } from '../sql/union';
 import type { Cast } from './cast';
 import { cellChecks, nodeCheck, unmatchedCheck } from './cell-checks';
 import { type Check, failures } from './check';
@@ -162,7 +163,7 @@ export function collectRejects(feeds: readonly Losses[]): RejectTables {
     sql`count(DISTINCT CASE WHEN ${test} THEN CAST(part AS BIGINT) * ${ROWS_PER_FEED} + "row" END)`;
   const dropped = unionAll([
     sql`SELECT feed, "row" FROM ${found} WHERE loses_row GROUP BY feed, part, "row"`,
-    ...feeds.flatMap(({ filtered }, index) => filtered.map((rows) => sql`SELECT ${index}, "row" FROM ${rows}`)),
+    ...feeds.flatMap(({ filtered }, index) => filtered.map((rows) => sql`SELECT ${index} AS feed, "row" FROM ${rows}`)),
   ]);
   const parts = sql`CAST([${join(feeds.map(({ rejects }) => sql`${rejects.length}`))}] AS INTEGER[])[feed + 1]`;
   return {

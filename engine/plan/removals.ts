@@ -16,9 +16,9 @@ import {
   type Sql,
   sql,
   TRUE,
-  unionAll,
 } from '../sql/sql';
 import { type Table, table, view } from '../sql/step';
+import { unionAll } from '../sql/union';
 import { HOLDS, NO_TIME, type Shape, statementColumns, unsaid } from './statements';
 import { allSpoken, batchOfOrigin, type Forum } from './streams';
 import type { Remover } from './topic';

@@ -1,8 +1,9 @@
 // Grouping and sorting are dear, and most keys stand alone. So such work is done to nothing, to the few keys that
 // repeat, or to all, as the data has it.
 import { hashOf } from '../sql/dialect';
-import { all, known, type Sql, sql, unionAll } from '../sql/sql';
+import { all, known, type Sql, sql } from '../sql/sql';
 import { type Table, table, view } from '../sql/step';
+import { unionAll } from '../sql/union';
 import type { Speaker } from './statements';
 
 export interface Repeats {

@@ -24,10 +24,10 @@ import {
   type Sql,
   sql,
   TRUE,
-  unionAll,
   unknown,
 } from '../sql/sql';
 import { rowByRow, stored, type Table, table, view } from '../sql/step';
+import { unionAll } from '../sql/union';
 import { unreadTextIn } from '../sql/unread-text';
 import { asText } from '../sql/write-value';
 import { orForever } from './lives';

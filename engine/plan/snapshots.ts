@@ -1,19 +1,7 @@
 import { fileTypeOf } from '../model/mapping';
-import {
-  aliased,
-  all,
-  equalPairs,
-  FALSE,
-  join,
-  not,
-  numbered,
-  type Sql,
-  sql,
-  TRUE,
-  timestamp,
-  unionAll,
-} from '../sql/sql';
+import { aliased, all, equalPairs, FALSE, join, not, numbered, type Sql, sql, TRUE, timestamp } from '../sql/sql';
 import { stored, type Table, table, view } from '../sql/step';
+import { unionAll } from '../sql/union';
 import { isInstant, isKeyed, type MeasuredRecords } from './extent';
 import { isMatchedOnProperty, subjectOf } from './record-nodes';
 

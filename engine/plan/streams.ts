@@ -3,8 +3,9 @@
 import { distinct, groupBy } from '../model/collections';
 import { quotient } from '../sql/dialect';
 import { ROWS_PER_FEED } from '../sql/graph-tables';
-import { aliased, join, numbered, type Sql, sql, unionAll } from '../sql/sql';
+import { aliased, join, numbered, type Sql, sql } from '../sql/sql';
 import { type Table, view } from '../sql/step';
+import { unionAll } from '../sql/union';
 import { batchOf } from './deliveries';
 import type { MeasuredRecords } from './extent';
 import { groupOf, isSnapshot, type Snapshots } from './snapshots';

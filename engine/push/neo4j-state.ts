@@ -6,8 +6,9 @@ import type { Edges, Elements, PropertyGraph } from '../export/property-graph';
 import { readablePath, type Session } from '../run/session';
 import { tableKey } from '../run/store';
 import { hashOf, nullOf } from '../sql/dialect';
-import { literal, type Sql, sql, unionAll } from '../sql/sql';
+import { literal, type Sql, sql } from '../sql/sql';
 import { given, stored, type Table, table } from '../sql/step';
+import { unionAll } from '../sql/union';
 import { fingerprintOf } from '../sql/write-value';
 import { ID, type Neo4jDatabase } from './neo4j-database';
 

@@ -3,9 +3,10 @@ import type { ReceivedRows, StagedTable } from '../model/table';
 import type { Manifest } from '../model/version';
 import type { OnProgress } from '../run/load';
 import type { Session } from '../run/session';
-import { join, sql, unionAll } from '../sql/sql';
+import { join, sql } from '../sql/sql';
 import { stagedRecords } from '../sql/staged';
 import { given, stored } from '../sql/step';
+import { unionAll } from '../sql/union';
 import type { Consignment, Delivery } from './delivery';
 
 interface LockableFile {

@@ -58,17 +58,19 @@ export interface TaskOrder {
 
 export type TaskMessage =
   | { type: 'progress'; progress: Progress }
-  | { type: 'done'; result: TaskResults[Task['kind']] }
+  | { type: 'query'; nextUri: string }
+  | { type: 'done'; result: TaskResults[Task['kind']]; bytesHeld: number }
   | { type: 'refused'; message: string; kind: RefusalKind; question?: Question }
   | { type: 'fault'; message: string };
 
 export async function runTask(
   { store, exchange, task }: TaskOrder,
-  onProgress: OnProgress,
+  tell: (message: TaskMessage) => void,
 ): Promise<TaskResults[Task['kind']]> {
+  const onProgress: OnProgress = (progress) => tell({ type: 'progress', progress });
   // Staging fills whatever it is given with buffers, and is no faster for it.
   const engine = await Engine.open(new Store(store), task.kind === 'stage' || task.kind === 'pull' ? 0.7 : 1);
-  return engine.write<TaskResults[Task['kind']]>(async (session) => {
+  const done = engine.write<TaskResults[Task['kind']]>(async (session) => {
     if (task.kind === 'stage') return stageFile(session, task.file);
     if (task.kind === 'pull') return (await import('../pull/pull')).pull(session, task, onProgress);
     if (task.kind === 'erase') return (await import('../erase/erase')).erase(session, task, onProgress);
@@ -79,8 +81,11 @@ export async function runTask(
     if (task.kind === 'prepare') return runPrepare(session, task, onProgress);
     if (task.kind === 'validate') return runValidate(session, task, onProgress);
     const { project, current } = task;
-    const load = exchange ? (await import('../trino/load')).loadingWith(exchange) : loadProject;
+    const load = exchange
+      ? (await import('../trino/load')).loadingWith(exchange, (nextUri) => tell({ type: 'query', nextUri }))
+      : loadProject;
     const manifest = await load(session, project, { onProgress });
     return { manifest, holds: await findHolds(session, current, { ontology: project.ontology, manifest }) };
   });
+  return done.finally(() => engine.close());
 }

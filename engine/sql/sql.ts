@@ -129,14 +129,3 @@ export function isAmong(key: readonly Sql[], rows: Sql): Sql {
   const theirs = aliased(numbered('k', key.length), 'among');
   return sql`EXISTS (SELECT 1 FROM (SELECT ${join(theirs)} FROM ${rows}) WHERE ${equalPairs(numbered('among', key.length), key)})`;
 }
-
-/** Balanced, because a parser's depth limit would refuse a chain of a thousand. */
-export function unionAll(queries: readonly Sql[]): Sql {
-  if (queries.length <= 2)
-    return join(
-      queries.map((query) => sql`(${query})`),
-      sql` UNION ALL `,
-    );
-  const half = Math.ceil(queries.length / 2);
-  return unionAll([unionAll(queries.slice(0, half)), unionAll(queries.slice(half))]);
-}

@@ -1,5 +1,5 @@
 // Trino's client protocol. Its makers' library has no time limit, does not retry, and hides a query's progress.
-import got, { HTTPError, RequestError } from 'got';
+import got, { type Got, HTTPError } from 'got';
 import { Refusal } from '../model/refusal';
 
 interface QueryResults {
@@ -30,50 +30,61 @@ const LOST_NODE = new Set([
 
 export class LostNode extends Refusal {}
 
-/** Runs one statement. `address` is `TRINO_URL`, and `source` the name that Trino lists the query under. */
-export async function runOnTrino(
-  address: string,
-  source: string,
-  statement: string,
-  onProgress?: (percent: number) => void,
-): Promise<Answer> {
-  const { origin, pathname, username, password } = new URL(address);
-  const user = decodeURIComponent(username) || 'mapwright';
-  const http = got.extend({
-    headers: {
-      'x-trino-user': user,
-      'x-trino-catalog': pathname.slice(1),
-      'x-trino-source': source,
-      authorization: password
-        ? `Basic ${Buffer.from(`${user}:${decodeURIComponent(password)}`).toString('base64')}`
-        : undefined,
-    },
-    timeout: { request: 60_000 },
-    retry: { limit: 3, methods: ['GET', 'POST'], statusCodes: [429, 502, 503, 504], backoffLimit: 1_000 },
-  });
-  const rows: unknown[][] = [];
-  try {
-    // A statement starts only once its `nextUri` is asked for, so sending it twice runs it once.
-    let results = await http.post(`${origin}/v1/statement`, { body: statement }).json<QueryResults>();
-    for (let written = 0; ; results = await http.get(results.nextUri).json<QueryResults>()) {
-      const { error, data = [], stats } = results;
+export interface Running {
+  /** What `cancel` takes. */
+  nextUri: string;
+  percent: number;
+}
+
+export class Trino {
+  private readonly origin: string;
+  private readonly http: Got;
+
+  /** `address` is `TRINO_URL`. */
+  constructor(address: string) {
+    const { origin, pathname, username, password } = new URL(address);
+    const user = decodeURIComponent(username) || 'mapwright';
+    const login = Buffer.from(`${user}:${decodeURIComponent(password)}`).toString('base64');
+    this.origin = origin;
+    this.http = got.extend({
+      headers: {
+        'x-trino-user': user,
+        'x-trino-catalog': pathname.slice(1),
+        'x-trino-source': 'mapwright',
+        authorization: password ? `Basic ${login}` : undefined,
+      },
+      timeout: { connect: 10_000, request: 60_000 },
+      // A statement starts only once its `nextUri` is asked for, so one that is sent twice runs once.
+      retry: { limit: 3, methods: ['GET', 'POST', 'DELETE'], statusCodes: [429, 502, 503, 504], backoffLimit: 500 },
+    });
+  }
+
+  async run(statement: string, onRunning?: (running: Running) => void): Promise<Answer> {
+    const answer: Answer = { rows: [], written: 0 };
+    let request = this.http.post(`${this.origin}/v1/statement`, { body: statement });
+    for (;;) {
+      const { error, data = [], updateCount, stats, nextUri } = await request.json<QueryResults>().catch(this.refuse);
       if (error && LOST_NODE.has(error.errorName))
-        throw new LostNode(
-          `Trino lost a node (${error.errorName}). Load again once the cluster is whole.`,
-          'unavailable',
-        );
+        throw new LostNode(`Trino lost a node (${error.errorName}). Load again once it is whole.`, 'unavailable');
       if (error) throw new Refusal(`Trino stopped with ${error.errorName}: ${error.message}`, 'unavailable');
-      rows.push(...data);
-      written = results.updateCount ?? written;
-      if (!results.nextUri) return { rows, written };
-      onProgress?.(Math.floor(stats.progressPercentage ?? 0));
+      answer.rows.push(...data);
+      answer.written = updateCount ?? answer.written;
+      if (!nextUri) return answer;
+      onRunning?.({ nextUri, percent: Math.floor(stats.progressPercentage ?? 0) });
+      request = this.http.get(nextUri);
     }
-  } catch (error) {
-    if (!(error instanceof RequestError)) throw error;
+  }
+
+  /** It does nothing to a statement that has ended. */
+  async cancel(nextUri: string): Promise<void> {
+    await this.http.delete(nextUri, { throwHttpErrors: false }).catch(this.refuse);
+  }
+
+  private readonly refuse = (error: NodeJS.ErrnoException): never => {
     const cause =
       error instanceof HTTPError
         ? `answered with status ${error.response.statusCode}`
         : `cannot be reached (${error.code})`;
-    throw new Refusal(`Trino at ${origin} ${cause}.`, 'unavailable');
-  }
+    throw new Refusal(`Trino at ${this.origin} ${cause}.`, 'unavailable');
+  };
 }

@@ -2,15 +2,15 @@
 import { inChunks } from '../model/collections';
 import { isRefusal, Refusal } from '../model/refusal';
 import { Bucket } from '../run/bucket';
-import { identifier, literal, type Sql, sql } from '../sql/sql';
+import { identifier, literal, type Sql, sql, trinoTextOf } from '../sql/sql';
 import { contentId } from '../sql/step';
-import { type Answer, runOnTrino } from './client';
+import { type Answer, Trino } from './client';
 
 export interface ExchangeOptions {
   trinoUrl: string;
   /** The store's. */
   bucket: string;
-  /** A UUID, which tells this load from the store's others. Empty for all of them. */
+  /** A UUID, which tells this load from the store's others. */
   run: string;
 }
 
@@ -20,26 +20,42 @@ export interface ExchangeTable {
   location: Sql;
 }
 
+const FOLDER = 'exchange/';
+
 export class Exchange {
   private readonly bucket: Bucket;
+  private readonly trino: Trino;
+  /** Of all the store's schemas. */
+  private readonly prefix: string;
   private readonly schema: string;
   private readonly folder: string;
   private readonly keys = new Set<string>();
   private tableCount = 0;
 
-  constructor(private readonly options: ExchangeOptions) {
-    this.bucket = new Bucket(options.bucket);
-    this.schema = `mapwright_${contentId(options.bucket).slice(0, 12)}_${options.run.replaceAll('-', '')}`;
-    this.folder = `exchange/${options.run}`;
+  /** `onQuery` is told what `clear` needs to stop a statement. */
+  constructor(
+    { trinoUrl, bucket, run }: ExchangeOptions,
+    private readonly onQuery?: (nextUri: string) => void,
+  ) {
+    this.bucket = new Bucket(bucket);
+    this.trino = new Trino(trinoUrl);
+    this.prefix = `mapwright_${contentId(bucket).slice(0, 12)}_`;
+    this.schema = this.prefix + run.replaceAll('-', '');
+    this.folder = FOLDER + run;
   }
 
-  run({ text }: Sql, onProgress?: (percent: number) => void): Promise<Answer> {
-    return runOnTrino(this.options.trinoUrl, this.schema, text, onProgress);
+  run(statement: Sql, onPercent?: (percent: number) => void): Promise<Answer> {
+    return this.trino.run(trinoTextOf(statement) as string, ({ nextUri, percent }) => {
+      this.onQuery?.(nextUri);
+      onPercent?.(percent);
+    });
   }
 
-  /** A store has one load at a time, so what others left there is from workers that died. */
+  /** A store has one load at a time, so what is there already was left by a worker that died, or a cluster that was away. */
   async open(): Promise<void> {
-    await new Exchange({ ...this.options, run: '' }).clear();
+    const { rows } = await this.run(sql`SHOW SCHEMAS LIKE ${literal(`${this.prefix}%`)}`);
+    for (const [schema] of rows) await this.drop(String(schema));
+    await this.empty(FOLDER);
     await this.run(sql`CREATE SCHEMA ${identifier(this.schema)}`);
   }
 
@@ -70,26 +86,21 @@ export class Exchange {
     return own;
   }
 
-  /** Stops its queries, and removes its tables. What a cluster that is away keeps, the next load removes. */
-  async clear(): Promise<void> {
-    await this.clearCluster().catch((error) => isRefusal(error) || Promise.reject(error));
-    for (const some of inChunks(await this.bucket.list(this.folder), 16))
-      await Promise.all(some.map(({ key }) => this.bucket.remove(key)));
+  /** Stops the last statement, and removes the load's tables. What cannot be reached now is left to the next load. */
+  async clear(lastQuery?: string): Promise<void> {
+    const unlessAway = (error: unknown): unknown => isRefusal(error) || Promise.reject(error);
+    await (lastQuery ? this.trino.cancel(lastQuery) : Promise.resolve())
+      .then(() => this.drop(this.schema))
+      .catch(unlessAway);
+    await this.empty(this.folder).catch(unlessAway);
   }
 
-  private async clearCluster(): Promise<void> {
-    const run = async ({ text }: Sql): Promise<string[]> =>
-      (await runOnTrino(this.options.trinoUrl, 'mapwright', text)).rows.map(([cell]) => String(cell));
-    const schemas = await run(sql`SHOW SCHEMAS LIKE ${literal(`${this.schema}%`)}`);
-    for (const schema of schemas) {
-      const running = await run(
-        sql`SELECT query_id FROM system.runtime.queries WHERE source = ${literal(schema)} AND state NOT IN ('FINISHED', 'FAILED')`,
-      );
-      // It may end by itself meanwhile.
-      await Promise.allSettled(
-        running.map((id) => run(sql`CALL system.runtime.kill_query(query_id => ${literal(id)})`)),
-      );
-      await run(sql`DROP SCHEMA ${identifier(schema)} CASCADE`);
-    }
+  private async drop(schema: string): Promise<void> {
+    await this.run(sql`DROP SCHEMA IF EXISTS ${identifier(schema)} CASCADE`);
+  }
+
+  private async empty(folder: string): Promise<void> {
+    for (const some of inChunks(await this.bucket.list(folder), 16))
+      await Promise.all(some.map(({ key }) => this.bucket.remove(key)));
   }
 }

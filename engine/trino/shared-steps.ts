@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { sum } from '../model/collections';
 import { Refusal } from '../model/refusal';
 import { readablePath, type Session } from '../run/session';
-import { join, type QueryStep, type Sql, type Step, sql, trinoTextOf } from '../sql/sql';
+import { join, type QueryStep, type Sql, type Step, sql } from '../sql/sql';
 import { reference, stepName } from '../sql/step';
 import { LostNode } from './client';
 import { type Column, columnsOf, crossing, type Described, eachColumn, noRowsOf } from './columns';
@@ -27,8 +27,6 @@ interface Written extends Relation {
 /** Trino inlines a view wherever it is read, and refuses a plan of over 150 stages. A larger view is written down. */
 const MOST_SCANS = 12;
 const ATTEMPTS = 3;
-
-const forTrino = (statement: Sql): Sql => ({ text: trinoTextOf(statement) as string, needs: [] });
 
 function withClause(relations: Iterable<Relation>, queryOf: (relation: Relation) => Sql, query: Sql): Sql {
   const entries = [...relations].map((relation) => sql`${relation.name} AS (${queryOf(relation)})`);
@@ -102,7 +100,7 @@ export class SharedSteps {
       AS ${withClause(inOrder(relation.reads), ({ query }) => query, relation.query)}`;
     try {
       const again = attempt > 1 ? ' again, after it lost a node' : '';
-      const { written } = await this.exchange.run(forTrino(statement), (percent) =>
+      const { written } = await this.exchange.run(statement, (percent) =>
         this.onProgress(`on Trino${again}: ${percent}% of a query`),
       );
       return this.remember({
@@ -128,8 +126,8 @@ export class SharedSteps {
       if (count > 0) {
         await exchange.put(table, path);
         await exchange.run(
-          forTrino(sql`CREATE TABLE ${table.name} (${eachColumn(columns, ({ type }, slot) => sql`${slot} ${type}`)})
-            WITH (format = 'PARQUET', external_location = ${table.location})`),
+          sql`CREATE TABLE ${table.name} (${eachColumn(columns, ({ type }, slot) => sql`${slot} ${type}`)})
+            WITH (format = 'PARQUET', external_location = ${table.location})`,
         );
       }
       return this.remember(asTable({ name: stepName(step), columns }, table.name, count));

@@ -2,21 +2,9 @@
 import type { Claim } from '../model/vault-tables';
 import { lastBy } from '../sql/dialect';
 import { ROWS_PER_FEED } from '../sql/graph-tables';
-import {
-  aliased,
-  all,
-  any,
-  identifier,
-  join,
-  known,
-  literal,
-  numbered,
-  type Sql,
-  sql,
-  timestamp,
-  unionAll,
-} from '../sql/sql';
+import { aliased, all, any, identifier, join, known, literal, numbered, type Sql, sql, timestamp } from '../sql/sql';
 import { rowByRow } from '../sql/step';
+import { unionAll } from '../sql/union';
 import { type Hashing, spelledOut } from './hashes';
 import type { VaultRecords } from './records';
 

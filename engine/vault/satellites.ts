@@ -2,8 +2,9 @@
 import { compareText, groupBy } from '../model/collections';
 import { columnNamesIn } from '../model/vault-tables';
 import { castTo, isDecimal, joinedInOrder } from '../sql/dialect';
-import { aliased, any, join, numbered, type Sql, sql, unionAll } from '../sql/sql';
+import { aliased, any, join, numbered, type Sql, sql } from '../sql/sql';
 import { rowByRow, stored, type Table, table, view } from '../sql/step';
+import { unionAll } from '../sql/union';
 import { loadColumns, positionIn, type Share } from './first-seen';
 import { DELIMITER, type Hashing, spelledOut } from './hashes';
 import type { VaultRecords } from './records';
@@ -11,7 +12,7 @@ import type { VaultRecords } from './records';
 interface Batch {
   /** `key` as the text that is hashed, `position`, and `c0…`. */
   rows: Table;
-  loaded: Sql;
+  loaded: Sql[];
   hasRecords: Sql;
 }
 
@@ -21,7 +22,7 @@ function batchesOf(
   columns: readonly string[],
 ): Batch[] {
   return [...groupBy(shares, ({ records }) => records.feed.file.snapshotTime).values()].map((own) => ({
-    loaded: join(loadColumns(own[0]?.records as VaultRecords)),
+    loaded: loadColumns(own[0]?.records as VaultRecords),
     hasRecords: any(own.map(({ records }) => sql`EXISTS (SELECT 1 FROM ${records.selected})`)),
     rows: rowByRow(
       unionAll(
@@ -69,7 +70,7 @@ export function satelliteRows(shares: readonly Share<'satellite'>[], hashing: Ha
   const content = spelledOut(byName.map((index) => cells[index] as Sql));
   const batches = batchesOf(shares, hashing, sequence === undefined ? columns : [...columns, sequence]);
   const inserted = ({ loaded }: Batch, hashdiff: Sql, rows: Sql): Sql =>
-    sql`SELECT ${hash(sql`records.key`)}, ${hashdiff}, ${join(cells)}, ${loaded} FROM ${rows}`;
+    sql`SELECT ${join(aliased([hash(sql`records.key`), hashdiff, ...cells, ...loaded], 'cell'))} FROM ${rows}`;
   const lastOfEach = ({ rows }: Batch): Sql =>
     sql`${rows} records WHERE position IN (SELECT max(position) FROM ${rows} GROUP BY key)`;
 
@@ -113,5 +114,5 @@ export function effectivityRows(shares: readonly Share<'effectivity'>[], hashing
       ? sql`SELECT key, batch, TRUE AS present FROM (${seen}) seen`
       : sql`SELECT key, batch, TRUE AS present FROM ${bounds} WHERE appears UNION ALL SELECT key, next, FALSE FROM ${bounds} WHERE goes`;
   return sql`SELECT ${hashing.hash(sql`key`)}, present, load_dts, record_source FROM (${changes}) changes
-    JOIN (VALUES ${join(batches.map(({ loaded }, batch) => sql`(${batch}, ${loaded})`))}) batches(batch, load_dts, record_source) USING (batch)`;
+    JOIN (VALUES ${join(batches.map(({ loaded }, batch) => sql`(${batch}, ${join(loaded)})`))}) batches(batch, load_dts, record_source) USING (batch)`;
 }

@@ -8,11 +8,40 @@ import type { OnProgress } from '../../engine/run/load';
 import type { Store } from '../../engine/run/store';
 import type { Task, TaskMessage, TaskOrder, TaskResults } from '../../engine/run/task';
 
+/** A process that holds more after its task ends, which gives all of it back. */
+const MOST_IDLE_BYTES = 350e6;
+
 const isAlive = (child: ChildProcess): boolean => child.exitCode === null && child.signalCode === null;
 
-/** Runs each task in a process of its own, so that a crash or a cancel takes nothing else with it. */
+function outcomeOf(
+  child: ChildProcess,
+  order: TaskOrder,
+  { onProgress, onQuery }: { onProgress: OnProgress; onQuery(nextUri: string): void },
+  signal: AbortSignal,
+): Promise<Extract<TaskMessage, { type: 'done' }>> {
+  const { promise, resolve, reject } = Promise.withResolvers<Extract<TaskMessage, { type: 'done' }>>();
+  const onMessage = (message: TaskMessage): void => {
+    if (message.type === 'progress') onProgress(message.progress);
+    else if (message.type === 'query') onQuery(message.nextUri);
+    else if (message.type === 'done') resolve(message);
+    else if (message.type === 'refused') reject(new Refusal(message.message, message.kind, message.question));
+    else reject(new Error(message.message));
+  };
+  const onExit = (code: number | null, killedBy: string | null): void =>
+    reject(new Error(`The worker process ended early (${killedBy ?? `status ${code}`}).`));
+  const onAbort = (): void => reject(signal.reason);
+  signal.throwIfAborted();
+  signal.addEventListener('abort', onAbort);
+  child.on('message', onMessage).on('error', reject).on('exit', onExit).send(order);
+  return promise.finally(() => {
+    signal.removeEventListener('abort', onAbort);
+    child.off('message', onMessage).off('error', reject).off('exit', onExit);
+  });
+}
+
+/** Runs each task in a process that does nothing else meanwhile, so that a crash or a cancel takes nothing with it. */
 export class Workers {
-  /** Started ahead, so that a task does not wait for Node and DuckDB to load. */
+  /** Started ahead, or left from a task that went well, so that the next does not wait for Node and DuckDB to load. */
   private spare?: ChildProcess;
   private isClosed = false;
 
@@ -31,36 +60,29 @@ export class Workers {
   ): Promise<TaskResults[T['kind']]> {
     const child = this.spare && isAlive(this.spare) ? this.spare : this.spawn();
     this.spare = undefined;
-    const [{ trinoUrl }, { bucket }] = [this, store.options];
-    const exchange = task.kind === 'load' && trinoUrl && bucket ? { trinoUrl, bucket, run: randomUUID() } : undefined;
-    const order: TaskOrder = { store: { ...store.options, scratch: store.scratchPath() }, exchange, task };
+    const { bucket } = store.options;
+    const exchange =
+      task.kind === 'load' && this.trinoUrl && bucket
+        ? { trinoUrl: this.trinoUrl, bucket, run: randomUUID() }
+        : undefined;
+    const scratch = store.scratchPath();
+    let lastQuery: string | undefined;
+    const onQuery = (nextUri: string): void => {
+      lastQuery = nextUri;
+    };
     try {
-      return await new Promise((resolve, reject) => {
-        child.on('message', (message: TaskMessage) => {
-          if (message.type === 'progress') onProgress(message.progress);
-          else if (message.type === 'done') resolve(message.result as TaskResults[T['kind']]);
-          else
-            reject(
-              message.type === 'refused'
-                ? new Refusal(message.message, message.kind, message.question)
-                : new Error(message.message),
-            );
-        });
-        child.on('error', reject);
-        child.on('exit', (code, killedBy) =>
-          reject(new Error(`The worker process ended early (${killedBy ?? `status ${code}`}).`)),
-        );
-        signal.addEventListener('abort', () => reject(signal.reason));
-        signal.throwIfAborted();
-        child.send(order);
-      });
+      const order = { store: { ...store.options, scratch }, exchange, task };
+      const { result, bytesHeld } = await outcomeOf(child, order, { onProgress, onQuery }, signal);
+      if (!this.isClosed && bytesHeld < MOST_IDLE_BYTES) this.spare ??= child;
+      return result as TaskResults[T['kind']];
     } finally {
-      if (isAlive(child) && child.kill('SIGKILL')) await once(child, 'exit');
+      if (child !== this.spare && isAlive(child) && child.kill('SIGKILL')) await once(child, 'exit');
       // Not before now, when starting it would take a core from the task.
       if (!this.isClosed) this.spare ??= this.spawn();
-      await rm(order.store.scratch as string, { recursive: true, force: true });
+      await rm(scratch, { recursive: true, force: true });
       // Here, since a cancelled child is killed with its query still running.
-      if (exchange) await new (await import('../../engine/trino/exchange')).Exchange(exchange).clear();
+      if (exchange && lastQuery)
+        await new (await import('../../engine/trino/exchange')).Exchange(exchange).clear(lastQuery);
     }
   }
 

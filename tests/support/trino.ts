@@ -7,11 +7,11 @@ import { Bucket } from '~/engine/run/bucket';
 import { Store, tableKey } from '~/engine/run/store';
 import { sql } from '~/engine/sql/sql';
 import { given } from '~/engine/sql/step';
-import { runOnTrino } from '~/engine/trino/client';
+import { Trino } from '~/engine/trino/client';
 import { Exchange } from '~/engine/trino/exchange';
 import { loadingWith } from '~/engine/trino/load';
 
-export const askTrino = async (statement, url = inject('trinoUrl')) => (await runOnTrino(url, 'tests', statement)).rows;
+export const askTrino = async (statement, url = inject('trinoUrl')) => (await new Trino(url).run(statement)).rows;
 
 /** Each table's columns with their types, and its rows with their provenance. */
 const contentsOf = (engine, manifest) =>

@@ -4,7 +4,7 @@ import { ontologySchema } from '~/engine/model/ontology';
 import { csv, person, reading, typed } from '../support/documents';
 import { testEngine } from '../support/engine';
 
-const { load, project, publish } = await testEngine();
+const { load } = await testEngine();
 
 const thingsWith = (types) =>
   ontologySchema.parse({ entities: [{ name: 'Thing', key: ['id'], properties: typed({ id: 'text', ...types }) }] });
@@ -86,10 +86,10 @@ test('a table of 300 columns', async () => {
   expect(history('A', 'p299')).toEqual(['2024-01-01..2024-02-01 x', '2024-02-01.. y']);
 });
 
-test('160 batches, which are compared with each other', async () => {
-  const files = Array.from({ length: 160 }, (_, day) => [`${dayAfter(day)}.csv`, csv('id,job', `A,${day >> 6}`)]);
-  const read = await project({ hr: [{ fileType: 'temporal', nodes: [person('job')] }, Object.fromEntries(files)] });
-  expect((await publish(read, { comparesFrom: process.env.CF ? 0 : undefined })).history('A', 'job')).toHaveLength(3);
+test('more batches than Trino takes in one query', async () => {
+  const files = Array.from({ length: 152 }, (_, day) => [`${dayAfter(day)}.csv`, csv('id,job', `A,${day >> 6}`)]);
+  const { history } = await load({ hr: [{ fileType: 'temporal', nodes: [person('job')] }, Object.fromEntries(files)] });
+  expect(history('A', 'job')).toHaveLength(3);
 });
 
 test('a range over more than 10,000 dates of its subject', async () => {
