@@ -4,6 +4,7 @@ import { mkdirSync, openAsBlob } from 'node:fs';
 import { basename, join } from 'node:path';
 import { formatCount } from '../engine/model/wording';
 import type { LoadRow } from '../services/loads/browse-loads';
+import { mergeWithDlt } from './dlt';
 import { mapping, ontology } from './employee-project';
 import { DEPARTMENT_COUNT, writeMonths } from './employees';
 import { median, secondsFor, WORK_FOLDER } from './measure';
@@ -51,6 +52,7 @@ export async function timeHistory(people: number): Promise<void> {
   mkdirSync(folder, { recursive: true });
   const files = await writeMonths(folder, people, MONTHS);
   const rounds: Record<string, Step>[] = [];
+  const peer: number[] = [];
   for (let round = 0; round < ROUNDS; round += 1) {
     const [full] = (await inSteps(files)) as [Step];
     const [, unchanged, added] = (await inSteps(files.slice(0, -1), [], files.slice(-1))) as [Step, Step, Step];
@@ -63,6 +65,9 @@ export async function timeHistory(people: number): Promise<void> {
     assert.deepEqual(counts(added), counts(full));
     assert.equal(full.row.version?.nodes, people + Math.min(people, DEPARTMENT_COUNT));
     assert.equal(unchanged.row.sameAs?.number, 1);
+    const { seconds, current, versions } = mergeWithDlt(files);
+    assert.ok(current === people && versions > people);
+    peer.push(seconds);
     rounds.push({
       [`All ${MONTHS} months`]: full,
       'Nothing new': unchanged,
@@ -95,5 +100,9 @@ export async function timeHistory(people: number): Promise<void> {
         ];
       }),
     ),
+  );
+  const ours = typical(names.at(-1) as string, (step) => step.upload + step.load);
+  console.log(
+    `dlt's SCD2 merge of month ${MONTHS}: ${median(peer).toFixed(2)} s. With its upload, Mapwright is ${(median(peer) / ours).toFixed(2)} times as fast.`,
   );
 }

@@ -11,26 +11,41 @@ import { timeHistory } from './history';
 import { raceLoads } from './load-race';
 import { WORK_FOLDER } from './measure';
 import { timePushes, timeVault } from './outputs';
+import { raceRdf } from './rdf-race';
+import { timeScale, timeTrino } from './scale';
+import { timeShapes } from './shapes';
 import { timeShaping } from './shaping';
+import { timeStarts } from './starts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { rows: { type: 'string', default: '1000000' }, people: { type: 'string', default: '200000' } },
 });
-const parts = positionals.length
-  ? positionals
-  : ['load', 'history', 'shaping', 'formats', 'automap', 'explore', 'crowd', 'vault', 'push', 'console', 'canvas'];
+const [rows, people] = [Number(values.rows), Number(values.people)];
+
+const PARTS: Record<string, () => Promise<void>> = {
+  load: () => raceLoads(rows),
+  rdf: () => raceRdf(rows),
+  history: () => timeHistory(people),
+  starts: timeStarts,
+  shapes: () => timeShapes(people),
+  scale: () => timeScale(rows),
+  trino: () => timeTrino(rows),
+  shaping: () => timeShaping(rows),
+  formats: () => timeFormats(people),
+  automap: timeAutomap,
+  explore: () => timeExplore(rows),
+  crowd: () => timeCrowd(rows),
+  vault: () => timeVault(rows),
+  push: () => timePushes(rows),
+  console: timeConsole,
+  canvas: timeCanvas,
+};
+
+const unknown = positionals.find((name) => !Object.hasOwn(PARTS, name));
+if (unknown) throw new Error(`There is no part ${unknown}, only ${Object.keys(PARTS).join(', ')}.`);
 
 mkdirSync(WORK_FOLDER, { recursive: true });
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
-if (parts.includes('load')) await raceLoads(Number(values.rows));
-if (parts.includes('history')) await timeHistory(Number(values.people));
-if (parts.includes('shaping')) await timeShaping(Number(values.rows));
-if (parts.includes('formats')) await timeFormats(Number(values.people));
-if (parts.includes('automap')) await timeAutomap();
-if (parts.includes('explore')) await timeExplore(Number(values.rows));
-if (parts.includes('crowd')) await timeCrowd(Number(values.rows));
-if (parts.includes('vault')) await timeVault(Number(values.rows));
-if (parts.includes('push')) await timePushes(Number(values.rows));
-if (parts.includes('console')) await timeConsole();
-if (parts.includes('canvas')) await timeCanvas();
+for (const [name, run] of Object.entries(PARTS))
+  if (positionals.length === 0 || positionals.includes(name)) await run();
