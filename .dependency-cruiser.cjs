@@ -27,7 +27,7 @@ module.exports = {
       '^copilot/',
       '^(app|bench|cli|prisma|services)/|^engine/(?!model/|formula/|suggest/)|@prisma|@duckdb',
     ),
-    forbid('services-know-no-remix', '^services/', '^(app|bench|cli)/|@remix-run|node_modules/(react|express)'),
+    forbid('services-know-no-web', '^services/', '^(app|bench|cli)/|node_modules/(@?react|express)'),
     forbid('app-knows-no-prisma', '^app/', '^(bench|cli|prisma)/|@prisma'),
     forbid('cli-knows-no-prisma', '^cli/', '^(app|bench|prisma)/|@prisma'),
     forbid('prisma-stands-alone', '^prisma/', '^(app|bench|cli|copilot|engine|services)/'),

@@ -1,19 +1,26 @@
-import { fileURLToPath } from 'node:url';
-import { vitePlugin as remix } from '@remix-run/dev';
+import { reactRouter } from '@react-router/dev/vite';
 import { defineConfig } from 'vite';
-import remixOptions from './remix.config.js';
+import { UNBUNDLED } from './scripts/unbundled.js';
 
 export default defineConfig({
-  plugins: [remix(remixOptions)],
-  resolve: { alias: { '~': fileURLToPath(new URL('.', import.meta.url)) } },
-  // Bundling what is used of these spares the server from loading thousands of files at start.
-  ssr: { noExternal: ['@tabler/icons-react', /^@mantine\//] },
+  plugins: [reactRouter()],
+  resolve: { tsconfigPaths: true },
   build: {
-    target: 'es2022',
     reportCompressedSize: false,
-    rollupOptions: {
-      // A route without a page has nothing for the browser, and Zod has comments that Rollup takes for annotations.
-      onwarn: (warning, warn) => ['EMPTY_BUNDLE', 'INVALID_ANNOTATION'].includes(warning.code ?? '') || warn(warning),
+    // CodeMirror is over the default, and is fetched only where an editor shows.
+    chunkSizeWarningLimit: 600,
+    rolldownOptions: {
+      // Spares compiling the thousands of icons that are not used.
+      experimental: { lazyBarrel: true },
+      // React Flow's dependency has a directive for the React Compiler, which is not run here.
+      checks: { moduleLevelDirective: false, bundlerTimings: false },
+    },
+  },
+  environments: {
+    ssr: {
+      resolve: { noExternal: true, external: UNBUNDLED },
+      define: { 'process.env.NODE_ENV': '"production"' },
+      build: { target: 'node26', rolldownOptions: { input: 'app/server/index.server.ts' } },
     },
   },
 });

@@ -1,7 +1,7 @@
-import { RemixBrowser } from '@remix-run/react';
 import { setNonce } from 'get-nonce';
 import { startTransition } from 'react';
 import { hydrateRoot } from 'react-dom/client';
+import { HydratedRouter } from 'react-router/dom';
 import { z } from 'zod';
 import { NonceContext } from './ui/nonce';
 
@@ -15,8 +15,9 @@ setNonce(nonce);
 startTransition(() => {
   hydrateRoot(
     document,
-    <NonceContext.Provider value={nonce}>
-      <RemixBrowser />
-    </NonceContext.Provider>,
+    <NonceContext value={nonce}>
+      {/* A transition can put off showing that a navigation is pending, which polling must know. */}
+      <HydratedRouter useTransitions={false} />
+    </NonceContext>,
   );
 });

@@ -5,8 +5,8 @@ import '@mantine/notifications/styles.css';
 import './ui/global.css';
 import { ColorSchemeScript, MantineProvider, mantineHtmlProps } from '@mantine/core';
 import { Notifications } from '@mantine/notifications';
-import { Links, Meta, Outlet, Scripts, ScrollRestoration } from '@remix-run/react';
 import { type ReactElement, type ReactNode, useContext, useEffect } from 'react';
+import { Links, Meta, Outlet, Scripts, ScrollRestoration } from 'react-router';
 import { NonceContext } from './ui/nonce';
 import { cssVariables, theme } from './ui/theme';
 

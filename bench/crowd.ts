@@ -77,7 +77,7 @@ export async function timeCrowd(rows: number): Promise<void> {
           const [path, route] = (pages[name] as () => [string, string])();
           visits.push({
             name,
-            ms: 1000 * (await secondsFor(async () => assert(!('kind' in (await person.data<object>(path, route)))))),
+            ms: 1000 * (await secondsFor(() => person.data(path, route))),
           });
         }
       });

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { UNSAFE_decodeViaTurboStream as decodeViaTurboStream } from 'react-router';
 
 export const ADMIN = { name: 'Admin', email: 'admin@example.com', password: 'a long enough password' };
 
@@ -58,6 +59,16 @@ export async function startServer(
   return { origin, setupLink, dataFolder, pid: child.pid as number, log: () => log, kill, stop };
 }
 
+/** Where the router asks for a page's data: that of one route, or of all that make up the page. */
+export function dataAddress(page: string, routeId?: string): string {
+  const { pathname, searchParams } = new URL(page, 'http://localhost');
+  if (routeId) searchParams.set('_routes', routeId);
+  return `${pathname}${pathname.endsWith('/') ? '_' : ''}.data?${searchParams}`;
+}
+
+export const decodeData = async ({ body }: Response): Promise<unknown> =>
+  body && (await decodeViaTurboStream(body, globalThis)).value;
+
 export class Client {
   constructor(
     readonly origin: string,
@@ -97,10 +108,10 @@ export class Client {
 
   /** What a page's loader gives. `route` is the route's file name under the console. */
   async data<Data>(path: string, route: string): Promise<Data> {
-    const response = await this.fetch(
-      `${path}${path.includes('?') ? '&' : '?'}_data=${encodeURIComponent(`routes/_console.${route}`)}`,
-    );
-    return response.json();
+    const id = `routes/_console.${route}`;
+    const response = await this.fetch(dataAddress(path, id));
+    if (response.status !== 200) throw new Error(`${path} answered with status ${response.status}`);
+    return ((await decodeData(response)) as Record<typeof id, { data: Data }>)[id]?.data as Data;
   }
 
   /** Starts a load and waits for it to end. */

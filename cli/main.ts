@@ -32,7 +32,7 @@ program
   .addOption(dataOption())
   .option('--no-jobs', 'leave loads, pulls, pushes and schedules to workers')
   .action(async (options) => {
-    // React reads this as it loads, and is several times slower without it.
+    // Without it, Express would show a fault's stack to the client.
     process.env.NODE_ENV ??= 'production';
     await (await import('./commands/serve')).serve(options);
   });

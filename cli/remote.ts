@@ -39,7 +39,11 @@ export class Remote {
     );
   }
 
-  private refusalIn({ statusCode, body, headers }: Response): Refusal {
+  private refusalIn({
+    statusCode,
+    body,
+    headers,
+  }: Pick<Response, 'statusCode' | 'headers'> & { body?: unknown }): Refusal {
     const message = headers['content-type']?.startsWith('application/json') && body && JSON.parse(`${body}`).message;
     return new Refusal(message || `${this.origin} answered with status ${statusCode}. Is that Mapwright’s address?`);
   }

@@ -1,4 +1,4 @@
-import { type ModelMessage, stepCountIs, streamText } from 'ai';
+import { isStepCount, type ModelMessage, streamText } from 'ai';
 import { languageModel, type ModelSettings } from './brain';
 import { builtInModel } from './built-in/model';
 import type { Card } from './cards/card';
@@ -77,12 +77,12 @@ export async function converse({
     reply.text += delta;
     onText?.(delta);
   };
-  const { fullStream } = streamText({
+  const { stream } = streamText({
     model: model ? await languageModel(model) : builtInModel(view),
-    system: await systemPrompt(view, outcomes),
+    instructions: await systemPrompt(view, outcomes),
     messages: recentMessages(model ? history : history.slice(-1)),
     tools: toolsFor(turn),
-    stopWhen: [stepCountIs(MOST_STEPS), () => turn.blocked >= MOST_BLOCKED_CARDS || turn.isGoingInCircles],
+    stopWhen: [isStepCount(MOST_STEPS), () => turn.blocked >= MOST_BLOCKED_CARDS || turn.isGoingInCircles],
     maxRetries: MOST_RETRIES,
     maxOutputTokens: MOST_OUTPUT_TOKENS,
     abortSignal,
@@ -92,7 +92,7 @@ export async function converse({
 
   let [lastSummary, unsaid] = ['', ''];
   try {
-    for await (const part of fullStream) {
+    for await (const part of stream) {
       if (part.type === 'text-delta') {
         if (unsaid && reply.text) say('\n\n');
         say(part.text);

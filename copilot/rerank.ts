@@ -56,9 +56,9 @@ function question(doubtful: readonly Suggestion[], ontology: Ontology, sampleCou
 
 async function ask(model: ModelSettings, columns: object[], signal?: AbortSignal): Promise<Choice[] | string> {
   const deadline = AbortSignal.timeout(TIMEOUT_MS);
-  const { fullStream } = streamText({
+  const { stream } = streamText({
     model: await languageModel(model),
-    system: INSTRUCTIONS,
+    instructions: INSTRUCTIONS,
     prompt: JSON.stringify(columns),
     tools: { choose: tool({ description: 'Give your choices.', inputSchema: toolSchema(answerSchema) }) },
     toolChoice: 'required',
@@ -69,7 +69,7 @@ async function ask(model: ModelSettings, columns: object[], signal?: AbortSignal
     onError: () => {},
   });
   try {
-    for await (const part of fullStream) {
+    for await (const part of stream) {
       if (part.type === 'error') return describeFailure(part.error);
       const answer = part.type === 'tool-call' && answerSchema.safeParse(part.input).data;
       if (answer) return answer.choices;

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { SCHEMAS } from './schemas.js';
+import { UNBUNDLED } from './unbundled.js';
 
 async function runNode(args, env) {
   const [status] = await once(
@@ -21,17 +22,8 @@ function bundle(outdir, entryPoints) {
     splitting: true,
     format: 'esm',
     platform: 'node',
-    target: 'node20',
-    // Libraries are bundled too, since Node takes long over thousands of small files. These load native code or workers.
-    external: [
-      '@duckdb/node-bindings',
-      'libsql',
-      'pino',
-      'quickjs-emscripten',
-      '@remix-run/*',
-      '@playwright/test',
-      '@aws-sdk/*',
-    ],
+    target: 'node26',
+    external: UNBUNDLED,
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
     },
@@ -68,7 +60,7 @@ const STEPS = {
     }),
   web: () =>
     Promise.all([
-      runNode(['node_modules/@remix-run/dev/dist/cli.js', 'vite:build', '--logLevel', 'warn']),
+      runNode(['node_modules/@react-router/dev/bin.cjs', 'build', '--logLevel', 'warn']),
       runNode(['scripts/result-schemas.js']),
     ]),
 };

@@ -8,10 +8,11 @@ const SOURCES = ['app', 'cli', 'copilot', 'engine', 'services', 'public', 'prism
 const SETTINGS = [
   'package.json',
   'package-lock.json',
-  'remix.config.js',
+  'react-router.config.ts',
   'vite.config.ts',
   'scripts/build.js',
   'scripts/result-schemas.js',
+  'scripts/unbundled.js',
 ];
 
 const filesIn = (path) =>

@@ -1,7 +1,7 @@
 // Finds the operation that a request is for, and puts its input together from the path, the query and the body.
 
-import { createReadableStreamFromReadable } from '@remix-run/node';
-import { matchPath } from '@remix-run/react';
+import { createReadableStreamFromReadable } from '@react-router/node';
+import { matchPath } from 'react-router';
 import { z } from 'zod';
 import type { JSONSchema } from 'zod/v4/core';
 import { distinct, own } from '~/engine/model/collections';

@@ -1,8 +1,8 @@
 import { Button, NavLink, Paper, Text } from '@mantine/core';
-import type { MetaFunction } from '@remix-run/node';
-import { Link } from '@remix-run/react';
 import { IconAlertCircle, IconAlertTriangle, IconChevronRight } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
+import type { MetaFunction } from 'react-router';
+import { Link } from 'react-router';
 import { sum } from '~/engine/model/collections';
 import { getHome } from '~/services/home';
 import type { PageHandle } from '../features/copilot/page-state';

@@ -1,8 +1,8 @@
 import { Button, Text } from '@mantine/core';
-import type { MetaFunction } from '@remix-run/node';
 import { IconPlus } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
 import { useState } from 'react';
+import type { MetaFunction } from 'react-router';
 import { quoted } from '~/engine/model/wording';
 import { hasPassword } from '~/services/access/passwords';
 import type { TokenRow } from '~/services/access/tokens';

@@ -1,6 +1,6 @@
 import { Group, NativeSelect, Text } from '@mantine/core';
-import type { MetaFunction } from '@remix-run/node';
 import type { ReactElement } from 'react';
+import type { MetaFunction } from 'react-router';
 import { quoted } from '~/engine/model/wording';
 import { auditChoices, listAudit } from '~/services/access/audit-trail';
 import { describeAudited } from '../features/audit/actions';

@@ -1,7 +1,7 @@
 import { Badge, Button, Group, NativeSelect, Paper, Text, TextInput } from '@mantine/core';
-import type { MetaFunction } from '@remix-run/node';
 import type { ReactElement } from 'react';
 import { useState } from 'react';
+import type { MetaFunction } from 'react-router';
 import { named, namesOf } from '~/engine/model/ontology';
 import { listed } from '~/engine/model/wording';
 import type { ErasureOutcome } from '~/services/erasure/erase-job';

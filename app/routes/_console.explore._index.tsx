@@ -1,8 +1,7 @@
 import { Button, Group, Text } from '@mantine/core';
-import { type MetaFunction, redirect } from '@remix-run/node';
-import { Link } from '@remix-run/react';
 import { IconArrowRight, IconBolt, IconBox } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
+import { Link, type MetaFunction, redirect } from 'react-router';
 import { sum } from '~/engine/model/collections';
 import { PAGE_SIZE } from '~/engine/model/paging';
 import { TABLE_KINDS } from '~/engine/model/version';

@@ -1,5 +1,5 @@
-import type { MetaFunction } from '@remix-run/node';
 import type { ReactElement } from 'react';
+import type { MetaFunction } from 'react-router';
 import { getNode } from '~/services/loads/explore';
 import type { PageHandle } from '../features/copilot/page-state';
 import { viewpointIn } from '../features/explore/links';

@@ -1,7 +1,7 @@
 import { Anchor, Button, Group, Text } from '@mantine/core';
-import type { MetaFunction } from '@remix-run/node';
 import { IconPlus, IconTrash } from '@tabler/icons-react';
 import { type ReactElement, useState } from 'react';
+import type { MetaFunction } from 'react-router';
 import { namesOf } from '~/engine/model/ontology';
 import { PREPARER_KINDS, type PreparerKind } from '~/engine/model/preparer';
 import { capitalised, counted, formatCount, quoted } from '~/engine/model/wording';

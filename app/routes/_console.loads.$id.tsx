@@ -1,7 +1,7 @@
 import { Anchor, Button, Paper, Progress, Text } from '@mantine/core';
-import type { MetaFunction } from '@remix-run/node';
-import { Link } from '@remix-run/react';
 import type { ReactElement } from 'react';
+import type { MetaFunction } from 'react-router';
+import { Link } from 'react-router';
 import { getLoad } from '~/services/loads/browse-loads';
 import type { PageHandle } from '../features/copilot/page-state';
 import { LoadButton } from '../features/loads/load-button';

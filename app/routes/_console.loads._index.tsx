@@ -1,8 +1,8 @@
 import { Anchor, Button, Switch } from '@mantine/core';
-import type { MetaFunction } from '@remix-run/node';
-import { Link } from '@remix-run/react';
 import type { ReactElement } from 'react';
 import { useState } from 'react';
+import type { MetaFunction } from 'react-router';
+import { Link } from 'react-router';
 import { formatCount } from '~/engine/model/wording';
 import { type LoadRow, listLoads } from '~/services/loads/browse-loads';
 import { listLeftovers } from '~/services/loads/leftovers';

@@ -1,5 +1,5 @@
-import type { MetaFunction } from '@remix-run/node';
 import type { ReactElement } from 'react';
+import type { MetaFunction } from 'react-router';
 import { applyEdits } from '~/engine/model/apply-edits';
 import { emptyMapping } from '~/engine/model/mapping';
 import { named, namesOf } from '~/engine/model/ontology';

@@ -1,8 +1,8 @@
 import { Button, Chip, Group } from '@mantine/core';
-import type { MetaFunction } from '@remix-run/node';
-import { Link } from '@remix-run/react';
 import { IconPlus } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
+import type { MetaFunction } from 'react-router';
+import { Link } from 'react-router';
 import type { ActionCard } from '~/copilot/cards/card';
 import { isRefusal } from '~/engine/model/refusal';
 import { STATUS_NAMES, STATUSES } from '~/engine/model/status';

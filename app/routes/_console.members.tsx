@@ -1,8 +1,8 @@
 import { Badge, Button, Group, Text } from '@mantine/core';
-import type { MetaFunction } from '@remix-run/node';
 import { IconKey, IconPencil, IconTrash, IconUserPlus } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
 import { useState } from 'react';
+import type { MetaFunction } from 'react-router';
 import { listInvitations } from '~/services/access/invitations';
 import { listMembers, type MemberRow } from '~/services/access/members';
 import type { PageHandle } from '../features/copilot/page-state';

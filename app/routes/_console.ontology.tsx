@@ -1,5 +1,5 @@
-import type { MetaFunction } from '@remix-run/node';
 import type { ReactElement } from 'react';
+import type { MetaFunction } from 'react-router';
 import { listFeeders } from '~/services/ontology/feeders';
 import { getOntology } from '~/services/ontology/read-ontology';
 import { getPositions } from '~/services/positions';

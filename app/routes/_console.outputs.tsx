@@ -1,6 +1,6 @@
 import { Button, Text } from '@mantine/core';
-import type { MetaFunction } from '@remix-run/node';
 import { type ReactElement, useState } from 'react';
+import type { MetaFunction } from 'react-router';
 import { graphFrom } from '~/services/loads/explore';
 import { listDestinations } from '~/services/outputs/destinations';
 import type { PageHandle } from '../features/copilot/page-state';

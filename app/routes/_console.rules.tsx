@@ -1,5 +1,5 @@
-import type { MetaFunction } from '@remix-run/node';
 import type { ReactElement } from 'react';
+import type { MetaFunction } from 'react-router';
 import { ontologyForMappings } from '~/services/mappings/browse-mappings';
 import { getRules } from '~/services/rules/browse-rules';
 import type { PageHandle } from '../features/copilot/page-state';

@@ -1,6 +1,6 @@
 import { Paper, Switch } from '@mantine/core';
-import type { MetaFunction } from '@remix-run/node';
 import type { ReactElement } from 'react';
+import type { MetaFunction } from 'react-router';
 import { LIMITS } from '~/engine/model/limits';
 import { allSettings } from '~/services/settings';
 import type { PageHandle } from '../features/copilot/page-state';

@@ -1,7 +1,7 @@
 import { Box, Button, Group, Stack, Tabs, Text } from '@mantine/core';
-import type { MetaFunction } from '@remix-run/node';
 import { IconUpload } from '@tabler/icons-react';
 import { lazy, type ReactElement, useState } from 'react';
+import type { MetaFunction } from 'react-router';
 import { inLoadOrder } from '~/engine/model/source';
 import { capitalised } from '~/engine/model/wording';
 import { can } from '~/services/access/scope';

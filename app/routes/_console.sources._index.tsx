@@ -1,9 +1,9 @@
 import { Anchor, Badge, Button, Group } from '@mantine/core';
-import type { MetaFunction } from '@remix-run/node';
-import { Link } from '@remix-run/react';
 import { IconPlugConnected, IconUpload } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
 import { useState } from 'react';
+import type { MetaFunction } from 'react-router';
+import { Link } from 'react-router';
 import { formatCount } from '~/engine/model/wording';
 import { listSources } from '~/services/sources/browse-sources';
 import type { PageHandle } from '../features/copilot/page-state';

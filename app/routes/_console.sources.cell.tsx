@@ -1,4 +1,4 @@
-import { redirect } from '@remix-run/node';
+import { redirect } from 'react-router';
 import { locateRow } from '~/services/sources/browse-sources';
 import { pageLoader } from '../server/handlers.server';
 

@@ -1,6 +1,6 @@
 import { Anchor, Badge, Button, Checkbox, Group, SegmentedControl, Switch, Text } from '@mantine/core';
-import type { MetaFunction } from '@remix-run/node';
 import { type ReactElement, useState } from 'react';
+import type { MetaFunction } from 'react-router';
 import { RECORD_FILTERS } from '~/engine/model/table';
 import { counted, formatCount, listed, quoted } from '~/engine/model/wording';
 import type { RecordRow } from '~/engine/query/records';

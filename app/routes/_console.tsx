@@ -1,5 +1,5 @@
-import { Outlet } from '@remix-run/react';
 import type { ReactElement } from 'react';
+import { Outlet } from 'react-router';
 import { listWorkspaces } from '~/services/access/workspaces';
 import { brainInfo } from '~/services/copilot/model-settings';
 import type { ConsoleSession } from '../features/shell/session';

@@ -1,7 +1,7 @@
 import { Anchor, Button, Group } from '@mantine/core';
-import type { MetaFunction } from '@remix-run/node';
-import { Link } from '@remix-run/react';
 import { lazy, type ReactElement } from 'react';
+import type { MetaFunction } from 'react-router';
+import { Link } from 'react-router';
 import { named } from '~/engine/model/ontology';
 import { formatCount, listed } from '~/engine/model/wording';
 import { getVault } from '~/services/vault/browse-vault';

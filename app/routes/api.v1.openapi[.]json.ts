@@ -1,8 +1,9 @@
-import type { LoaderFunctionArgs } from '@remix-run/node';
+import type { LoaderFunctionArgs } from 'react-router';
 import { memoised } from '~/engine/model/collections';
 import { openApiDocument } from '../api/openapi';
+import { VISIT } from '../server/visit.server';
 
 const documentFor = memoised(openApiDocument);
 
 export const loader = async ({ context }: LoaderFunctionArgs): Promise<Response> =>
-  Response.json(await documentFor(context.runtime.packageRoot));
+  Response.json(await documentFor(context.get(VISIT).runtime.packageRoot));

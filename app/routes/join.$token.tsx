@@ -1,24 +1,28 @@
-import type { ActionFunctionArgs, LoaderFunctionArgs, MetaFunction } from '@remix-run/node';
 import type { ReactElement } from 'react';
+import type { ActionFunctionArgs, LoaderFunctionArgs, MetaFunction } from 'react-router';
 import { quoted } from '~/engine/model/wording';
 import type { InvitationView } from '~/services/access/invitations';
 import { acceptInvitation, viewInvitation } from '~/services/access/invitations';
 import { AccountPage, CurrentPassword, NewAccountFields } from '../features/account/account-page';
 import { readForm, signingIn } from '../server/account-forms.server';
 import { answering } from '../server/handlers.server';
+import { VISIT } from '../server/visit.server';
 import { pageTitle } from '../ui/format';
 import { usePageData } from '../ui/page-data';
 export const meta: MetaFunction = () => pageTitle('Join');
 
 export const loader = ({
   params: { token = '' },
-  context: { runtime },
+  context,
 }: LoaderFunctionArgs): Promise<InvitationView & { token: string; provider?: string }> =>
-  answering(async () => ({ ...(await viewInvitation(runtime, token)), token, provider: runtime.oidc?.name }));
+  answering(async () => {
+    const { runtime } = context.get(VISIT);
+    return { ...(await viewInvitation(runtime, token)), token, provider: runtime.oidc?.name };
+  });
 
 export const action = ({ request, params, context }: ActionFunctionArgs): Promise<Response> =>
-  signingIn('/', context, async () =>
-    acceptInvitation(context.runtime, params.token ?? '', { password: '', ...(await readForm(request)) }),
+  signingIn('/', context, async (runtime) =>
+    acceptInvitation(runtime, params.token ?? '', { password: '', ...(await readForm(request)) }),
   );
 
 export default function Join(): ReactElement {

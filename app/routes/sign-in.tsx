@@ -1,28 +1,28 @@
 import { TextInput } from '@mantine/core';
-import type { ActionFunctionArgs, LoaderFunctionArgs, MetaFunction } from '@remix-run/node';
 import type { ReactElement } from 'react';
+import type { ActionFunctionArgs, LoaderFunctionArgs, MetaFunction } from 'react-router';
 import { needsSetup } from '~/services/access/setup';
 import { signIn } from '~/services/access/sign-in';
 import { AccountPage, CurrentPassword } from '../features/account/account-page';
 import { nextOf, readForm, signingIn } from '../server/account-forms.server';
+import { VISIT } from '../server/visit.server';
 import { pageTitle } from '../ui/format';
 import { usePageData } from '../ui/page-data';
 
 export const meta: MetaFunction = () => pageTitle('Sign in');
 
-export const loader = async ({
+export async function loader({
   request,
-  context: { runtime },
-}: LoaderFunctionArgs): Promise<{ needsSetup: boolean; provider?: string; next: string }> => ({
-  needsSetup: await needsSetup(runtime),
-  provider: runtime.oidc?.name,
-  next: nextOf(request),
-});
+  context,
+}: LoaderFunctionArgs): Promise<{ needsSetup: boolean; provider?: string; next: string }> {
+  const { runtime } = context.get(VISIT);
+  return { needsSetup: await needsSetup(runtime), provider: runtime.oidc?.name, next: nextOf(request) };
+}
 
 export const action = ({ request, context }: ActionFunctionArgs): Promise<Response> =>
-  signingIn(nextOf(request), context, async () => {
+  signingIn(nextOf(request), context, async (runtime) => {
     const { email = '', password = '' } = await readForm(request);
-    return signIn(context.runtime, { email: email.trim(), password });
+    return signIn(runtime, { email: email.trim(), password });
   });
 
 export default function SignIn(): ReactElement {

@@ -1,19 +1,22 @@
-import type { AppLoadContext, Cookie } from '@remix-run/node';
-import { createCookie, json, redirect } from '@remix-run/node';
+import type { Cookie, RouterContextProvider } from 'react-router';
+import { createCookie, redirect } from 'react-router';
 import { asRefusal } from '~/engine/model/refusal';
 import type { Runtime } from '~/services/runtime/runtime';
 import { STATUS } from './handlers.server';
+import { VISIT } from './visit.server';
+
 /** Runs a form that signs someone in: on to `next` with the session's cookie, or back to the form with the reason. */
 export async function signingIn(
   next: string,
-  { runtime, address }: AppLoadContext,
-  work: () => Promise<Headers>,
+  context: Readonly<RouterContextProvider>,
+  work: (runtime: Runtime) => Promise<Headers>,
 ): Promise<Response> {
+  const { runtime, address } = context.get(VISIT);
   try {
-    return redirect(next, { headers: await runtime.throttle.countFailure('address', address, work) });
+    return redirect(next, { headers: await runtime.throttle.countFailure('address', address, () => work(runtime)) });
   } catch (error) {
     const refusal = asRefusal(error);
-    if (refusal) return json({ problem: refusal.message }, STATUS[refusal.kind]);
+    if (refusal) return Response.json({ problem: refusal.message }, { status: STATUS[refusal.kind] });
     throw error;
   }
 }

@@ -1,11 +1,13 @@
 // The two ways a route is wrapped: both require sign-in, and turn a refusal into a response.
-import { json, type LoaderFunctionArgs, redirect } from '@remix-run/node';
+
 import type { Logger } from 'pino';
+import { type LoaderFunctionArgs, redirect } from 'react-router';
 import { asRefusal, Refusal, type RefusalKind } from '~/engine/model/refusal';
 import type { Scope, TokenKind } from '~/services/access/scope';
 import { scopeFor } from '~/services/access/sign-in';
 import { scopeForToken } from '~/services/access/tokens';
 import { WORKSPACE_HEADER, WORKSPACE_PARAMETER } from '../ui/workspace';
+import { VISIT } from './visit.server';
 
 export const STATUS: Record<RefusalKind, number> = {
   invalid: 400,
@@ -37,7 +39,9 @@ export async function answering<T>(work: () => Promise<T>): Promise<T> {
     return await work();
   } catch (error) {
     const refusal = asRefusal(error);
-    throw refusal ? json({ kind: refusal.kind, message: refusal.message }, STATUS[refusal.kind]) : error;
+    throw refusal
+      ? Response.json({ kind: refusal.kind, message: refusal.message }, { status: STATUS[refusal.kind] })
+      : error;
   }
 }
 
@@ -51,9 +55,9 @@ export interface PageRequest {
 export function pageLoader<Data>(
   load: (scope: Scope, request: PageRequest) => Promise<Data>,
 ): (args: LoaderFunctionArgs) => Promise<Data> {
-  return async ({ request, params, context }) => {
-    const { searchParams: query, pathname, search } = new URL(request.url);
-    const scope = await answering(() => scopeFor(context.runtime, request.headers, workspaceOf(request)));
+  return async ({ request, url, params, context }) => {
+    const { searchParams: query, pathname, search } = url;
+    const scope = await answering(() => scopeFor(context.get(VISIT).runtime, request.headers, workspaceOf(request)));
     if (!scope)
       throw redirect(
         pathname + search === '/' ? '/sign-in' : `/sign-in?${new URLSearchParams({ next: pathname + search })}`,
@@ -67,7 +71,8 @@ export function pageLoader<Data>(
 /** The console's own take a session, MCP takes an assistant's token, and the API a session or its own kind of token. */
 type Audience = 'console' | TokenKind;
 
-async function callerOf(audience: Audience, { request, context: { runtime } }: LoaderFunctionArgs): Promise<Scope> {
+async function callerOf(audience: Audience, { request, context }: LoaderFunctionArgs): Promise<Scope> {
+  const { runtime } = context.get(VISIT);
   const [, token] = /^Bearer +(\S+)/i.exec(request.headers.get('authorization') ?? '') ?? [];
   if (token && audience !== 'console') return scopeForToken(runtime, token, audience);
   const scope = audience === 'assistant' ? undefined : await scopeFor(runtime, request.headers, workspaceOf(request));
@@ -89,7 +94,7 @@ export function endpoint(
       .then((scope) => handle(scope, args))
       .catch((error) => {
         if (args.request.signal.aborted) throw error;
-        const problem = problemOf(error, args.context.runtime.log);
+        const problem = problemOf(error, args.context.get(VISIT).runtime.log);
         const status = problem.kind === 'fault' ? 500 : STATUS[problem.kind];
         return Response.json(problem, { status, headers: status === 401 ? { 'WWW-Authenticate': 'Bearer' } : {} });
       });

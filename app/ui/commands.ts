@@ -1,7 +1,7 @@
 // Calls the server's commands by name, with their types.
 import { notifications } from '@mantine/notifications';
-import { useRevalidator } from '@remix-run/react';
 import { useEffect, useRef, useState } from 'react';
+import { useRevalidator } from 'react-router';
 import type { z } from 'zod';
 import { Refusal } from '~/engine/model/refusal';
 import type { OPERATIONS } from '../api/operations';

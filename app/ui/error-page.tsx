@@ -1,6 +1,6 @@
 import { Box, Button } from '@mantine/core';
-import { isRouteErrorResponse, useRouteError } from '@remix-run/react';
 import type { ReactElement } from 'react';
+import { isRouteErrorResponse, useRouteError } from 'react-router';
 import { EmptyState } from './page';
 
 const TITLES: Record<number, string> = { 403: 'No access', 404: 'Not found', 429: 'Too many attempts' };

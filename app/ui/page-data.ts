@@ -1,4 +1,4 @@
-import { type ShouldRevalidateFunction, useLoaderData, useSearchParams } from '@remix-run/react';
+import { type ShouldRevalidateFunction, useLoaderData, useSearchParams } from 'react-router';
 
 type Loader = (...args: never[]) => Promise<unknown>;
 

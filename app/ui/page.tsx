@@ -1,6 +1,6 @@
 import { Anchor, Box, Group, Paper, Stack, Text, Title } from '@mantine/core';
-import { Link } from '@remix-run/react';
 import type { ReactElement, ReactNode } from 'react';
+import { Link } from 'react-router';
 
 interface PageProps {
   title: string;

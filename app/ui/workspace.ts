@@ -7,12 +7,15 @@ let shown: string | undefined;
 
 export const workspaceHeaders = (): Record<string, string> => (shown ? { [WORKSPACE_HEADER]: shown } : {});
 
-/** Remix and the chat make their own requests, so it is done in `fetch`. Gives the function that ends it. */
+/** The router and the chat make their own requests, so it is done in `fetch`. Gives the function that ends it. */
 export function stayIn(workspaceId: string): () => void {
   const plain = window.fetch;
   shown = workspaceId;
-  window.fetch = (input, init) =>
-    plain(input, { ...init, headers: { ...Object.fromEntries(new Headers(init?.headers)), ...workspaceHeaders() } });
+  window.fetch = (input, init) => {
+    const request = new Request(input, init);
+    request.headers.set(WORKSPACE_HEADER, workspaceId);
+    return plain(request);
+  };
   return () => {
     shown = undefined;
     window.fetch = plain;

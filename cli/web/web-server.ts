@@ -1,14 +1,20 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { createRequestHandler } from '@remix-run/express';
 import compression from 'compression';
-import express, { type Express } from 'express';
+import express, { type Express, type Request, type RequestHandler, type Response } from 'express';
 import ipaddr from 'ipaddr.js';
 import { isHealthy } from '../../services/runtime/health';
 import type { Runtime } from '../../services/runtime/runtime';
 import type { Settings } from '../../services/runtime/settings';
 import { boundedBodies, knownHostsOnly, protectiveHeaders, sameOriginOnly, secureCookiesOverTls } from './guards';
 import { observe } from './observe';
+
+/** What app/server/index.server.ts exports. */
+interface WebBuild {
+  handlerFor(
+    visitOf: (request: Request, response: Response) => { runtime: Runtime; nonce: string; address: string },
+  ): RequestHandler;
+}
 
 /** Whoever has one IPv6 address has its whole network. */
 function clientOf(ip = ''): string {
@@ -51,13 +57,8 @@ export async function webServer(runtime: Runtime, settings: Settings): Promise<E
     response.set('Cache-Control', 'no-store');
     next();
   });
-  app.all(
-    '*',
-    createRequestHandler({
-      build: await import(pathToFileURL(join(built, 'server', 'index.js')).href),
-      mode: 'production',
-      getLoadContext: (request, response) => ({ runtime, nonce: response.locals.nonce, address: clientOf(request.ip) }),
-    }),
+  const { handlerFor }: WebBuild = await import(pathToFileURL(join(built, 'server', 'index.js')).href);
+  return app.use(
+    handlerFor((request, response) => ({ runtime, nonce: response.locals.nonce, address: clientOf(request.ip) })),
   );
-  return app;
 }

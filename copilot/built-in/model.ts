@@ -1,5 +1,5 @@
 // The built-in assistant, dressed as a language model so that the SDK drives it and the real ones alike.
-import type { LanguageModelV3, LanguageModelV3Prompt, LanguageModelV3StreamPart } from '@ai-sdk/provider';
+import type { LanguageModelV4, LanguageModelV4Prompt, LanguageModelV4StreamPart } from '@ai-sdk/provider';
 import { simulateReadableStream } from 'ai';
 import { distinct } from '../../engine/model/collections';
 import type { ToolResult } from '../for-model';
@@ -12,20 +12,20 @@ const NO_USAGE = {
   outputTokens: { total: 0, text: 0, reasoning: 0 },
 };
 
-const finish = (unified: 'stop' | 'tool-calls'): LanguageModelV3StreamPart => ({
+const finish = (unified: 'stop' | 'tool-calls'): LanguageModelV4StreamPart => ({
   type: 'finish',
   finishReason: { unified, raw: unified },
   usage: NO_USAGE,
 });
 
-const speak = (text: string): LanguageModelV3StreamPart[] => [
+const speak = (text: string): LanguageModelV4StreamPart[] => [
   { type: 'text-start', id: 'reply' },
-  ...text.split(/(?<=\n)/).map((delta): LanguageModelV3StreamPart => ({ type: 'text-delta', id: 'reply', delta })),
+  ...text.split(/(?<=\n)/).map((delta): LanguageModelV4StreamPart => ({ type: 'text-delta', id: 'reply', delta })),
   { type: 'text-end', id: 'reply' },
   finish('stop'),
 ];
 
-async function respond(prompt: LanguageModelV3Prompt, view: WorkspaceView): Promise<LanguageModelV3StreamPart[]> {
+async function respond(prompt: LanguageModelV4Prompt, view: WorkspaceView): Promise<LanguageModelV4StreamPart[]> {
   const last = prompt.at(-1);
   if (last?.role === 'tool') {
     const summaries = last.content.flatMap((part) =>
@@ -42,7 +42,7 @@ async function respond(prompt: LanguageModelV3Prompt, view: WorkspaceView): Prom
   const obstacle = calls.map(({ tool }) => whyUnavailable(tool, view)).find(Boolean);
   if (obstacle) return speak(obstacle);
   const parts = calls.map(
-    ({ tool, input }, index): LanguageModelV3StreamPart => ({
+    ({ tool, input }, index): LanguageModelV4StreamPart => ({
       type: 'tool-call',
       toolCallId: `call-${index}`,
       toolName: tool,
@@ -52,8 +52,8 @@ async function respond(prompt: LanguageModelV3Prompt, view: WorkspaceView): Prom
   return [...parts, finish('tool-calls')];
 }
 
-export const builtInModel = (view: WorkspaceView): LanguageModelV3 => ({
-  specificationVersion: 'v3',
+export const builtInModel = (view: WorkspaceView): LanguageModelV4 => ({
+  specificationVersion: 'v4',
   provider: 'mapwright',
   modelId: 'built-in',
   supportedUrls: {},

@@ -42,7 +42,7 @@ const HINTS: Record<string, string> = {
 
 export function tokenise(formula: string): Token[] {
   const tokens: Token[] = [];
-  for (let from = 0; from < formula.length; ) {
+  for (let from = 0; from < formula.length;) {
     const rest = formula.slice(from);
     const [kind, pattern] = Object.entries(TOKEN_PATTERNS).find(([, candidate]) => candidate.test(rest)) ?? [];
     const text = pattern?.exec(rest)?.[0];

@@ -41,7 +41,7 @@ function jsonResults(json: string, prefix: string): Omit<ChunkResult, 'count'> {
   const results = (JSON.parse(json) as string[]).map((item) => item.toWellFormed());
   const { shapes, fractional }: ChunkResult = JSON.parse(results[0] ?? '');
   let lines = '';
-  for (let at = 1; at < results.length; ) {
+  for (let at = 1; at < results.length;) {
     const [row, shape] = [results[at]?.slice(1), results[at + 1] ?? ''];
     const end = at + 2 + (shape ? (shapes[Number(shape.slice(prefix.length))]?.length ?? 0) : 1);
     const line = JSON.stringify([row, ...results.slice(at + 1, end)]);

@@ -2,7 +2,6 @@
 import { gunzipSync } from 'node:zlib';
 import got, {
   type BeforeRequestHook,
-  CancelError,
   HTTPError,
   MaxRedirectsError,
   type Options,
@@ -44,7 +43,7 @@ const tooLong = (): Refusal =>
     'too_large',
   );
 
-function describeStatus({ statusCode, url, headers }: Response, home: string): string {
+function describeStatus({ statusCode, url, headers }: HTTPError['response'], home: string): string {
   const { origin } = new URL(url);
   if ([401, 403].includes(statusCode) && !headers['retry-after'])
     return origin === home
@@ -58,7 +57,6 @@ function describeStatus({ statusCode, url, headers }: Response, home: string): s
 function refusalFrom(error: unknown, home: string): unknown {
   if (!(error instanceof RequestError)) return error;
   if (isRefusal(error.cause)) return error.cause;
-  if (error instanceof CancelError) return tooLong();
   if (error instanceof HTTPError)
     return new Refusal(describeStatus(error.response, home), error.response.statusCode === 404 ? 'missing' : undefined);
   if (error instanceof TimeoutError) return new Refusal(`The API did not answer within ${TIMEOUT_MS / 1000} seconds.`);
@@ -91,7 +89,9 @@ export async function fetchPage(url: URL, connection: ApiConnection, { secret, a
     if (credential && origin === home) options.headers[credential[0]] = credential[1];
     else if (credential) delete options.headers[credential[0]];
   };
+  const overflow = new AbortController();
   const request = got(url, {
+    signal: overflow.signal,
     headers: { accept: 'application/json', 'accept-encoding': 'gzip', 'user-agent': 'Mapwright' },
     responseType: 'buffer',
     // got would unpack without a limit.
@@ -108,7 +108,9 @@ export async function fetchPage(url: URL, connection: ApiConnection, { secret, a
     },
     hooks: { beforeRequest: [guard] },
   });
-  request.on('downloadProgress', ({ transferred }) => transferred > LIMITS.wrappedJsonBytes && request.cancel());
-  const response = await request.catch((error) => Promise.reject(refusalFrom(error, home)));
+  request.on('downloadProgress', ({ transferred }) => transferred > LIMITS.wrappedJsonBytes && overflow.abort());
+  const response = await request.catch((error) =>
+    Promise.reject(overflow.signal.aborted ? tooLong() : refusalFrom(error, home)),
+  );
   return { url: new URL(response.url), body: bodyOf(response), headers: response.headers };
 }

@@ -22,9 +22,6 @@ export interface StoredObject {
 /** An upload has at most 10,000 parts, so this allows 160 GB. */
 const PART_BYTES = 16 * 1024 ** 2;
 
-// It is about later releases of the SDK than the pinned one, and would break into the JSON log.
-process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
-
 const client = new S3Client({
   region: process.env.AWS_REGION || 'us-east-1',
   // Other servers than Amazon's seldom have a host name for each bucket.

@@ -90,7 +90,7 @@ export class JobRunner implements JobControl {
   }
 
   async settled(jobId: string): Promise<void> {
-    for (let isUnfinished = true; isUnfinished; ) {
+    for (let isUnfinished = true; isUnfinished;) {
       const waiting = new AbortController();
       const { signal } = waiting;
       // Another process tells nobody when it is done.

@@ -2,7 +2,7 @@
 
 import { Ajv2020 } from 'ajv/dist/2020';
 import { expect, test } from 'vitest';
-import { Client } from '~/bench/server';
+import { Client, dataAddress, decodeData } from '~/bench/server';
 import { ALL_GRANTS } from '~/engine/model/grants';
 import { PEOPLE } from '../support/documents';
 import { assistantAt } from '../support/mcp';
@@ -53,12 +53,30 @@ const asCommand = (client, operation, headers = {}) =>
 const isCommand = ({ requestBody, responses }) =>
   [requestBody, responses[200]].every((part) => !part || part.content['application/json']);
 
-const page = (client, { id, path = '' }, headers = {}) => {
+/** A route answers as a document, with the data of its whole page, and with its own data, which skips its parents. */
+const addressesOf = (path, id) => [path, dataAddress(path), dataAddress(path, id)];
+
+/** The statuses of a page's addresses, none of which may show the secret. */
+async function statusesOf(client, { id, path = '' }, headers = {}) {
   const filled = path.replace(/([\w-]+)\/:id/, (_, kind) => `${kind}/${ids[kind]}`);
-  return client.fetch(`/${filled}?${new URLSearchParams({ _data: id, entity: 'Person', key: 'A', file: ids.files })}`, {
-    headers,
-  });
-};
+  const query = new URLSearchParams({ entity: 'Person', key: 'A', file: ids.files });
+  const statuses = new Set();
+  for (const address of addressesOf(`/${filled}?${query}`, id)) {
+    const response = await client.fetch(address, { headers });
+    expect(await response.text(), address).not.toContain(SECRET);
+    statuses.add(response.status);
+  }
+  return [...statuses];
+}
+
+/** Where a response sends the browser, or else its status. An answer with data holds its redirect in its body. */
+async function outcomeOf(response) {
+  const data = response.status === 202 && (await decodeData(response));
+  const [key] = data ? Object.getOwnPropertySymbols(data) : [];
+  const target = data ? (key ? data[key] : data).redirect : response.headers.get('location');
+  return target?.split('?')[0] ?? response.status;
+}
+
 const pages = Object.values(routes).filter(({ id }) => id.startsWith('routes/_console'));
 
 /** Everything but one need. */
@@ -88,15 +106,9 @@ test('a visitor is refused by every route and operation', async () => {
     for (const init of [
       module.loader && {},
       module.action && { method: 'POST', body: 'password=long+enough+password&name=A&email=a@example.com' },
-    ].filter(Boolean)) {
-      const response = await visitor.fetch(`/${path.replace(/:\w+|\*/, 'x')}?_data=${encodeURIComponent(id)}`, init);
-      expect(response.headers.get('x-remix-redirect')?.split('?')[0] ?? response.status, id).toBeOneOf([
-        '/sign-in',
-        401,
-        403,
-        404,
-      ]);
-    }
+    ].filter(Boolean))
+      for (const address of addressesOf(`/${path.replace(/:\w+|\*/, 'x')}`, id))
+        expect(await outcomeOf(await visitor.fetch(address, init)), address).toBeOneOf(['/sign-in', 401, 403, 404]);
   expect(operations.length).toBeGreaterThan(100);
   for (const operation of operations)
     for (const headers of [{}, bearer('mw_unknown')])
@@ -132,11 +144,8 @@ test('each operation refuses a member, and a token, that has everything but one 
 test('a member with no grant gets nothing from any page or operation', async () => {
   const member = await colleagueOf(admin, 'Member', { isAdmin: false, grants: NONE });
   const open = [];
-  for (const route of pages) {
-    const response = await page(member, route);
-    if (response.status !== 403) open.push(route.id);
-    expect(await response.text(), route.id).not.toContain(SECRET);
-  }
+  for (const route of pages)
+    if ((await statusesOf(member, route)).some((status) => status !== 403)) open.push(route.id);
   expect(open.sort()).toEqual(['routes/_console', 'routes/_console._index', 'routes/_console.account']);
   for (const operation of operations)
     expect(String((await call({ cookie: member.cookie }, operation)).bytes), operation.operationId).not.toContain(
@@ -152,12 +161,13 @@ test('an administrator of another workspace can neither see nor change this one'
   await giveOwner(ADMINISTRATOR);
   const before = await everything();
   expect(JSON.stringify(before)).toContain(SECRET);
+  // Data is encoded, so this shows that a leak would be seen.
+  expect(await (await owner.fetch(dataAddress('/mappings'))).text()).toContain(SECRET);
   const [naming, token] = [{ 'Mapwright-Workspace': ids.workspaces }, await tokenOf(stranger)];
   for (const route of pages) {
-    expect((await page(stranger, route, naming)).status, route.id).toBe(403);
-    const response = await page(stranger, route);
-    expect(await response.text(), route.id).not.toContain(SECRET);
-    if (route.path?.includes(':id')) expect(response.status, route.id).toBe(404);
+    expect(await statusesOf(stranger, route, naming), route.id).toEqual([403]);
+    const statuses = await statusesOf(stranger, route);
+    if (route.path?.includes(':id')) expect(statuses, route.id).toEqual([404]);
   }
   expect(
     (await stranger.fetch('/chat', { method: 'POST', body: JSON.stringify(inputOf({ operationId: 'ask', path: '' })) }))

@@ -49,6 +49,22 @@ test('a request from another site, an oversized one and a malformed one are refu
   ]).toEqual([403, 413, 400]);
 });
 
+test('a form is taken from our own pages, even behind a TLS proxy, and from no others', async () => {
+  const statusesWith = (headers) =>
+    Promise.all(
+      ['/sign-in', '/sign-in.data'].map(
+        async (path) =>
+          (await visitor.fetch(path, { method: 'POST', headers, body: new URLSearchParams(ADMIN) })).status,
+      ),
+    );
+  expect(await statusesWith({ origin: 'https://graph.example.com', 'sec-fetch-site': 'same-origin' })).toEqual([
+    302, 202,
+  ]);
+  expect(await statusesWith({ origin: 'https://example.com', 'sec-fetch-site': 'cross-site' })).toEqual([403, 403]);
+  expect(await statusesWith({ origin: 'https://example.com' })).toEqual([403, 403]);
+  expect(await statusesWith({ origin: 'null' })).toEqual([403, 403]);
+});
+
 test('pages carry a policy that allows only our own scripts and styles', async () => {
   const policy = (await visitor.fetch('/sign-in')).headers.get('content-security-policy');
   expect(policy).toMatch(

@@ -62,9 +62,9 @@ test('a mapping is built by dragging, saved with its positions, and loaded', asy
   await page.keyboard.press('Delete');
   await showCanvas(page, 'Form');
   await page.getByRole('tab', { name: 'Nodes' }).click();
-  await expect(page.getByRole('textbox', { name: 'Column for person.name' })).toHaveValue('');
+  await expect(page.getByRole('combobox', { name: 'Column for person.name' })).toHaveValue('');
   await page.keyboard.press('Control+Z');
-  await expect(page.getByRole('textbox', { name: 'Column for person.name' })).toHaveValue('name');
+  await expect(page.getByRole('combobox', { name: 'Column for person.name' })).toHaveValue('name');
   await showCanvas(page);
   await button(page, 'Preview graph').click();
   await expect(page.getByRole('dialog').locator('.react-flow__node')).toHaveText([/Al/, /Bo/, /T1/]);
@@ -107,7 +107,7 @@ test('a card is shown on the canvas before it is applied; Undo and Redo cross it
   await expect(page.getByText('Restored, not saved')).toBeVisible();
   await shape(page, /^team, /).focus();
   await page.keyboard.press('Enter');
-  await expect(page.getByRole('dialog').getByRole('textbox', { name: 'Column for team.code' })).toHaveValue('team');
+  await expect(page.getByRole('dialog').getByRole('combobox', { name: 'Column for team.code' })).toHaveValue('team');
   await page.keyboard.press('Escape');
   await button(page, 'Update').click();
   await expect(copilot.card(/Mapping card/)).toContainText('Done');
@@ -184,7 +184,7 @@ test('each gesture is one step to undo, and nothing on the canvas is lost unaske
   await expect(teamBox).toHaveCount(1);
 
   const asked = [];
-  page.on('request', (request) => request.url().includes('_data=') && asked.push(request.url()));
+  page.on('request', (request) => new URL(request.url()).pathname.endsWith('.data') && asked.push(request.url()));
   await showCanvas(page, 'Form');
   await page.keyboard.press('Control+Z');
   await expect(button(page, 'Update')).toBeDisabled();

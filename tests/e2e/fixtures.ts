@@ -54,7 +54,7 @@ export const button = (scope, name) => scope.getByRole('button', { name, exact: 
 export const goTo = (page, name) => page.getByRole('navigation').getByRole('link', { name, exact: true }).click();
 
 export async function choose(page, label, option) {
-  await page.getByRole('textbox', { name: label, exact: true }).click();
+  await page.getByRole('combobox', { name: label, exact: true }).click();
   await page.getByRole('listbox').getByRole('option', { name: option }).click();
 }
 

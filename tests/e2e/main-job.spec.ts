@@ -39,7 +39,7 @@ test('a CSV becomes a graph: set up, ask, apply, save, load, explore', async ({ 
 
   await test.step('Apply fills the editor, and Save stores mapping, source and batch', async () => {
     await button(copilot.card('Mapping card'), 'Apply').click();
-    await expect(page.getByRole('textbox', { name: 'Column for employee.salary' })).toHaveValue('annual_salary');
+    await expect(page.getByRole('combobox', { name: 'Column for employee.salary' })).toHaveValue('annual_salary');
     await button(page, 'Save').click();
     await expect(button(page, 'Update')).toBeDisabled();
     await expect(copilot.card('Mapping card')).toContainText('Done');

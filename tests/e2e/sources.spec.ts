@@ -121,5 +121,5 @@ test('creating a mapping from a file runs automap, and the button finds what is 
   await button(page, 'Automap').click();
   await expect(page.getByRole('table', { name: 'Suggestions' }).getByRole('combobox')).toHaveValue('Person.pay');
   await button(page, 'Map 1 column').click();
-  await expect(page.getByRole('textbox', { name: 'Column for person.pay' })).toHaveValue('wage');
+  await expect(page.getByRole('combobox', { name: 'Column for person.pay' })).toHaveValue('wage');
 });

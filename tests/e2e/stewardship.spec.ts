@@ -32,7 +32,7 @@ test('a steward renames a property: stale, then reviewed', async ({ page }) => {
   await page.getByText('Stale 1').click();
   await expect(page).toHaveURL(/status=stale/);
   await rowOfHr(page).getByRole('link').first().click();
-  await expect(page.getByRole('textbox', { name: 'Column for person.role' })).toHaveValue('job');
+  await expect(page.getByRole('combobox', { name: 'Column for person.role' })).toHaveValue('job');
   const panel = page.getByRole('region', { name: 'Compatibility' });
   await expect(panel).toContainText('Rename Person.job to role.');
   await button(panel, 'Mark reviewed').click();
@@ -87,7 +87,7 @@ test('a user confirms an action card; a delete is refused once the mapping has b
 test('Apply asks before replacing edits, and Undo lasts until the next edit', async ({ page }) => {
   await open(page, `/mappings/${hr.id}`);
   const copilot = copilotOn(page);
-  const job = page.getByRole('textbox', { name: 'Column for person.job' });
+  const job = page.getByRole('combobox', { name: 'Column for person.job' });
   await copilot.ask('Map title to job');
   const card = copilot.card('Mapping card');
   await page.getByLabel('Action', { exact: true }).selectOption('match');
@@ -170,7 +170,7 @@ test('a card from another page waits for its editor, and asks before replacing e
   await copilot.ask('In the hr mapping, map title to job');
   const apply = button(copilot.card('Mapping card'), 'Apply');
   const held = [];
-  await page.route(`**/mappings/${hr.id}?_data=*`, (route) => held.push(route), { times: 1 });
+  await page.route(`**/mappings/${hr.id}.data*`, (route) => held.push(route), { times: 1 });
   await apply.click();
   await expect(apply).toBeDisabled();
   await expect.poll(() => held.length).toBe(1);

@@ -1,7 +1,7 @@
 import type { PasswordInputProps } from '@mantine/core';
 import { Button, Center, Divider, Paper, PasswordInput, Stack, Text, TextInput, Title } from '@mantine/core';
-import { Form, useActionData, useNavigation } from '@remix-run/react';
 import type { ReactElement, ReactNode } from 'react';
+import { Form, useActionData, useNavigation } from 'react-router';
 import { Problem } from '~/app/ui/messages';
 import { PASSWORD_LENGTH } from '~/engine/model/limits';
 import { Logo } from '../shell/navigation';

@@ -1,12 +1,12 @@
 import { Button, Group, Paper, Stack } from '@mantine/core';
-import type { FormEvent, ReactElement } from 'react';
+import type { ReactElement, SubmitEvent } from 'react';
 import { notify, send, useWork } from '../../ui/commands';
 import { Problem } from '../../ui/messages';
 import { CurrentPassword, NewPassword } from './account-page';
 
 export function PasswordForm(): ReactElement {
   const work = useWork({ inline: true, reloads: false });
-  const change = (event: FormEvent<HTMLFormElement>): void => {
+  const change = (event: SubmitEvent<HTMLFormElement>): void => {
     event.preventDefault();
     const form = event.currentTarget;
     const typed = (name: string): string => `${new FormData(form).get(name)}`;

@@ -1,6 +1,6 @@
 import { Badge, Box, Button, Group, Paper, Stack, Text } from '@mantine/core';
-import { Link } from '@remix-run/react';
 import type { ReactElement, ReactNode } from 'react';
+import { Link } from 'react-router';
 import { Confirm } from '~/app/ui/confirm';
 import { Problem, Sentences } from '~/app/ui/messages';
 import { type Card, type CardState, LIVE_STATES } from '~/copilot/cards/card';

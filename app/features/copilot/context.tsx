@@ -78,7 +78,7 @@ export function CopilotProvider({ children }: { children: ReactNode }): ReactEle
     () => ({ ...panel, setOpen, editor, setEditor, offered, offer, prompt, ask, epoch, refresh }),
     [panel, setOpen, editor, offered, offer, prompt, ask, epoch, refresh],
   );
-  return <CopilotContext.Provider value={value}>{children}</CopilotContext.Provider>;
+  return <CopilotContext value={value}>{children}</CopilotContext>;
 }
 
 export function useCopilot(): Copilot {

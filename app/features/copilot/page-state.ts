@@ -1,4 +1,4 @@
-import { useMatches, useParams } from '@remix-run/react';
+import { useMatches, useParams } from 'react-router';
 import type { Page, PageState } from '~/copilot/view';
 import { useCopilot } from './context';
 

@@ -1,5 +1,5 @@
-import { useLocation, useNavigate, useNavigation } from '@remix-run/react';
 import { useEffect, useState } from 'react';
+import { useLocation, useNavigate, useNavigation } from 'react-router';
 import { send, useWork, type Work } from '~/app/ui/commands';
 import type { Card } from '~/copilot/cards/card';
 import { sameDocument } from '~/engine/model/document';

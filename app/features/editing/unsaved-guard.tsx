@@ -1,6 +1,6 @@
 import { Text } from '@mantine/core';
-import { useBeforeUnload, useBlocker } from '@remix-run/react';
 import { type ReactElement, useCallback } from 'react';
+import { useBeforeUnload, useBlocker } from 'react-router';
 import { Confirm } from '~/app/ui/confirm';
 import type { Editable } from './use-editable';
 

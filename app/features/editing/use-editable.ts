@@ -85,7 +85,7 @@ function travel<T>(now: EditState<T>, from: 'past' | 'future', to: 'past' | 'fut
 /** A document in an editor: the person's edits and the copilot's cards change the same value. */
 export function useEditable<T>({ name, isSaving, ...opened }: Opened<T>): Editable<T> {
   const [state, setState] = useState(() => startingAt(opened.value, opened.revision, opened.positions ?? {}));
-  const unsaved = useRef<Kept<T>>();
+  const unsaved = useRef<Kept<T>>(undefined);
   const editable = useMemo((): Editable<T> => {
     const { value, baseline, revision, cardIds, positions, past, future, isRestored = false } = state;
     const change: typeof setState = isSaving ? () => {} : setState;

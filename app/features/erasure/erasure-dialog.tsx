@@ -1,7 +1,7 @@
 import { Alert, Checkbox, NativeSelect, Text } from '@mantine/core';
-import { useNavigate } from '@remix-run/react';
 import type { ReactElement } from 'react';
 import { useState } from 'react';
+import { useNavigate } from 'react-router';
 import type { Place, Treatment } from '~/engine/model/erasure';
 import { BEYOND_ERASURE, TREATMENTS } from '~/engine/model/erasure';
 import { counted, formatCount, listed, quoted } from '~/engine/model/wording';

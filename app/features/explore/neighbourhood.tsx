@@ -1,6 +1,6 @@
 import { Button, Text } from '@mantine/core';
-import { Link } from '@remix-run/react';
 import { type ReactElement, useMemo, useState } from 'react';
+import { Link } from 'react-router';
 import { notifyProblem, send } from '~/app/ui/commands';
 import { useQuery } from '~/app/ui/page-data';
 import { type Picture, type PicturedNode, pictured } from '~/engine/model/picture';

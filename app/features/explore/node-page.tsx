@@ -1,6 +1,6 @@
 import { Anchor, Badge, Text } from '@mantine/core';
-import { Link } from '@remix-run/react';
 import { lazy, type ReactElement, useMemo } from 'react';
+import { Link } from 'react-router';
 import { DataTable } from '~/app/ui/data-table';
 import { QueryPager } from '~/app/ui/list-controls';
 import { OnDemand } from '~/app/ui/on-demand';

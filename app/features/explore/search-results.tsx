@@ -1,6 +1,6 @@
 import { Anchor, Paper, SimpleGrid, Stack, Text } from '@mantine/core';
-import { Link } from '@remix-run/react';
 import type { ReactElement } from 'react';
+import { Link } from 'react-router';
 import { EmptyState, Section } from '~/app/ui/page';
 import { formatCount, quoted } from '~/engine/model/wording';
 import type { Found } from '~/services/loads/listings';

@@ -1,6 +1,6 @@
 import { Anchor, Badge, Button, Group, Paper, Stack, Text, Timeline } from '@mantine/core';
-import { Link } from '@remix-run/react';
 import type { ReactElement } from 'react';
+import { Link } from 'react-router';
 import { formatTime } from '~/app/ui/format';
 import { Section } from '~/app/ui/page';
 import { useQuery } from '~/app/ui/page-data';

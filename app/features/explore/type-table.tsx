@@ -1,7 +1,7 @@
 import { Anchor, Button, Group, Text, UnstyledButton } from '@mantine/core';
-import { Link } from '@remix-run/react';
 import { IconArrowDown, IconArrowUp, IconDownload } from '@tabler/icons-react';
 import type { ReactElement, ReactNode } from 'react';
+import { Link } from 'react-router';
 import { DataTable } from '~/app/ui/data-table';
 import { QueryPager } from '~/app/ui/list-controls';
 import { useQuery } from '~/app/ui/page-data';

@@ -1,7 +1,7 @@
 import { Alert, Anchor, CloseButton, TextInput } from '@mantine/core';
 import { useDebouncedCallback } from '@mantine/hooks';
-import { Link } from '@remix-run/react';
 import { type ReactElement, useEffect, useState } from 'react';
+import { Link } from 'react-router';
 import { useQuery } from '~/app/ui/page-data';
 import type { GraphOverview } from '~/services/loads/explore';
 import { VERSION_STATES } from '../loads/load-state';

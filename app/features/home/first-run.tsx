@@ -1,7 +1,7 @@
 import { Anchor, Button, Group, Paper, SimpleGrid, Stack, Text, ThemeIcon, Title } from '@mantine/core';
-import { Link, useNavigate } from '@remix-run/react';
 import { type Icon, IconBike, IconSparkles } from '@tabler/icons-react';
 import type { ReactElement, ReactNode } from 'react';
+import { Link, useNavigate } from 'react-router';
 import { send, useWork } from '~/app/ui/commands';
 import { useCopilot } from '../copilot/context';
 

@@ -1,6 +1,6 @@
 import { Anchor, Box, Group, Paper, Stack, Text, Tooltip } from '@mantine/core';
-import { Link } from '@remix-run/react';
 import type { ReactElement } from 'react';
+import { Link } from 'react-router';
 import { DataTable } from '~/app/ui/data-table';
 import { formatTime } from '~/app/ui/format';
 import { counted, formatCount } from '~/engine/model/wording';

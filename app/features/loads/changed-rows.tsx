@@ -1,6 +1,6 @@
 import { Anchor, Loader, Text } from '@mantine/core';
-import { Link } from '@remix-run/react';
 import { type ReactElement, type ReactNode, useState } from 'react';
+import { Link } from 'react-router';
 import { useCommand } from '~/app/ui/commands';
 import { DataTable } from '~/app/ui/data-table';
 import { formatTime } from '~/app/ui/format';

@@ -1,7 +1,7 @@
 import { Button, Menu } from '@mantine/core';
-import { useNavigate } from '@remix-run/react';
 import { IconChevronDown, IconPlayerPlay } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
+import { useNavigate } from 'react-router';
 import { send, useCommand, useWork } from '~/app/ui/commands';
 import type { LoadRequest } from '~/services/loads/start-load';
 import { useSession } from '../shell/session';

@@ -1,6 +1,6 @@
 import { Badge } from '@mantine/core';
-import { useRevalidator } from '@remix-run/react';
-import { type ReactElement, useEffect } from 'react';
+import { type ReactElement, useEffect, useEffectEvent } from 'react';
+import { useNavigation, useRevalidator } from 'react-router';
 import type { LoadRow, VersionRow } from '~/services/loads/browse-loads';
 
 const POLL_MS = 300;
@@ -31,12 +31,26 @@ export function LoadState({ state, version, failure }: LoadRow): ReactElement {
   return <Badge color={color}>{version?.isCleanedUp ? 'Cleaned up' : label}</Badge>;
 }
 
-/** Reloads the page's data for as long as a load is under way. */
+/** Shared, since a page may poll from several places, and a second reload would cancel the first. */
+let isReloading = false;
+
+/** Reloads the page's data for as long as a load is under way. A clock drives it, so no skipped render can stall it. */
 export function usePolling(isOn: boolean): void {
   const { revalidate, state } = useRevalidator();
+  const navigation = useNavigation();
+  const poll = useEffectEvent(async () => {
+    // A reload would start a pending navigation, or another reload, all over again.
+    if (isReloading || state !== 'idle' || navigation.state !== 'idle') return;
+    isReloading = true;
+    try {
+      await revalidate();
+    } finally {
+      isReloading = false;
+    }
+  });
   useEffect(() => {
-    if (!isOn || state !== 'idle') return;
-    const timer = setTimeout(revalidate, POLL_MS);
-    return () => clearTimeout(timer);
-  }, [isOn, state, revalidate]);
+    if (!isOn) return;
+    const clock = setInterval(poll, POLL_MS);
+    return () => clearInterval(clock);
+  }, [isOn]);
 }

@@ -1,7 +1,7 @@
 import { Alert, Button, Code, Group, Stack, Text } from '@mantine/core';
-import { useNavigate } from '@remix-run/react';
 import { IconHelpCircle } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
+import { useNavigate } from 'react-router';
 import { send, useWork } from '~/app/ui/commands';
 import type { Question } from '~/engine/model/refusal';
 import { quoted } from '~/engine/model/wording';

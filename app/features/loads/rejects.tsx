@@ -1,7 +1,7 @@
 import { Anchor, Button } from '@mantine/core';
-import { Link } from '@remix-run/react';
 import { IconDownload } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
+import { Link } from 'react-router';
 import { DataTable } from '~/app/ui/data-table';
 import { QueryPager } from '~/app/ui/list-controls';
 import { Section } from '~/app/ui/page';

@@ -1,7 +1,7 @@
 import { Anchor, Button, Group, Text } from '@mantine/core';
-import { Link } from '@remix-run/react';
 import { IconPencil, IconPlus, IconTrash } from '@tabler/icons-react';
 import { type ReactElement, useState } from 'react';
+import { Link } from 'react-router';
 import { send, useWork } from '~/app/ui/commands';
 import { DataTable } from '~/app/ui/data-table';
 import { formatTime } from '~/app/ui/format';

@@ -1,7 +1,7 @@
 import { Button, Menu } from '@mantine/core';
-import { useNavigate } from '@remix-run/react';
 import { IconChevronDown } from '@tabler/icons-react';
 import { lazy, type ReactElement, useEffect, useState } from 'react';
+import { useNavigate } from 'react-router';
 import { notify, send, useWork } from '~/app/ui/commands';
 import { OnDemand } from '~/app/ui/on-demand';
 import { Page } from '~/app/ui/page';

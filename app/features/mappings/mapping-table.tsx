@@ -1,7 +1,7 @@
 import { ActionIcon, Anchor, Badge, Button, Checkbox, Group, Menu, Paper, Text } from '@mantine/core';
-import { Link, useNavigate } from '@remix-run/react';
 import { IconDots } from '@tabler/icons-react';
 import { type ReactElement, useState } from 'react';
+import { Link, useNavigate } from 'react-router';
 import { notify, send } from '~/app/ui/commands';
 import { DataTable } from '~/app/ui/data-table';
 import { isReviewable } from '~/engine/model/status';

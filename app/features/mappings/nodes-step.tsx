@@ -12,9 +12,9 @@ import {
   Text,
   Title,
 } from '@mantine/core';
-import { Link } from '@remix-run/react';
 import { IconTrash } from '@tabler/icons-react';
 import { type ReactElement, useState } from 'react';
+import { Link } from 'react-router';
 import { IconButton } from '~/app/ui/icon-button';
 import { EmptyState } from '~/app/ui/page';
 import { distinct } from '~/engine/model/collections';

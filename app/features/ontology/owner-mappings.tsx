@@ -1,6 +1,6 @@
 import { Anchor, Button, Group, Text } from '@mantine/core';
-import { Link } from '@remix-run/react';
 import type { ReactElement } from 'react';
+import { Link } from 'react-router';
 import type { Feeder } from '~/services/ontology/feeders';
 import { useSession } from '../shell/session';
 

@@ -1,7 +1,7 @@
 import { ActionIcon, Anchor, Badge, Button, Group, Modal, Stack, Text, Tooltip } from '@mantine/core';
-import { Link } from '@remix-run/react';
 import { IconPlugConnected } from '@tabler/icons-react';
 import { type ReactElement, useState } from 'react';
+import { Link } from 'react-router';
 import type { SavedRules } from '~/copilot/view';
 import { ruleProperties } from '~/engine/model/check-rules';
 import { named } from '~/engine/model/ontology';

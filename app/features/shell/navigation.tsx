@@ -1,8 +1,8 @@
 import { Button, Group, Kbd, NavLink, Stack, Text, useMantineColorScheme } from '@mantine/core';
 import { useOs } from '@mantine/hooks';
-import { Link, useLocation, useSubmit } from '@remix-run/react';
 import { IconContrast, IconLogout, IconSearch, IconSparkles } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
+import { Link, useLocation, useSubmit } from 'react-router';
 import { IconButton } from '~/app/ui/icon-button';
 import { useCopilot } from '../copilot/context';
 import { usePages } from './pages';

@@ -1,4 +1,4 @@
-import { useRouteLoaderData } from '@remix-run/react';
+import { useRouteLoaderData } from 'react-router';
 import { type Access, allows, type Grant } from '~/engine/model/grants';
 import type { Actor } from '~/services/access/scope';
 import type { WorkspaceRow } from '~/services/access/workspaces';

@@ -1,7 +1,7 @@
 import { AppShell, Burger, Group, Progress } from '@mantine/core';
 import { useHotkeys } from '@mantine/hooks';
-import { useLocation, useNavigation } from '@remix-run/react';
 import { lazy, type ReactElement, type ReactNode, Suspense, useEffect, useState } from 'react';
+import { useLocation, useNavigation } from 'react-router';
 import { stayIn } from '../../ui/workspace';
 import { CopilotProvider, useCopilot } from '../copilot/context';
 import { useLinkedConversation } from '../copilot/use-linked-conversation';

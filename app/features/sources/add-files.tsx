@@ -1,8 +1,8 @@
 import { Autocomplete, Button, Checkbox, Group, Modal, Stack, Text } from '@mantine/core';
 import { Dropzone } from '@mantine/dropzone';
-import { useNavigate } from '@remix-run/react';
 import { IconUpload } from '@tabler/icons-react';
 import { type ReactElement, useState } from 'react';
+import { useNavigate } from 'react-router';
 import { send, useCommand, useWork } from '~/app/ui/commands';
 import { Problem } from '~/app/ui/messages';
 import { useUploads } from '~/app/ui/use-uploads';

@@ -1,8 +1,8 @@
 import { Anchor, Badge, Button, Group, Text } from '@mantine/core';
-import { Link } from '@remix-run/react';
 import { IconEraser, IconPencil } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
 import { useState } from 'react';
+import { Link } from 'react-router';
 import { send, useWork } from '~/app/ui/commands';
 import { DataTable } from '~/app/ui/data-table';
 import { formatTime } from '~/app/ui/format';

@@ -1,6 +1,6 @@
 import { Autocomplete, SegmentedControl } from '@mantine/core';
-import { useNavigate } from '@remix-run/react';
 import { type ReactElement, useState } from 'react';
+import { useNavigate } from 'react-router';
 import { send, useWork } from '~/app/ui/commands';
 import { Confirm } from '~/app/ui/confirm';
 import { type Connection, connectionSchema } from '~/engine/model/connection';

@@ -1,6 +1,6 @@
 import { Anchor, Badge } from '@mantine/core';
-import { Link } from '@remix-run/react';
 import type { ReactElement } from 'react';
+import { Link } from 'react-router';
 import { DataTable } from '~/app/ui/data-table';
 import { Section } from '~/app/ui/page';
 import { TABLE_KINDS } from '~/engine/model/version';

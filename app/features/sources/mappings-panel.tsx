@@ -1,7 +1,7 @@
 import { Anchor, Button, Group, Menu, NativeSelect, Paper, Stack, Text } from '@mantine/core';
-import { Link } from '@remix-run/react';
 import { IconWand } from '@tabler/icons-react';
 import { type ReactElement, useState } from 'react';
+import { Link } from 'react-router';
 import { notify, send, useCommand, useWork } from '~/app/ui/commands';
 import { Confirm } from '~/app/ui/confirm';
 import { Sentences } from '~/app/ui/messages';
