@@ -6,6 +6,7 @@ export const theme = createTheme({
   primaryColor: 'indigo',
   primaryShade: { light: 8, dark: 7 },
   defaultRadius: 'md',
+  respectReducedMotion: true,
   cursorType: 'pointer',
   fontFamily: '"Inter Variable", system-ui, sans-serif',
   fontSizes: { xs: '0.75rem', sm: '0.84rem', md: '0.92rem' },
@@ -44,7 +45,7 @@ export const theme = createTheme({
 export const cssVariables: CSSVariablesResolver = () => ({
   variables: {},
   light: {
-    '--mantine-color-dimmed': '#626a73',
+    '--mantine-color-dimmed': '#5b636c',
     '--panel': '#f8f9fb',
     '--mantine-color-green-light-color': '#1e6b30',
     '--mantine-color-yellow-light-color': '#855400',

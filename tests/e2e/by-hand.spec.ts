@@ -92,7 +92,7 @@ test('bad files are named with their cause, and a good one beside them is added'
     ]);
   await expect(dialog).toContainText('empty.csv cannot be used. It is empty.');
   await expect(dialog).toContainText('A quote opens in row 2 and never closes');
-  await expect(dialog.getByRole('textbox', { name: 'Source' })).toHaveValue('hr');
+  await expect(dialog.getByRole('combobox', { name: 'Source' })).toHaveValue('hr');
   await button(dialog, 'Add file').click();
   await expect(page.getByRole('table', { name: 'Batches' }).getByRole('row')).toHaveText([
     /Snapshot time/,

@@ -151,7 +151,7 @@ test('the ontology is drawn, edited, exported and imported', async ({ page, admi
   await page.getByRole('link', { name: 'Start a mapping' }).click();
   await expect(page.getByRole('heading', { name: 'New mapping' })).toBeVisible();
   await page.getByRole('textbox', { name: 'Name', exact: true }).fill('more people');
-  await page.getByRole('textbox', { name: 'Source' }).fill('hr');
+  await page.getByRole('combobox', { name: 'Source' }).fill('hr');
   await button(page, 'More ways to save').click();
   await page.getByRole('menuitem', { name: 'Save and create another' }).click();
   await expect(page.getByRole('heading', { name: 'New mapping' })).toBeVisible();

@@ -21,7 +21,7 @@ test('a model is set up and tested; its Markdown is inert; a reply can be stoppe
   await page.getByLabel('API key').fill('sk-very-secret');
   await button(page, 'Test connection').click();
   await expect(page.getByText('The server has 2 models.')).toBeVisible();
-  await page.getByRole('textbox', { name: 'Model', exact: true }).click();
+  await page.getByRole('combobox', { name: 'Model', exact: true }).click();
   await page.getByRole('option', { name: 'small' }).click();
   await button(page, 'Save model').click();
 

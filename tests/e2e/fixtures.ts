@@ -1,4 +1,4 @@
-import { AxeBuilder } from '@axe-core/playwright';
+import { readFileSync } from 'node:fs';
 import { test as base, expect } from '@playwright/test';
 import { ADMIN, Client, startServer } from '../../bench/server';
 
@@ -87,20 +87,39 @@ export async function withSampleCompany(admin) {
   await admin.load();
 }
 
-/** Collects in `found` each serious barrier and each overflow of the pages that it checks. */
-export function inspecting(page) {
-  const found = [];
+const AXE = readFileSync(new URL(import.meta.resolve('axe-core/axe.min.js')), 'utf8');
+
+/** Runs in the page. */
+async function barriers() {
+  // A colour that is still changing would be measured half way.
+  for (const animation of document.getAnimations()) if (animation instanceof CSSTransition) animation.finish();
+  const { violations } = await window.axe.run({ resultTypes: ['violations'] });
+  return [
+    ...violations
+      .filter(({ impact }) => ['serious', 'critical'].includes(impact))
+      .flatMap(({ id, nodes }) =>
+        nodes.slice(0, 3).map(({ html, any }) => `${id}: ${any[0]?.message} ${html.slice(0, 120)}`),
+      ),
+    ...(document.documentElement.scrollWidth > innerWidth ? ['overflows'] : []),
+  ];
+}
+
+/**
+ * Collects in `found` each serious barrier and each overflow of the pages that it checks, in each theme.
+ * A check leaves the last theme on, so that pages are opened in each by turns.
+ */
+export function inspecting(page, themes = ['light']) {
+  const [found, order] = [[], [...themes]];
   const check = async () => {
     await expect(page.locator('.mantine-Skeleton-root, .mantine-Loader-root')).toHaveCount(0);
-    const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ['violations'] }).analyze();
-    for (const { id, nodes } of violations.filter(({ impact }) => ['serious', 'critical'].includes(impact)))
-      found.push(
-        ...nodes
-          .slice(0, 3)
-          .map(({ html, any }) => `${new URL(page.url()).pathname} ${id}: ${any[0]?.message} ${html.slice(0, 120)}`),
-      );
-    if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth))
-      found.push(`${page.url()} overflows`);
+    if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(`${AXE};undefined`);
+    for (const colorScheme of order) {
+      await page.emulateMedia({ colorScheme });
+      await expect(page.locator('html')).toHaveAttribute('data-mantine-color-scheme', colorScheme);
+      for (const barrier of await page.evaluate(barriers))
+        found.push(`${new URL(page.url()).pathname} ${colorScheme} ${barrier}`);
+    }
+    order.reverse();
   };
   return { found, check, visit: (path) => open(page, path).then(check) };
 }

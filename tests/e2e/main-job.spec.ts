@@ -1,6 +1,9 @@
 import { ADMIN } from '../../bench/server';
 import { button, copilotOn, expect, goTo, open, test } from './fixtures';
 
+// The other journeys do without animations.
+test.use({ reducedMotion: 'no-preference' });
+
 test('a CSV becomes a graph: set up, ask, apply, save, load, explore', async ({ page, server }) => {
   await test.step('everything needs sign-in, and the printed link creates the administrator once', async () => {
     await open(page, '/ontology');

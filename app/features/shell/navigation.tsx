@@ -1,4 +1,4 @@
-import { Button, Group, Kbd, NavLink, Stack, Text, useMantineColorScheme } from '@mantine/core';
+import { Button, Group, Kbd, NavLink, Stack, Text, useMantineColorScheme, VisuallyHidden } from '@mantine/core';
 import { useOs } from '@mantine/hooks';
 import { IconContrast, IconLogout, IconSearch, IconSparkles } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
@@ -25,7 +25,7 @@ export function Navigation({ onSearch }: { onSearch(): void }): ReactElement {
   const copilot = useCopilot();
   const { pathname } = useLocation();
   const submit = useSubmit();
-  const mod = useOs() === 'macos' ? '⌘' : 'Ctrl ';
+  const [mod, modKey] = useOs() === 'macos' ? ['⌘', 'Meta'] : ['Ctrl ', 'Control'];
   const pages = usePages();
   const { toggleColorScheme } = useMantineColorScheme();
   return (
@@ -42,9 +42,13 @@ export function Navigation({ onSearch }: { onSearch(): void }): ReactElement {
           px={10}
           justify="flex-start"
           leftSection={<IconSparkles size={17} />}
-          rightSection={<Kbd size="xs">{mod}J</Kbd>}
+          rightSection={
+            <Kbd size="xs" aria-hidden>
+              {mod}J
+            </Kbd>
+          }
           styles={{ label: { flex: 1 } }}
-          aria-label="Copilot"
+          aria-keyshortcuts={`${modKey}+J`}
           aria-expanded={copilot.isOpen}
           onClick={() => copilot.setOpen(!copilot.isOpen)}
         >
@@ -55,9 +59,13 @@ export function Navigation({ onSearch }: { onSearch(): void }): ReactElement {
         <NavLink
           component="button"
           label="Search"
-          aria-label="Search and commands"
+          aria-keyshortcuts={`${modKey}+K`}
           leftSection={<IconSearch size={17} stroke={1.7} />}
-          rightSection={<Kbd size="xs">{mod}K</Kbd>}
+          rightSection={
+            <Kbd size="xs" aria-hidden>
+              {mod}K
+            </Kbd>
+          }
           py={3}
           pe={10}
           bdrs="md"
@@ -85,8 +93,12 @@ export function Navigation({ onSearch }: { onSearch(): void }): ReactElement {
         <NavLink
           component={Link}
           to="/account"
-          aria-label={`Account of ${actor.name}`}
-          label={actor.name}
+          label={
+            <>
+              <VisuallyHidden>Account of </VisuallyHidden>
+              {actor.name}
+            </>
+          }
           description={actor.email}
           active={pathname === '/account'}
           noWrap
