@@ -17,6 +17,16 @@ export default defineConfig({
     },
   },
   environments: {
+    client: {
+      // Libraries that most pages share go in one file, which is quicker to fetch than dozens. Lists need no Zod or RE2.
+      build: {
+        rolldownOptions: {
+          output: {
+            codeSplitting: { groups: [{ name: 'common', test: /node_modules.(?!zod|re2js)/, minShareCount: 18 }] },
+          },
+        },
+      },
+    },
     ssr: {
       resolve: { noExternal: true, external: UNBUNDLED },
       define: { 'process.env.NODE_ENV': '"production"' },

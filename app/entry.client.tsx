@@ -2,11 +2,11 @@ import { setNonce } from 'get-nonce';
 import { startTransition } from 'react';
 import { hydrateRoot } from 'react-dom/client';
 import { HydratedRouter } from 'react-router/dom';
-import { z } from 'zod';
+import { config } from 'zod/v4/core';
 import { NonceContext } from './ui/nonce';
 
 // Zod would otherwise try to compile code at run time, which the content security policy forbids.
-z.config({ jitless: true });
+config({ jitless: true });
 
 // Browsers hide the attribute, and keep the property. Dialogs add a style to lock scrolling.
 const nonce = document.querySelector<HTMLElement>('script[nonce]')?.nonce ?? '';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { BEYOND_ERASURE } from '~/engine/model/erasure';
-import { roleSchema } from '~/engine/model/grants';
 import { nameSchema } from '~/engine/model/names';
+import { roleSchema } from '~/engine/model/role-schema';
 import { vaultSettingsSchema } from '~/engine/model/vault';
 import { emailSchema } from '~/services/access/account-form';
 import { auditRequestSchema, listAudit } from '~/services/access/audit-trail';

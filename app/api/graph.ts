@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { filterSchema, MOST_FILTERS } from '~/engine/model/listing';
+import { filterSchema, MOST_FILTERS, pageSchema } from '~/engine/model/listing';
 import { normaliseName } from '~/engine/model/names';
-import { PAGE_SIZE, pageSchema } from '~/engine/model/paging';
+import { PAGE_SIZE } from '~/engine/model/paging';
 import { TABLE_KINDS } from '~/engine/model/version';
 import { orMissing } from '~/services/access/scope';
 import { findAnything } from '~/services/find';

@@ -2,8 +2,9 @@
 import type { Readable } from 'node:stream';
 import { z } from 'zod';
 import type { Grant } from '~/engine/model/grants';
+import { pageSchema } from '~/engine/model/listing';
 import type { Page } from '~/engine/model/paging';
-import { pageOf, pageSchema } from '~/engine/model/paging';
+import { pageOf } from '~/engine/model/paging';
 import type { Scope } from '~/services/access/scope';
 
 type Level = `${Grant}:${'read' | 'write'}`;

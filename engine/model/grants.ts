@@ -1,14 +1,9 @@
-import { z } from 'zod';
-
+// Every page imports this, so its schema, and with that Zod, is in role-schema.ts.
 export const ACCESS_LEVELS = ['none', 'read', 'write'] as const;
 
-const access = z.enum(ACCESS_LEVELS);
-
-export const grantsSchema = z.object({ ontology: access, sources: access, data: access });
-
-export type Access = z.infer<typeof access>;
-export type Grants = z.infer<typeof grantsSchema>;
-export type Grant = keyof Grants;
+export type Access = (typeof ACCESS_LEVELS)[number];
+export type Grant = 'ontology' | 'sources' | 'data';
+export type Grants = { [Name in Grant]: Access };
 
 export const ALL_GRANTS: Grants = { ontology: 'write', sources: 'write', data: 'write' };
 
@@ -20,8 +15,10 @@ export const allows = (grants: Grants, grant: Grant, level: Access): boolean =>
 export const lacksGrant = (grant: Grant, level: Access): string =>
   `You need ${level} access to ${GRANT_NAMES[grant]} for that. An administrator can grant it.`;
 
-export const roleSchema = z.object({ isAdmin: z.boolean(), grants: grantsSchema });
-export type Role = z.infer<typeof roleSchema>;
+export interface Role {
+  isAdmin: boolean;
+  grants: Grants;
+}
 
 const grantsOf = ({ isAdmin, grants }: Role): Grants => (isAdmin ? ALL_GRANTS : grants);
 

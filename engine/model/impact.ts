@@ -1,8 +1,9 @@
 import { renameCarrier } from './carry-renames';
 import { diffOntologies, type OntologyChange } from './diff-ontology';
+import { judge, touches } from './judge';
 import type { Mapping } from './mapping';
 import type { Ontology } from './ontology';
-import { type Impact, judge, type Status, touches, worseOf } from './status';
+import { type Impact, type Status, worseOf } from './status';
 
 export interface MappingUnderReview {
   id: string;

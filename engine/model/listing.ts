@@ -1,6 +1,7 @@
 // Which rows of a graph's table are wanted, and in what order.
 import { z } from 'zod';
 import type { PropertyType } from './ontology';
+import { PAGE_SIZE } from './paging';
 
 export const OPERATORS = {
   contains: 'contains',
@@ -37,3 +38,5 @@ export function operatorsFor(type: PropertyType): Operator[] {
     'unknown',
   ];
 }
+
+export const pageSchema = z.int().min(1).max(1_000_000).default(1).describe(`From 1. A page has ${PAGE_SIZE} rows.`);

@@ -1,5 +1,3 @@
-import { z } from 'zod';
-
 export const PAGE_SIZE = 25;
 export const NEIGHBOURS_PER_PAGE = 10;
 
@@ -23,8 +21,6 @@ export const windowOfPage = (page: number, size = PAGE_SIZE): Window => ({
   offset: (page - 1) * size,
   limit: size,
 });
-
-export const pageSchema = z.int().min(1).max(1_000_000).default(1).describe(`From 1. A page has ${PAGE_SIZE} rows.`);
 
 export const pageOf = <Row>(all: readonly Row[], page: number): Page<Row> => ({
   rows: all.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE),

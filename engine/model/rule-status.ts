@@ -2,10 +2,11 @@ import { ruleRenameCarrier } from './carry-renames';
 import { type RuleContext, ruleContextOf, ruleProblems } from './check-rules';
 import { diffOntologies } from './diff-ontology';
 import { sameDocument } from './document';
+import { verdictAfter } from './judge';
 import type { Mapping } from './mapping';
 import type { Ontology } from './ontology';
 import { type Rule, usesProperty } from './rules';
-import { type Impact, type Verdict, verdictAfter } from './status';
+import type { Impact, Verdict } from './status';
 
 export interface RuleUnderReview {
   rule: Rule;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { distinct } from '../../engine/model/collections';
-import { type Page, pageSchema, rowsOfPage } from '../../engine/model/paging';
+import { pageSchema } from '../../engine/model/listing';
+import { type Page, rowsOfPage } from '../../engine/model/paging';
 import { type AuditedCard, requireAdmin, type Scope } from './scope';
 
 export const auditRequestSchema = z.object({

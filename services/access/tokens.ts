@@ -1,8 +1,9 @@
 // Tokens with which programs act for a member: `api` ones over REST, and `assistant` ones over MCP.
 import { z } from 'zod';
 import { sameDocument } from '../../engine/model/document';
-import { type Role, roleSchema, sharedRole } from '../../engine/model/grants';
+import { type Role, sharedRole } from '../../engine/model/grants';
 import { Refusal } from '../../engine/model/refusal';
+import { roleSchema } from '../../engine/model/role-schema';
 import type { Prisma } from '../../prisma/generated/client';
 import type { Runtime } from '../runtime/runtime';
 import { hashToken, newToken } from '../secrets';

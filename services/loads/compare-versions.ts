@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { pageSchema, windowOfPage } from '../../engine/model/paging';
+import { pageSchema } from '../../engine/model/listing';
+import { windowOfPage } from '../../engine/model/paging';
 import { TABLE_KINDS } from '../../engine/model/version';
 import { CHANGE_KINDS, type ChangeCounts, countChanges, listChanges } from '../../engine/query/diff';
 import { pairTables, type TablePair } from '../../engine/query/pairs';

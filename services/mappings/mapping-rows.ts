@@ -1,9 +1,10 @@
 import type { SavedMapping } from '../../copilot/view';
 import { diffOntologies } from '../../engine/model/diff-ontology';
+import { judge } from '../../engine/model/judge';
 import { isShared, lookupsUsedBy } from '../../engine/model/lookups';
 import { entityListedBy, isEnabled, type Mapping, withoutSamples } from '../../engine/model/mapping';
 import { named } from '../../engine/model/ontology';
-import { judge, type Status, type Verdict } from '../../engine/model/status';
+import type { Status, Verdict } from '../../engine/model/status';
 import type { Mapping as MappingRow } from '../../prisma/generated/client';
 import { can, type Scope } from '../access/scope';
 import { ontologyAt, type SavedOntology } from '../ontology/read-ontology';

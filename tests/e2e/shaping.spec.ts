@@ -51,7 +51,7 @@ test('a formula and a filter are written with completion, errors at the spot and
   await button(dialog, 'Use formula').click();
 
   await tab(page, 'Records');
-  await button(page, 'Filter').click();
+  await button(page, 'Filter: Keep every record').click();
   await editor.fill('column("job") == "L1"');
   await expect(dialog.getByRole('figure')).toContainText('true2false1');
   await dialog.getByLabel('Records').selectOption('Excluded');

@@ -83,7 +83,7 @@ test('an API is connected, mended, pulled, automapped and loaded', async ({ page
   await button(page, 'Connect a source').click();
   await button(page, 'Save and pull').click();
   await expect(page.getByRole('alert')).toContainText('Give an http or https address');
-  await page.getByRole('textbox', { name: 'Source name' }).fill('survey');
+  await page.getByRole('combobox', { name: 'Source name' }).fill('survey');
   await page.getByLabel('Address').fill(api.url);
   await page.getByLabel('Credentials').selectOption('bearer');
   await page.getByLabel('Token').fill('wrong');

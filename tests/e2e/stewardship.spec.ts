@@ -155,7 +155,7 @@ test('an invited reader can look and ask, but not change', async ({ page, contex
     'Mappings',
     'Rules',
     'Vault',
-    /^Reader/,
+    /^Account of Reader/,
   ]);
   const copilot = copilotOn(page);
   await copilot.ask('Delete the hr mapping');

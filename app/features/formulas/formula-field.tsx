@@ -18,12 +18,13 @@ export function FormulaField({
   onClear,
   ...props
 }: FormulaFieldProps): ReactElement {
+  const shown = formula || placeholder;
   return (
     <InputBase
       component="button"
       type="button"
       pointer
-      aria-label={name}
+      aria-label={shown ? `${name}: ${shown}` : name}
       title={formula}
       rightSectionPointerEvents="all"
       rightSection={formula && onClear && <CloseButton size="sm" aria-label={`Clear: ${name}`} onClick={onClear} />}
@@ -36,7 +37,7 @@ export function FormulaField({
         size={formula ? 'xs' : 'sm'}
         c={formula ? undefined : 'dimmed'}
       >
-        {formula || placeholder}
+        {shown}
       </Text>
     </InputBase>
   );

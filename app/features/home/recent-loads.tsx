@@ -1,4 +1,4 @@
-import { Anchor, Box, Group, Paper, Stack, Text, Tooltip } from '@mantine/core';
+import { Anchor, Box, Group, Paper, Stack, Text, Tooltip, VisuallyHidden } from '@mantine/core';
 import type { ReactElement } from 'react';
 import { Link } from 'react-router';
 import { DataTable } from '~/app/ui/data-table';
@@ -39,16 +39,7 @@ function Chart({ loads }: { loads: LoadRow[] }): ReactElement | null {
           const label = `Version ${number}: ${counted(counts.nodes, 'node')}, ${counted(counts.edges, 'relationship')}, ${counted(counts.rejects, 'reject')}`;
           return (
             <Tooltip key={id} label={label}>
-              <Anchor
-                component={Link}
-                to={`/loads/${id}`}
-                aria-label={label}
-                flex={1}
-                maw={64}
-                c="dimmed"
-                size="xs"
-                ta="center"
-              >
+              <Anchor component={Link} to={`/loads/${id}`} flex={1} maw={64} c="dimmed" size="xs" ta="center">
                 <Group h={CHART_HEIGHT} gap={2} align="flex-end" wrap="nowrap" mb={4}>
                   {SERIES.map(({ name, colour }) => (
                     <Box
@@ -61,10 +52,11 @@ function Chart({ loads }: { loads: LoadRow[] }): ReactElement | null {
                     />
                   ))}
                 </Group>
-                <Text span inherit display="block">
+                <VisuallyHidden>{label}</VisuallyHidden>
+                <Text span inherit display="block" aria-hidden>
                   v{number}
                 </Text>
-                <Text span inherit display="block" c="var(--mantine-color-text)">
+                <Text span inherit display="block" c="var(--mantine-color-text)" aria-hidden>
                   {COMPACT.format(counts.nodes)}
                 </Text>
               </Anchor>
