@@ -1,5 +1,5 @@
 // A language model's second opinion on automap's doubtful columns. It can only choose among the candidates.
-import { streamText, tool } from 'ai';
+import { streamText, ToolChoiceViolationError, tool } from 'ai';
 import { z } from 'zod';
 import type { Ontology } from '../engine/model/ontology';
 import { SURE } from '../engine/suggest/match/assign';
@@ -70,7 +70,7 @@ async function ask(model: ModelSettings, columns: object[], signal?: AbortSignal
   });
   try {
     for await (const part of stream) {
-      if (part.type === 'error') return describeFailure(part.error);
+      if (part.type === 'error' && !ToolChoiceViolationError.isInstance(part.error)) return describeFailure(part.error);
       const answer = part.type === 'tool-call' && answerSchema.safeParse(part.input).data;
       if (answer) return answer.choices;
     }

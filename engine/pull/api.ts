@@ -18,13 +18,16 @@ function askingFrom(since: string | undefined, { url, sinceQuery }: ApiConnectio
   );
 }
 
+const isDeeperThan = (levels: number, value: unknown): boolean =>
+  typeof value === 'object' &&
+  value !== null &&
+  (levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner)));
+
 function jsonOf(record: JsonObject): string {
-  try {
-    return writeExactly(record);
-  } catch {
-    // Only the stack can fail it. Staging refuses what is less deep than that.
+  // Staging would refuse it too, but writing it could exhaust the stack first.
+  if (Object.values(record).some((value) => isDeeperThan(LIMITS.nesting, value)))
     throw new Refusal(`A record is nested more than ${LIMITS.nesting} levels deep.`, 'too_large');
-  }
+  return writeExactly(record);
 }
 
 function pulled(record: JsonObject, timestampField: string): PulledRecord {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { evaluate } from '~/bench/eval/evaluate';
 import { REQUESTS } from '~/bench/eval/requests';
@@ -27,7 +27,7 @@ test('any words get an answer, never a fault', async () => {
     'constructor',
   );
   await fc.assert(
-    fc.asyncProperty(fc.array(word, { minLength: 1, maxLength: 8 }), async (words) => {
+    fc.property(fc.array(word, { minLength: 1, maxLength: 8 }), async (words) => {
       const { failure, text } = await converse({ view, history: [{ role: 'user', text: words.join(' ') }] });
       expect([failure, text.length > 0]).toEqual([undefined, true]);
     }),

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { Client, startServer } from '~/bench/server';
 import { inChunks } from '~/engine/model/collections';
@@ -10,12 +10,12 @@ const ROUNDS = Number(process.env.ROUNDS ?? 20);
 /** A data folder lasts this many rounds, so that a long run does not slow as it goes. */
 const ROUNDS_EACH = 20;
 
-const rounds = fc.sample(
+const rounds = await fc.sample(
   fc.record({
     victim: fc.constantFrom('server', 'server', 'workers', 'all'),
     afterMs: fc.noBias(fc.integer({ min: 0, max: 2_500 })),
   }),
-  ROUNDS,
+  { numRuns: ROUNDS },
 );
 
 const workersOf = ({ pid }) => (String(spawnSync('pgrep', ['-P', `${pid}`]).stdout).match(/\d+/g) ?? []).map(Number);

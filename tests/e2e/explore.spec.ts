@@ -56,3 +56,14 @@ test('the canvas and the code editor are fetched only by pages that show them', 
   await page.getByText('Canvas', { exact: true }).click();
   await expect.poll(() => hasFetched('react-flow__')).toBe(true);
 });
+
+test('the mapping list takes under 250 kB of JavaScript', async ({ page, admin: _ }) => {
+  await open(page, '/mappings');
+  const sizes = await page.evaluate(() =>
+    performance
+      .getEntriesByType('resource')
+      .flatMap(({ name, encodedBodySize }) => (name.endsWith('.js') ? encodedBodySize : [])),
+  );
+  expect(Math.min(...sizes)).toBeGreaterThan(0);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(250_000);
+});

@@ -123,3 +123,32 @@ test('creating a mapping from a file runs automap, and the button finds what is 
   await button(page, 'Map 1 column').click();
   await expect(page.getByRole('combobox', { name: 'Column for person.pay' })).toHaveValue('wage');
 });
+
+test('a page polls until its job ends, and leaves a slow navigation alone', async ({ page, admin }) => {
+  const pulls = [];
+  const api = await startApi((_, { response }) => void pulls.push(response));
+  await admin.command('saveOntology', { ontology: PEOPLE, baseRevision: 0 });
+  await open(page, '/sources');
+  await button(page, 'Connect a source').click();
+  await page.getByRole('combobox', { name: 'Source name' }).fill('survey');
+  await page.getByLabel('Address').fill(api.url);
+  await button(page, 'Save and pull').click();
+  const polled = () => page.waitForResponse(/\/sources\/[^/]+\.data/);
+  for (let count = 0; count < 3; count += 1) await polled();
+
+  const held = [];
+  await page.route('**/rules.data*', (route) => held.push(route));
+  await goTo(page, 'Rules');
+  // Long enough for several polls, each of which would start the navigation again.
+  await page.waitForTimeout(1_200);
+  expect(held).toHaveLength(1);
+  await held[0].continue();
+  await expect(page.getByRole('heading', { name: 'Rules', level: 1 })).toBeVisible();
+
+  await page.goBack();
+  for (let count = 0; count < 2; count += 1) await polled();
+  await expect.poll(() => pulls.length).toBe(1);
+  pulls[0].end('[{"id":"A"}]');
+  await expect(page.getByText('Last pull: 1 record stored.')).toBeVisible();
+  api.close();
+});

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { unzipSync } from 'fflate';
 import { parquetReadObjects } from 'hyparquet';
 import { expect, test } from 'vitest';
@@ -325,11 +325,11 @@ test('nothing goes if the files changed since the confirmation, or the graph cou
   expect([await keysIn(admin), await filesWith(admin, /YK55|25\/12/)]).toEqual([['B'], []]);
 });
 
-test('redacting takes whole phrases in any case and punctuation, and leaves every other text as it is', () => {
+test('redacting takes whole phrases in any case and punctuation, and leaves every other text as it is', async () => {
   expect(redact('Ana Silva, “ana.silva”, Anabel, Silva', new Set(['ana silva', 'ana']))).toBe(
     '[erased], “[erased]”, Anabel, Silva',
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit: 'grapheme' }), (text) => {
       expect(redact(text, new Set(['no such phrase']))).toBe(text);
       expect(wordsOf(redact(`${text} Wystan  Orr.`, new Set(['wystan orr'])))).toEqual([...wordsOf(text), 'erased']);

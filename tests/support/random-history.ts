@@ -1,5 +1,5 @@
 // Small random projects in which every kind of mapping meets every other on the same few people.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { csv, happening, link, person, team } from './documents';
 
 export const DAYS = ['01', '02', '03', '04', '05', '06', '07'].map((day) => `2024-01-${day}`);

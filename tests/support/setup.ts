@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 // Seeded, so that a failure repeats. SEED and RUNS explore further.
 fc.configureGlobal({ seed: Number(process.env.SEED ?? 20_240_301), numRuns: Number(process.env.RUNS ?? 40) });

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { problemWith, typeFormula } from '~/engine/formula/check';
 import { explainFormula } from '~/engine/formula/explain';
@@ -29,9 +29,9 @@ const PIECES = [
   ' ',
 ];
 
-test('any text either checks, or gives an error at a place in it', () => {
+test('any text either checks, or gives an error at a place in it', async () => {
   const soup = fc.array(fc.constantFrom(...PIECES), { maxLength: 14 }).map((pieces) => pieces.join(''));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(soup, fc.string({ unit: 'binary' })), (text) => {
       const { spot, message } = problemWith(text, SCOPE) ?? { spot: { from: 0, to: 0 }, message: explainFormula(text) };
       expect(message).not.toBe('');
@@ -83,7 +83,9 @@ test('every formula that checks also runs', async () => {
       fc.tuple(tie('formula'), tie('formula')).map(([a, b]) => `(if (1 < 2) ${a} else ${b})`),
     ),
   }));
-  const sound = [...new Set(fc.sample(formula, 12_000))].filter((text) => !problemWith(text, {})).slice(0, 500);
+  const sound = [...new Set(await fc.sample(formula, { numRuns: 12_000 }))]
+    .filter((text) => !problemWith(text, {}))
+    .slice(0, 500);
   expect(sound.length).toBeGreaterThan(300);
   const failures = [];
   for (const text of sound)
@@ -108,7 +110,7 @@ const nasty = fc.string({
 
 test('no literal can alter the SQL', async () => {
   await fc.assert(
-    fc.asyncProperty(nasty, nasty, async (a, b) => {
+    fc.property(nasty, nasty, async (a, b) => {
       const [x, y] = [a, b].map(textLiteral);
       expect(await evaluate(`concat("<", ${x}, replace("=", "=", ${y}), if (${x} == ${y}) 1 else 0, ">")`)).toBe(
         `<${a}${b}${Number(a === b)}>`,
@@ -123,7 +125,7 @@ test('no literal can alter the SQL', async () => {
 
 test('no name of a column, lookup or property can alter the SQL', async () => {
   const cell = (text) => `"${text.replaceAll('"', '""')}"`;
-  for (const name of fc.sample(nasty, 6).map((text) => `n${text}n`)) {
+  for (const name of (await fc.sample(nasty, { numRuns: 6 })).map((text) => `n${text}n`)) {
     const [written, ontology] = [textLiteral(name), structuredClone(PEOPLE)];
     ontology.entities[0].properties.push({ name, type: 'text' });
     const { current } = await load(
@@ -153,8 +155,8 @@ test('no name of a column, lookup or property can alter the SQL', async () => {
   }
 });
 
-test('renaming a reference changes nothing else', () => {
-  fc.assert(
+test('renaming a reference changes nothing else', async () => {
+  await fc.assert(
     fc.property(nasty, (name) => {
       const renamed = renameReferences('concat(column("a"), "a") // column("a")', 'column', () => name);
       expect([referencesIn(renamed, 'column'), renamed.slice(-22)]).toEqual([[name], '), "a") // column("a")']);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { readRows } from '~/engine/intake/preview';
@@ -105,16 +105,19 @@ describe('workbooks', () => {
   });
 
   test('any text comes back, across chunks too', async () => {
-    const rows = fc.sample(fc.tuple(text, text), 6_000).map((cells, index) => [...cells, `R${index}`]);
+    const rows = (await fc.sample(fc.tuple(text, text), { numRuns: 6_000 })).map((cells, index) => [
+      ...cells,
+      `R${index}`,
+    ]);
     expect((await read(workbook({ S: [['a', 'b', 'id'], ...rows] }), 'a.xlsx')).cells).toEqual(rows);
   });
 });
 
 describe('JSON', () => {
   test('any records come back, as an array or as lines', async () => {
-    const records = fc
-      .sample(fc.dictionary(fc.constantFrom('a', 'b/c', '~', '*', '0', 'x"y'), text), 300)
-      .map((record, index) => ({ id: `R${index}`, n: 1e21, ...record }));
+    const records = (
+      await fc.sample(fc.dictionary(fc.constantFrom('a', 'b/c', '~', '*', '0', 'x"y'), text), { numRuns: 300 })
+    ).map((record, index) => ({ id: `R${index}`, n: 1e21, ...record }));
     for (const content of [
       JSON.stringify(records, null, 1),
       records.map((record) => JSON.stringify(record)).join('\r\n'),
@@ -270,7 +273,7 @@ test('a damaged file of any format is staged or refused, never a fault', async (
     await parquet(sql`SELECT 'A' AS id, 1.5 AS n`),
   ];
   await fc.assert(
-    fc.asyncProperty(fc.constantFrom(...wholes), fc.nat(), fc.nat(255), async (whole, at, byte) => {
+    fc.property(fc.constantFrom(...wholes), fc.nat(), fc.nat(255), async (whole, at, byte) => {
       const damaged = Buffer.from(whole).fill(byte, at % whole.length, (at % whole.length) + 1);
       expect(
         await stage(damaged, 'a').then(

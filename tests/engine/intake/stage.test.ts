@@ -1,6 +1,6 @@
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import iconv from 'iconv-lite';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
@@ -65,7 +65,7 @@ test('any table survives being written and staged, with a spreadsheet’s row nu
   });
   const rows = fc.array(fc.option(fc.tuple(cell, cell)), { maxLength: 8 });
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       rows,
       fc.constantFrom(',', ';', '\t'),
       fc.constantFrom('\n', '\r\n'),
@@ -90,7 +90,7 @@ test('any bytes are staged or refused, never a fault', async () => {
     maxLength: 30,
   });
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.oneof(
         text,
         fc.uint8Array().map((bytes) => Buffer.from(bytes)),

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { applyEdits } from '~/engine/model/apply-edits';
 import { checkFit } from '~/engine/model/check-mapping';
@@ -24,8 +24,8 @@ test.each([
   expect(normaliseName(header)).toBe(name);
 });
 
-test('no column is lost to its name, and none takes another’s', () => {
-  fc.assert(
+test('no column is lost to its name, and none takes another’s', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.constantFrom('a', 'A', 'a_2', 'a 2', '#', '', 'column_2', 'column_1')), (headers) => {
       const names = columnNames(headers);
       expect(new Set(names).size).toBe(headers.length);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { testEngine } from '../../support/engine';
 import { expectedGraph } from '../../support/history-model';
@@ -48,7 +48,7 @@ function expectCanonical(graph) {
 
 test('the graph on every day is what the rules say, in versions that neither overlap nor repeat', async () => {
   await fc.assert(
-    fc.asyncProperty(randomHistory, fc.boolean(), async (history, asChanges) => {
+    fc.property(randomHistory, fc.boolean(), async (history, asChanges) => {
       const graph = await fresh.publish(await fresh.project(feedsFor(history)), asChanges ? AS_CHANGES : {});
       expectCanonical(graph);
       expect({
@@ -62,26 +62,30 @@ test('the graph on every day is what the rules say, in versions that neither ove
 
 test('loading the files one by one, in any order, ends as one load of them all does', async () => {
   await fc.assert(
-    fc.asyncProperty(randomHistory, fc.infiniteStream(fc.nat()), async (history, dice) => {
-      const shuffled = (items) =>
-        items
-          .map((item) => [dice.next().value, item])
-          .sort(([a], [b]) => a - b)
-          .map(([, item]) => item);
-      const project = await incremental.project(feedsFor(history));
-      const arrivals = shuffled(project.sources.flatMap(({ files }) => files));
-      const after = (count) => ({
-        ...project,
-        mappings: shuffled(project.mappings),
-        sources: project.sources.map((source) => ({
-          ...source,
-          files: arrivals.slice(0, count).filter((file) => source.files.includes(file)),
-        })),
-      });
-      await incremental.publish(after(arrivals.length - 1), AS_CHANGES);
-      const built = await incremental.publish(after(arrivals.length), AS_CHANGES);
-      expect(whole(built)).toEqual(whole(await fresh.load(feedsFor(history))));
-    }),
+    fc.property(
+      randomHistory,
+      fc.iterator(fc.nat(), { minLength: Number.POSITIVE_INFINITY }),
+      async (history, dice) => {
+        const shuffled = (items) =>
+          items
+            .map((item) => [dice.next().value, item])
+            .sort(([a], [b]) => a - b)
+            .map(([, item]) => item);
+        const project = await incremental.project(feedsFor(history));
+        const arrivals = shuffled(project.sources.flatMap(({ files }) => files));
+        const after = (count) => ({
+          ...project,
+          mappings: shuffled(project.mappings),
+          sources: project.sources.map((source) => ({
+            ...source,
+            files: arrivals.slice(0, count).filter((file) => source.files.includes(file)),
+          })),
+        });
+        await incremental.publish(after(arrivals.length - 1), AS_CHANGES);
+        const built = await incremental.publish(after(arrivals.length), AS_CHANGES);
+        expect(whole(built)).toEqual(whole(await fresh.load(feedsFor(history))));
+      },
+    ),
     { ...runs(8), endOnFailure: !process.env.RUNS },
   );
 }, 600_000);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { fieldText } from '~/engine/intake/fields';
 import { prepareTable } from '~/engine/intake/prepare';
@@ -217,7 +217,7 @@ describe('preparing', () => {
           .filter(([, value]) => value),
       );
     const cell = (content) => `"${content.replaceAll('"', '""')}"`;
-    for (const records of fc.sample(
+    for (const records of await fc.sample(
       fc.array(
         fc.tuple(
           text.filter((one) => !one.includes('\0')),
@@ -225,7 +225,7 @@ describe('preparing', () => {
         ),
         { minLength: 1, maxLength: 6 },
       ),
-      12,
+      { numRuns: 12 },
     )) {
       const staged = await stage(
         csv('echo,result', ...records.map(([echo, more]) => `${cell(echo)},${cell(JSON.stringify(more))}`)),

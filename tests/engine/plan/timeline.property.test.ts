@@ -1,5 +1,5 @@
 // The compiled load against a plain calculation of the same rules, on random histories.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { csv, link, person, team } from '../../support/documents';
 import { testEngine } from '../../support/engine';
@@ -83,7 +83,7 @@ const lineOf = ({ entity, key, relationship, from, to, properties }) =>
 
 test('the graph on every day is what the rules say, with no two equal versions in a row', async () => {
   await fc.assert(
-    fc.asyncProperty(fc.array(feed, { minLength: 1, maxLength: 3 }), async (feeds) => {
+    fc.property(fc.array(feed, { minLength: 1, maxLength: 3 }), async (feeds) => {
       const sources = feeds.map(({ personAction, teamAction, mapsPay, batches }, index) => [
         `feed${index}`,
         [

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterEach, describe, expect, test } from 'vitest';
 import { connectionSchema } from '~/engine/model/connection';
 import { isAllowed, parseAllowed } from '~/engine/network/addresses';
@@ -242,9 +242,9 @@ test('keys and digits stay as sent', async () => {
   expect(await read(api)).toEqual([record]);
 });
 
-test('any JSON is written back as it was read', () => {
+test('any JSON is written back as it was read', async () => {
   const number = fc.stringMatching(/^-?(?:0|[1-9]\d{0,24})(?:\.\d{1,20})?(?:e-?\d{1,3})?$/);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.oneof(number, fc.json())), (items) => {
       expect(writeExactly(parseExactly(`[${items}]`))).toBe(`[${items}]`);
     }),
@@ -289,13 +289,13 @@ test('a page that is too long is refused, packed or not', async () => {
     await expect(read(api)).rejects.toThrow('longer than the limit of 32 MB');
 });
 
-test('however writes and pulls interleave, each version of a record is new exactly once', () => {
+test('however writes and pulls interleave, each version of a record is new exactly once', async () => {
   const write = fc.record({
     id: fc.nat(5),
     wait: fc.nat(1),
     stamp: fc.constantFrom('utc', 'utc', 'offset', 'none', 'future'),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.array(write, { maxLength: 5 })), (rounds) => {
       const [table, kept, offered] = [new Map(), [], new Set()];
       let [minute, version, watermark] = [10, 0, undefined];

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readNumber } from '~/engine/sql/read-number';
 import { readDate, readDateTime } from '~/engine/sql/read-time';
@@ -16,7 +16,7 @@ test('no text can get out of a literal or a name', async () => {
     minLength: 1,
   });
   await fc.assert(
-    fc.asyncProperty(nasty, nasty, async (name, text) => {
+    fc.property(nasty, nasty, async (name, text) => {
       expect(await row(sql`SELECT ${literal(`${text}\0${text}`)} AS ${identifier(name)}`)).toEqual({
         [name]: `${text}\0${text}`,
       });
@@ -27,15 +27,10 @@ test('no text can get out of a literal or a name', async () => {
 test('a number reads back from each country’s spelling', async () => {
   const locale = fc.constantFrom(['en-US', '.'], ['en-IN', '.'], ['de-CH', '.'], ['de-DE', ','], ['fr-FR', ',']);
   await fc.assert(
-    fc.asyncProperty(
-      fc.integer({ min: -1e11, max: 1e11 }),
-      locale,
-      fc.boolean(),
-      async (cents, [name, mark], isMoney) => {
-        const text = (cents / 100).toLocaleString(name, isMoney ? { style: 'currency', currency: 'EUR' } : {});
-        expect(Number(await readAs((cell) => readNumber(cell, mark), text)), text).toBe(cents / 100);
-      },
-    ),
+    fc.property(fc.integer({ min: -1e11, max: 1e11 }), locale, fc.boolean(), async (cents, [name, mark], isMoney) => {
+      const text = (cents / 100).toLocaleString(name, isMoney ? { style: 'currency', currency: 'EUR' } : {});
+      expect(Number(await readAs((cell) => readNumber(cell, mark), text)), text).toBe(cents / 100);
+    }),
   );
 });
 
@@ -75,7 +70,7 @@ test('a day reads back from each of its spellings', async () => {
     ];
   };
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.date({ min: new Date('1969-01-01'), max: new Date('2068-12-31'), noInvalidDate: true }),
       fc.nat(7),
       async (day, which) => {

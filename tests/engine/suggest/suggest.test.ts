@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { studyTable } from '~/engine/intake/profile';
 import { checkMapping } from '~/engine/model/check-mapping';
@@ -220,12 +220,12 @@ test.each([
   expect(matchValues([cell, 'ACTIVE', 'NA'], { name: 'p', type: 'enum', values })).toEqual([{ cell, value }]);
 });
 
-test('any header and cells give ordered scores within 0 and 1, and reasons that quote no cell', () => {
+test('any header and cells give ordered scores within 0 and 1, and reasons that quote no cell', async () => {
   const text = fc.oneof(
     fc.string({ unit: 'grapheme' }),
     fc.constantFrom('id', 'name', 'constructor', 'a/b (c)', 'Start 2'),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.uniqueArray(text, { maxLength: 5 }), text, fc.array(text), (names, header, cells) => {
       const values = cells.map((cell) => `${cell}§§`);
       const properties = names.map((name) => ({ name, type: 'enum', values, description: header }));

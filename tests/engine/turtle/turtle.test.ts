@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkOntology } from '~/engine/model/check-ontology';
 import { clashesWith, mergeOntology } from '~/engine/model/merge-ontology';
@@ -6,12 +6,12 @@ import { readTurtle } from '~/engine/turtle/read-turtle';
 import { writeTurtle } from '~/engine/turtle/write-turtle';
 import { PEOPLE } from '../../support/documents';
 
-test('any ontology comes back from its Turtle as it was', () => {
+test('any ontology comes back from its Turtle as it was', async () => {
   const name = fc.oneof(
     fc.string({ unit: 'grapheme', minLength: 1 }),
     fc.constantFrom('a.b', 'a', 'b', '"""', '> .', '\\'),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.uniqueArray(name, { minLength: 7, maxLength: 7 }), ([a, b, link, event, id, other, value]) => {
       const choice = { name: other, type: 'enum', required: true, values: [value, id], synonyms: { [value]: [a] } };
       const ontology = {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { PEOPLE, person, team } from '../../support/documents';
@@ -34,7 +34,7 @@ const satellite = (name, parent, more?) => ({ name, parent, columns: ['b', 'a'],
 
 test('the SQL gives what loading one batch at a time would', async () => {
   await fc.assert(
-    fc.asyncProperty(history, options, fc.boolean(), async (months, { expectNullKey, erased, ...settings }, graph) => {
+    fc.property(history, options, fc.boolean(), async (months, { expectNullKey, erased, ...settings }, graph) => {
       const vault = {
         hubs: [
           { node: 'person', load: 'full' },
