@@ -1,12 +1,12 @@
-import { RemixBrowser } from '@remix-run/react';
 import { setNonce } from 'get-nonce';
 import { startTransition } from 'react';
 import { hydrateRoot } from 'react-dom/client';
-import { z } from 'zod';
+import { HydratedRouter } from 'react-router/dom';
+import { config } from 'zod/v4/core';
 import { NonceContext } from './ui/nonce';
 
 // Zod would otherwise try to compile code at run time, which the content security policy forbids.
-z.config({ jitless: true });
+config({ jitless: true });
 
 // Browsers hide the attribute, and keep the property. Dialogs add a style to lock scrolling.
 const nonce = document.querySelector<HTMLElement>('script[nonce]')?.nonce ?? '';
@@ -15,8 +15,9 @@ setNonce(nonce);
 startTransition(() => {
   hydrateRoot(
     document,
-    <NonceContext.Provider value={nonce}>
-      <RemixBrowser />
-    </NonceContext.Provider>,
+    <NonceContext value={nonce}>
+      {/* A transition can put off showing that a navigation is pending, which polling must know. */}
+      <HydratedRouter useTransitions={false} />
+    </NonceContext>,
   );
 });

@@ -1,6 +1,9 @@
 import { ADMIN } from '../../bench/server';
 import { button, copilotOn, expect, goTo, open, test } from './fixtures';
 
+// The other journeys do without animations.
+test.use({ reducedMotion: 'no-preference' });
+
 test('a CSV becomes a graph: set up, ask, apply, save, load, explore', async ({ page, server }) => {
   await test.step('everything needs sign-in, and the printed link creates the administrator once', async () => {
     await open(page, '/ontology');
@@ -39,7 +42,7 @@ test('a CSV becomes a graph: set up, ask, apply, save, load, explore', async ({ 
 
   await test.step('Apply fills the editor, and Save stores mapping, source and batch', async () => {
     await button(copilot.card('Mapping card'), 'Apply').click();
-    await expect(page.getByRole('textbox', { name: 'Column for employee.salary' })).toHaveValue('annual_salary');
+    await expect(page.getByRole('combobox', { name: 'Column for employee.salary' })).toHaveValue('annual_salary');
     await button(page, 'Save').click();
     await expect(button(page, 'Update')).toBeDisabled();
     await expect(copilot.card('Mapping card')).toContainText('Done');
