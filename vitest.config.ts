@@ -2,6 +2,8 @@ import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
 const CLUSTER = ['tests/cluster/*.test.ts'];
+const TRINO = ['tests/trino/*.test.ts'];
+const PACKAGE = ['tests/package/*.test.ts'];
 const SERVERS = ['tests/servers/*.test.ts'];
 /** Random histories, and the scenarios that start a worker for each of many steps. */
 const LONG = [
@@ -18,7 +20,11 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'quick', include: ['tests/**/*.test.ts'], exclude: [...SERVERS, ...LONG, ...CLUSTER] },
+        test: {
+          name: 'quick',
+          include: ['tests/**/*.test.ts'],
+          exclude: [...SERVERS, ...LONG, ...CLUSTER, ...TRINO, ...PACKAGE],
+        },
       },
       { extends: true, test: { name: 'long', include: LONG } },
       { extends: true, test: { name: 'servers', include: SERVERS } },
@@ -32,6 +38,17 @@ export default defineConfig({
           testTimeout: 240_000,
         },
       },
+      // Here each load of the engine's scenarios is repeated on Trino, and must give the same rows.
+      {
+        extends: true,
+        test: {
+          name: 'trino',
+          include: [...TRINO, 'tests/engine/plan/{history,shaping}.test.ts', 'tests/engine/vault/vault.test.ts'],
+          globalSetup: 'tests/support/trino-setup.ts',
+          testTimeout: 300_000,
+        },
+      },
+      { extends: true, test: { name: 'package', include: PACKAGE, testTimeout: 300_000 } },
     ],
     setupFiles: ['tests/support/setup.ts'],
     // Far from UTC, to show any dependence on the machine's zone.

@@ -20,10 +20,12 @@ export interface RunningServer {
   stop(): Promise<void>;
 }
 
+/** An empty `dataFolder` leaves the choice to the server. */
 export async function startServer(
-  options: { dataFolder?: string; args?: string[]; env?: Record<string, string> } = {},
+  options: { program?: string; dataFolder?: string; args?: string[]; env?: Record<string, string> } = {},
 ): Promise<RunningServer> {
   const dataFolder = options.dataFolder ?? (await mkdtemp(join(tmpdir(), 'mapwright-server-')));
+  const { program = 'bin/mapwright.js', args = ['serve'] } = options;
   const env = {
     ...process.env,
     DATABASE_URL: '',
@@ -37,7 +39,7 @@ export async function startServer(
   };
   const child = spawn(
     process.execPath,
-    ['bin/mapwright.js', ...(options.args ?? ['serve']), '--port', '0', '--data', dataFolder],
+    [program, ...args, '--port', '0', ...(dataFolder ? ['--data', dataFolder] : [])],
     { env },
   );
   // A benchmark whose check fails must not leave its server behind.

@@ -19,7 +19,7 @@ export async function signInAs(context, client) {
 
 export const test = base.extend({
   async server({ browserName: _ }, use) {
-    const server = await startServer();
+    const server = await startServer({ program: process.env.SERVER_PROGRAM });
     await use(server);
     await server.stop();
     expect(server.log()).not.toContain('"level":"error"');
