@@ -1,4 +1,6 @@
 import { asRefusal } from '../engine/model/refusal';
+import { Engine } from '../engine/run/engine';
+import { Store } from '../engine/run/store';
 import { runTask, type TaskMessage, type TaskOrder } from '../engine/run/task';
 
 const send = (message: TaskMessage): unknown => process.send?.(message);
@@ -9,9 +11,14 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
 // An orderly exit would wait for a running query.
 process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
 
+// Opened ahead of the first task. Its own folder takes only what DuckDB spills.
+const opened = (async () => Engine.open(new Store({ root: process.argv[2] as string, durable: false })))();
+// The task reports it.
+opened.catch(() => {});
+
 process.on('message', async (order: TaskOrder) => {
   try {
-    const result = await runTask(order, send);
+    const result = await runTask(await opened, order, send);
     send({ type: 'done', result, bytesHeld: process.memoryUsage.rss() });
   } catch (error) {
     const refusal = asRefusal(error);

@@ -1,6 +1,5 @@
 import { type JSONSchema7, jsonSchema, type Schema } from 'ai';
 import { z } from 'zod';
-import { groupBy } from '../engine/model/collections';
 import { parseDocument } from '../engine/model/document';
 import { messagesOf } from '../engine/model/issue';
 
@@ -13,7 +12,7 @@ function flattenEdits(variants: JSONSchema7[]): JSONSchema7 {
     const fields = Object.keys(properties).filter((field) => field !== 'op');
     return `${ops[index]}(${fields.map((field) => (required.includes(field) ? field : `${field}?`)).join(', ')})`;
   });
-  const choices = groupBy(
+  const choices = Map.groupBy(
     variants.flatMap(({ properties = {} }) => Object.entries(properties)),
     ([field]) => field,
   );

@@ -3,7 +3,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { JSONSchema } from 'zod/v4/core';
-import { groupBy } from '~/engine/model/collections';
 import type { Grant } from '~/engine/model/grants';
 import { GRANT_NAMES } from '~/engine/model/grants';
 import { listed } from '~/engine/model/wording';
@@ -103,7 +102,7 @@ export async function openApiDocument(packageRoot: string): Promise<object> {
     servers: [{ url: API_ROOT }],
     security: [{ token: [] }, { session: [] }],
     paths: Object.fromEntries(
-      [...groupBy(ENDPOINTS, ({ path }) => path)].map(([path, endpoints]) => [
+      [...Map.groupBy(ENDPOINTS, ({ path }) => path)].map(([path, endpoints]) => [
         path,
         Object.fromEntries(endpoints.map(describe)),
       ]),

@@ -3,7 +3,6 @@ import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { groupBy } from '../../engine/model/collections';
 import type { PreparerChoice } from '../../engine/model/preparer';
 import { Refusal } from '../../engine/model/refusal';
 import { proposedTimeInName, snapshotTimeInName } from '../../engine/model/source';
@@ -45,7 +44,7 @@ async function toBeAdded(
   if (!replace) return uploads.filter((one) => storedName(one) === undefined);
   // Replacing excludes all that a date has, so its files are sent together, unless it has just those.
   const included = await remote.call<IncludedFile[]>('files', { searchParams: { source } });
-  return [...groupBy(uploads, timeOf)].flatMap(([time, parts]) => {
+  return [...Map.groupBy(uploads, timeOf)].flatMap(([time, parts]) => {
     const stored = included.filter((file) => file.snapshotTime === time).map(({ name }) => name);
     return isDeepStrictEqual(stored.sort(), parts.map(storedName).sort()) ? [] : parts;
   });

@@ -1,6 +1,5 @@
 // Finds the workspace's own names in a sentence, in any spelling and with a typo or so.
 import { distance } from 'fastest-levenshtein';
-import { groupBy } from '../../engine/model/collections';
 import { meaningOf } from '../../engine/suggest/words';
 
 export interface Term {
@@ -45,7 +44,7 @@ export function mentionFinder(terms: readonly Term[]): (text: string) => Mention
       term,
     })),
   );
-  const index = groupBy(spellings, ({ key }) => key);
+  const index = Map.groupBy(spellings, ({ key }) => key);
   const keys = [...index.keys()];
   const termsFor = (words: string[]): Term[] => {
     const typed = words.join('');

@@ -1,6 +1,6 @@
 // Finds what an erasure takes from each file, and can write the tables that replace theirs. It deletes nothing.
 
-import { groupBy, sum } from '../model/collections';
+import { sum } from '../model/collections';
 import type { Place, Subject, Treatment } from '../model/erasure';
 import { isErasureList } from '../model/mapping';
 import type { Project } from '../model/project';
@@ -97,7 +97,10 @@ export async function erase(
   { project, files, subject, doomedIds, texts, writes }: EraseTask,
   onProgress: OnProgress,
 ): Promise<Erased> {
-  const mapped = groupBy(subject ? await mappedMarks(session, project, files, subject) : [], ({ fileId }) => fileId);
+  const mapped = Map.groupBy(
+    subject ? await mappedMarks(session, project, files, subject) : [],
+    ({ fileId }) => fileId,
+  );
   const [fates, places, tables]: [FileErasure[], Erased['elsewhere'], Marked[]] = [[], [], []];
   const replacements: Erased['replacements'] = {};
   for (const [done, file] of files.entries()) {
@@ -133,7 +136,7 @@ export async function erase(
       if (writes && subject && hasMarks) replacements[`${file.id} ${one.table.id}`] = await writeWithout(session, one);
     }
   }
-  const elsewhere = [...groupBy(places, ({ source, column }) => JSON.stringify([source, column])).values()].map(
+  const elsewhere = [...Map.groupBy(places, ({ source, column }) => JSON.stringify([source, column])).values()].map(
     (same) => ({ ...(same[0] as Sighted), rows: sum(same.map(({ rows }) => rows)) }),
   );
   return { files: fates, elsewhere, replacements, ...(await findMentions(session, tables, texts, subject?.key ?? [])) };

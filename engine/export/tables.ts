@@ -2,7 +2,6 @@
 
 import { copyFile, mkdir } from 'node:fs/promises';
 import { join as joinPath } from 'node:path';
-import { groupBy } from '../model/collections';
 import { namesOf } from '../model/ontology';
 import { TABLE_KINDS } from '../model/version';
 import { rejectsAsCsv } from '../query/rejects';
@@ -44,7 +43,7 @@ function csvColumn(column: GraphColumn, safe: typeof spreadsheetSafe): Sql {
 /** One table for all entities, so a key is text: its one part, or a JSON array of several. */
 async function writeSystemEvents(session: Session, excerpt: Excerpt, folder: string, format: Format): Promise<void> {
   const safe = format === 'csv' ? spreadsheetSafe : (text: Sql): Sql => text;
-  for (const [name, events] of groupBy(systemEventsIn(excerpt), (event) => event.name)) {
+  for (const [name, events] of Map.groupBy(systemEventsIn(excerpt), (event) => event.name)) {
     const query = unionAll(
       events.map(({ entity, identity, rows }) => {
         const key =

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { z } from 'zod';
-import { compareText, distinct, groupBy } from '../model/collections';
+import { compareText, distinct } from '../model/collections';
 import { usedColumns } from '../model/column-uses';
 import { FOLDER_SCHEMAS } from '../model/folder';
 import { addDeleted } from '../model/freeze';
@@ -21,7 +21,7 @@ import { type FolderSource, readPreparers, readSource } from './read-source';
 /** A mapping that lists no columns has those of its source's files. */
 function withColumns(mapping: Mapping, source: Source | undefined): Mapping {
   if (mapping.columns.length > 0) return mapping;
-  const found = groupBy(source?.files.flatMap(({ table }) => table.columns) ?? [], ({ name }) => name);
+  const found = Map.groupBy(source?.files.flatMap(({ table }) => table.columns) ?? [], ({ name }) => name);
   const columns = [...found].map(([name, [first]]): Column => ({ name, displayName: first?.header || name }));
   // One that no file has is listed too, so that the check names the file that lacks it.
   const absent = distinct(

@@ -1,5 +1,4 @@
 import Papa from 'papaparse';
-import { groupBy } from '../model/collections';
 import { LIMITS, refuseColumns } from '../model/limits';
 import { Refusal } from '../model/refusal';
 import type { SourceSettings } from '../model/source';
@@ -32,7 +31,7 @@ const parse = (text: string, delimiter: string, newline: TextLayout['newline'], 
 /** The share of rows that split into the commonest number of cells, less a little for each sign of a wrong split. */
 function splitScore(rows: readonly string[][]): number {
   const filled = rows.filter((row) => extent(row) > 0);
-  const widths = groupBy(
+  const widths = Map.groupBy(
     filled.filter((row) => row.length > 1),
     (row) => row.length,
   );

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { appendFile, rm, writeFile } from 'node:fs/promises';
-import { distinct, groupBy } from '../model/collections';
+import { distinct } from '../model/collections';
 import type { Preparation } from '../model/importer';
 import { LIMITS } from '../model/limits';
 import { named, namesOf } from '../model/ontology';
@@ -41,7 +41,7 @@ async function* chunksOf(path: string): AsyncGenerator<Chunk> {
 function layOut(shapesOfChunks: readonly string[][][], keepNames?: boolean): { columns: TableColumn[]; places: Sql } {
   const shapes = distinct(shapesOfChunks.flat().map((keys) => JSON.stringify(keys)));
   const fields = shapes.map((shape) => namedFields(JSON.parse(shape), keepNames));
-  const columns = [...groupBy(fields.flat(), ({ name }) => name).values()].map(([first]) => first as TableColumn);
+  const columns = [...Map.groupBy(fields.flat(), ({ name }) => name).values()].map(([first]) => first as TableColumn);
   if (columns.length > LIMITS.columns)
     throw new Refusal(`The records would have more than ${formatCount(LIMITS.columns)} fields.`);
   const layouts = fields.map((own) => {

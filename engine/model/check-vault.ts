@@ -1,4 +1,4 @@
-import { groupBy, own, repeatedAt } from './collections';
+import { own, repeatedAt } from './collections';
 import { errorAt, type Issue } from './issue';
 import { isEnabled, isErasureList, type Mapping, nodeWithId } from './mapping';
 import { normaliseName } from './names';
@@ -156,7 +156,7 @@ export function checkVaultAmong(mapping: Mapping, others: readonly Mapping[]): I
   if (!mapping.vault) return [];
   const claims = claimsOf(mapping);
   const rivals = isEnabled(mapping) ? others.filter(isEnabled).flatMap(claimsOf) : [];
-  const byTable = groupBy([...rivals, ...claims], ({ table }) => table);
+  const byTable = Map.groupBy([...rivals, ...claims], ({ table }) => table);
   return claims.flatMap((claim) => {
     const sharing = byTable.get(claim.table) ?? [];
     const message = sharing

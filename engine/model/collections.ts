@@ -8,16 +8,6 @@ export function repeatedAt(items: readonly string[]): number[] {
   return items.flatMap((item, index) => (seen.size === seen.add(item).size ? [index] : []));
 }
 
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
-}
-
 /** Reads a record whose keys are people's names for things, "constructor" included. */
 export const own = <T>(record: Record<string, T> | undefined, key: string): T | undefined =>
   record && Object.hasOwn(record, key) ? record[key] : undefined;

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { groupBy } from './collections';
 import { documentObject } from './document';
 import { quoted } from './wording';
 
@@ -72,7 +71,7 @@ export function shortenedHeaders(
         : header;
     return (dropPath ? rest.slice(rest.lastIndexOf('/') + 1) : rest) || header;
   });
-  const alike = groupBy(shortened, (header) => header.toLowerCase());
+  const alike = Map.groupBy(shortened, (header) => header.toLowerCase());
   const [given, taken] = [new Map(earlier), new Set(earlier.map(([, short]) => short.toLowerCase()))];
   return headers.map((header, index) => {
     const short = shortened[index] as string;

@@ -1,7 +1,7 @@
 // Lookup mappings and intermediate properties: what rules and formulas can read besides the graph's own properties.
 import type { LookupShape } from '../formula/check';
 import { referencesIn, renameReferences } from '../formula/references';
-import { distinct, groupBy } from './collections';
+import { distinct } from './collections';
 import { errorAt, type Issue } from './issue';
 import { mappedValues } from './mapped-values';
 import { feedsGraph, fileTypeOf, isEnabled, type Mapping } from './mapping';
@@ -14,12 +14,12 @@ const typedProperties = (values: Record<string, { type: Property['type'] }> = {}
   Object.entries(values).map(([name, { type }]) => ({ name, type }));
 
 const firstOfEach = (properties: readonly Property[]): Property[] =>
-  [...groupBy(properties, ({ name }) => name).values()].map(([first]) => first as Property);
+  [...Map.groupBy(properties, ({ name }) => name).values()].map(([first]) => first as Property);
 
 /** The enabled lookup mappings that each name stands for. A mapping's own name outranks a group's. */
 export function lookupMembers(mappings: readonly Mapping[]): Map<string, Mapping[]> {
   const lookups = mappings.filter((mapping) => isLookup(mapping) && isEnabled(mapping));
-  const groups = groupBy(
+  const groups = Map.groupBy(
     lookups.filter(({ targetGroup }) => targetGroup),
     ({ targetGroup }) => targetGroup as string,
   );
@@ -48,7 +48,7 @@ export const intermediatesOf = (mappings: readonly Mapping[], entity: string): P
   firstOfEach(allIntermediates(mappings, entity));
 
 function retyped(properties: readonly Property[], path: string, whose: string): Issue[] {
-  return [...groupBy(properties, ({ name }) => name)]
+  return [...Map.groupBy(properties, ({ name }) => name)]
     .filter(([, alike]) => distinct(alike.map(({ type }) => type)).length > 1)
     .map(([name]) => errorAt(path, 'type_clash', `The mappings of ${whose} give ${quoted(name)} different types.`));
 }

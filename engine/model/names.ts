@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { distinct, groupBy } from './collections';
+import { distinct } from './collections';
 import { LIMITS } from './limits';
 
 export const nameSchema = z
@@ -71,7 +71,7 @@ export function byNormalisedName<T extends { name: string; formerNames?: string[
 ): Map<string, T> {
   const claims = (namesOf: (element: T) => string[]): [string, T[]][] =>
     [
-      ...groupBy(
+      ...Map.groupBy(
         elements.flatMap((element) => distinct(namesOf(element).map(normaliseName)).map((name) => ({ name, element }))),
         ({ name }) => name,
       ),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { assignFields } from './apply-edits';
-import { distinct, groupBy, own } from './collections';
+import { distinct, own } from './collections';
 import { nameSchema } from './names';
 import {
   EVENT_KINDS,
@@ -162,7 +162,9 @@ function applyToOwner(ontology: Ontology, element: Owner, edit: Extract<Ontology
       if (!property.values?.includes(edit.value))
         throw new Refusal(`${property.name} has no value ${quoted(edit.value)}.`);
       const words = [...(own(property.synonyms, edit.value) ?? []), edit.synonym];
-      const unlike = [...groupBy(words, (word) => word.toLowerCase()).values()].flatMap((alike) => alike.slice(0, 1));
+      const unlike = [...Map.groupBy(words, (word) => word.toLowerCase()).values()].flatMap((alike) =>
+        alike.slice(0, 1),
+      );
       updateProperty(property, { synonyms: { ...property.synonyms, [edit.value]: unlike } });
       break;
     }

@@ -1,5 +1,5 @@
 // Which tables of the vault a mapping feeds, and what their columns are called.
-import { compareText, groupBy } from './collections';
+import { compareText } from './collections';
 import { isEnabled, type Mapping, nodeWithId } from './mapping';
 import { distinctNames, findColumn, ignoringCase, normaliseName } from './names';
 import { named, type Ontology } from './ontology';
@@ -139,7 +139,7 @@ export function vaultShapes(mappings: readonly Mapping[], ontology: Ontology): V
     .filter(isEnabled)
     .toSorted((a, b) => compareText(a.name, b.name))
     .flatMap(claimsOf);
-  return [...groupBy(claims, ({ table }) => table)]
+  return [...Map.groupBy(claims, ({ table }) => table)]
     .map(([name, own]) => {
       const { kind, parents } = own[0] as Claim;
       const columns = distinctNames([...RESERVED, ...ownColumns(own, ontology)], ignoringCase);

@@ -1,6 +1,6 @@
 // Successive batches mostly repeat each other. Each is compared once with the one before it, the differences are
 // stored, and the timeline reads those. A new batch then costs one comparison, however long the history is.
-import { groupBy, sum } from '../model/collections';
+import { sum } from '../model/collections';
 import { any, equalPairs, FALSE, join, known, qualified, type Sql, sql, TRUE, timestamp, unknown } from '../sql/sql';
 import { stored, type Table, table, view } from '../sql/step';
 import { unionAll } from '../sql/union';
@@ -27,7 +27,7 @@ interface Batch extends Span {
 
 /** Batches in a row that each have one date, with no other snapshot between them. */
 function runsOf({ speakers, snapshots }: Stream): Batch[][] {
-  const batches = [...groupBy(speakers, ({ records }) => batchOf(records)).values()].map((own) => ({
+  const batches = [...Map.groupBy(speakers, ({ records }) => batchOf(records)).values()].map((own) => ({
     ...spanOver(own.map(({ records }) => records.extent)),
     speakers: own,
   }));
@@ -138,7 +138,7 @@ export function asChangesOnly(forum: Forum, stream: Stream): Changes | undefined
     run.length > 1 &&
     sum(run.flatMap((batch) => batch.speakers.map(({ records }) => records.extent.rows))) >=
       forum.comparesFrom * run.length;
-  const runs = groupBy(runsOf(stream), pays);
+  const runs = Map.groupBy(runsOf(stream), pays);
   const compared = runs.get(true) ?? [];
   if (compared.length === 0) return undefined;
   const rest = (runs.get(false) ?? []).flat().flatMap((batch) => batch.speakers);

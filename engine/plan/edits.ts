@@ -1,6 +1,5 @@
 // An edit becomes a newer statement of its filled cells, with the date and the expiry of the record that it finds.
 
-import { groupBy } from '../model/collections';
 import { all, equalPairs, join, qualified, type Sql, sql, TRUE } from '../sql/sql';
 import { type Table, table } from '../sql/step';
 import { unionAll } from '../sql/union';
@@ -18,7 +17,7 @@ export function anchoredEdits(forum: Forum, { rows, keyCount }: Anchors): Table 
   const { shape, editors } = forum;
   const key = shape.identity.slice(0, keyCount);
   const anchors = unionAll(rows.map((part) => sql`SELECT ${join(key)}, "at", said_until, delivery FROM ${part}`));
-  const queries = [...groupBy(editors, ({ records }) => records.isDated)].map(([isDated, speakers]) => {
+  const queries = [...Map.groupBy(editors, ({ records }) => records.isDated)].map(([isDated, speakers]) => {
     const finds = all([
       equalPairs(qualified(sql`e`, key), qualified(sql`a`, key)),
       sql`a.delivery < e.delivery`,

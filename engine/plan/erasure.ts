@@ -1,6 +1,5 @@
 // Lists of deleted subjects.
 
-import { groupBy } from '../model/collections';
 import { LIMITS } from '../model/limits';
 import { byNormalisedName, normaliseName } from '../model/names';
 import { type Entity, named, namesOf, type Ontology } from '../model/ontology';
@@ -85,7 +84,7 @@ export function planErasure(lists: readonly ErasureList[], ontology: Ontology): 
       check('key', 'missing_key', unknown(sql`key`), 'The key is blank, so nothing is deleted.'),
     ];
     const rejects = failures(blanks, linesOf(feed));
-    for (const [entity, names] of groupBy(entityNames, (name) => entityCalled(name, list, ontology))) {
+    for (const [entity, names] of Map.groupBy(entityNames, (name) => entityCalled(name, list, ontology))) {
       if (!entity) continue;
       const key = numbered('k', identityOf(entity).length);
       const lines = stored(sql`SELECT "row", key, ${join(aliased(keyOf(entity, feed), 'k'))} FROM ${linesOf(feed)}
@@ -99,7 +98,7 @@ export function planErasure(lists: readonly ErasureList[], ontology: Ontology): 
     }
     rejectsOf.set(feed, rejects);
   }
-  const byEntity = [...groupBy(keys, ({ entity }) => entity)];
+  const byEntity = [...Map.groupBy(keys, ({ entity }) => entity)];
   return {
     rejectsOf,
     erased: new Map(byEntity.map(([entity, own]) => [entity, table(unionAll(own.map(({ rows }) => rows)))])),

@@ -1,7 +1,6 @@
 // Lookups and intermediate properties become ordinary entities and properties, so that the same steps build their
 // timelines. None of them is published.
 
-import { groupBy } from '../model/collections';
 import { intermediatesOf, isLookup, lookupMembers, lookupProperties } from '../model/lookups';
 import { isGiven } from '../model/mapped-values';
 import { feedsGraph, fileTypeOf, type Mapping, type TypedValues, type Value, type Values } from '../model/mapping';
@@ -50,7 +49,7 @@ export function expand(project: Project): Expanded {
     properties: [...entity.properties, ...intermediatesOf(mappings, entity.name)],
   }));
   const entityOf = new Map<Mapping, Entity>();
-  for (const members of groupBy(mappings.filter(isLookup), (mapping) => mapping.targetGroup || mapping).values()) {
+  for (const members of Map.groupBy(mappings.filter(isLookup), (mapping) => mapping.targetGroup || mapping).values()) {
     const entity = lookupEntity(members, entities);
     entities.push(entity);
     for (const member of members) entityOf.set(member, entity);

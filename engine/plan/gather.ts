@@ -1,5 +1,5 @@
 // The step "correct": a topic's statements from all batches, as the corrections leave them.
-import { distinct, groupBy } from '../model/collections';
+import { distinct } from '../model/collections';
 import type { TracedFeed } from '../model/version';
 import { quotient } from '../sql/dialect';
 import { ROWS_PER_FEED } from '../sql/graph-tables';
@@ -43,8 +43,8 @@ export interface Gathered extends Forum {
 /** Each stream's speakers of one batch are neighbours, and later ones have higher numbers. */
 function openForum(topic: Topic): Forum & { speakers: Speaker[] } {
   const { adders, removers, editors } = topic;
-  const batches = [...groupBy(adders, ({ records }) => batchOf(records)).values()];
-  const inOrder = batches.flatMap((batch) => [...groupBy(batch, ({ part }) => part).values()].flat());
+  const batches = [...Map.groupBy(adders, ({ records }) => batchOf(records)).values()];
+  const inOrder = batches.flatMap((batch) => [...Map.groupBy(batch, ({ part }) => part).values()].flat());
   const speakers = [...inOrder, ...removers, ...editors];
   const numbers = new Map(speakers.map((speaker, number) => [speaker, number]));
   const shape = shapeFor(topic.identityCount, topic.properties, speakers);

@@ -1,4 +1,3 @@
-import { groupBy } from '../model/collections';
 import { feedsGraph, type Mapping } from '../model/mapping';
 import type { Ontology } from '../model/ontology';
 import { corrects } from '../model/roles';
@@ -120,8 +119,8 @@ export function planLoad(surveys: Surveys, { only, comparesFrom = COMPARES_FROM 
   const { hits } = searched ? planGraph(castOf(searched), misses, outcome) : graph;
 
   const [keptOf, overridesOf] = [
-    groupBy(cast.parts, ({ feed }) => feed),
-    groupBy(overrides, ({ records }) => records.feed),
+    Map.groupBy(cast.parts, ({ feed }) => feed),
+    Map.groupBy(overrides, ({ records }) => records.feed),
   ];
   const byFeed: FeedFindings[] = [
     ...feeds.filter(isOwn).map((read) => {
@@ -160,8 +159,8 @@ export function planLoad(surveys: Surveys, { only, comparesFrom = COMPARES_FROM 
       return { feed, rejects: [], overridden: [sql`${rowCount + rejectedRows}`], lostSubjects: [] };
     }),
   ];
-  const accounts = [...groupBy(byFeed, ({ feed }) => feed.mapping).values()]
-    .flatMap((own) => [...groupBy(own, ({ feed }) => feed.file).values()].map(oneAccount))
+  const accounts = [...Map.groupBy(byFeed, ({ feed }) => feed.mapping).values()]
+    .flatMap((own) => [...Map.groupBy(own, ({ feed }) => feed.file).values()].map(oneAccount))
     .sort((a, b) => compareFeeds(a.feed, b.feed));
   return { ...graph, ...collectRejects(accounts), accounts, cast };
 }

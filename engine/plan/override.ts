@@ -1,6 +1,6 @@
 // The step "override": drops the records that later ones of the same mapping replace.
 
-import { distinct, groupBy } from '../model/collections';
+import { distinct } from '../model/collections';
 import { type Mapping, overrideOf } from '../model/mapping';
 import { canOverride } from '../model/settings';
 import { timeThenRank } from '../sql/dialect';
@@ -152,7 +152,7 @@ function overrideWithin(mapping: Mapping, parts: readonly MeasuredRecords[]): Ov
 
 /** `parts` are oldest first, and so is the result. */
 export function applyOverrides(parts: readonly MeasuredRecords[]): Overridden[] {
-  const results = [...groupBy(parts, ({ feed }) => feed.mapping)].flatMap(([mapping, own]) =>
+  const results = [...Map.groupBy(parts, ({ feed }) => feed.mapping)].flatMap(([mapping, own]) =>
     overrideWithin(mapping, own),
   );
   const resultFor = new Map(results.map((result) => [result.records, result]));

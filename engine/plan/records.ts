@@ -1,6 +1,5 @@
 // The step "read values": a feed's rows as typed records.
 
-import { groupBy } from '../model/collections';
 import type { Ontology, Property } from '../model/ontology';
 import type { Role } from '../model/roles';
 import { castTo } from '../sql/dialect';
@@ -69,7 +68,7 @@ function readingOf(feed: Feed, field: ColumnField, spelling: Spelling | undefine
 function selectValues(readings: readonly Reading[], passedOn: readonly Sql[], rows: Sql): Table {
   const cell = sql`cell`;
   const groups = [
-    ...groupBy(
+    ...Map.groupBy(
       readings.filter(({ isDear }) => isDear),
       ({ read }) => read(cell).text,
     ).values(),
@@ -92,7 +91,7 @@ function selectValues(readings: readonly Reading[], passedOn: readonly Sql[], ro
 }
 
 export function readRecords(feed: Feed, ontology: Ontology, spellings: readonly Spelling[]): Records {
-  const spellingsOf = groupBy(spellings, ({ column }) => column);
+  const spellingsOf = Map.groupBy(spellings, ({ column }) => column);
   const fields = new Map(columnFieldsOf(feed, ontology).map((field) => [fieldKey(field), field]));
   const readings = [...fields.values()].map((field, index) =>
     readingOf(

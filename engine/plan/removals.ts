@@ -1,5 +1,4 @@
 // Deletes and restatements. Both compare with statements as they were delivered.
-import { groupBy } from '../model/collections';
 import { quotient } from '../sql/dialect';
 import { ROWS_PER_FEED } from '../sql/graph-tables';
 import {
@@ -126,8 +125,8 @@ function strike(forum: Forum, removal: Removal, rows: Table, batchOfRow: Sql): T
 
 export function applyRemovals(forum: Forum, delivered: Table): Removed {
   const { shape, removers } = forum;
-  const alike = [...groupBy(removers, ({ part }) => part).values()].flatMap((stream) => [
-    ...groupBy(stream, ({ records, removes, identity }) =>
+  const alike = [...Map.groupBy(removers, ({ part }) => part).values()].flatMap((stream) => [
+    ...Map.groupBy(stream, ({ records, removes, identity }) =>
       [records.effect, records.isDated, removes, identity.length].join(),
     ).values(),
   ]);

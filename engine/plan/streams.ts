@@ -1,6 +1,6 @@
 // A stream is one node, relation or event of a mapping, across all its batches.
 
-import { distinct, groupBy } from '../model/collections';
+import { distinct } from '../model/collections';
 import { quotient } from '../sql/dialect';
 import { ROWS_PER_FEED } from '../sql/graph-tables';
 import { aliased, join, numbered, type Sql, sql } from '../sql/sql';
@@ -28,8 +28,8 @@ export const endsWithSnapshot = ({ records, hold, expires }: Speaker): boolean =
   isSnapshot(records) && (hold !== HOLDS.NONE || expires);
 
 export function streamsOf({ adders, snapshotsOf }: Topic): Stream[] {
-  const groups = groupBy(distinct(adders.filter(endsWithSnapshot).map(({ records }) => records)), groupOf);
-  return [...groupBy(adders, ({ part }) => part).values()].map((speakers) => {
+  const groups = Map.groupBy(distinct(adders.filter(endsWithSnapshot).map(({ records }) => records)), groupOf);
+  return [...Map.groupBy(adders, ({ part }) => part).values()].map((speakers) => {
     const first = speakers[0] as Speaker;
     const group = endsWithSnapshot(first) ? groups.get(groupOf(first.records)) : undefined;
     return { speakers, snapshots: group && { group, ...snapshotsOf(group) } };
@@ -66,7 +66,7 @@ export function inFull(forum: Forum, { speakers, snapshots }: Stream): Sql {
 
 /** For statements of the given speakers: a number that those from one batch of one mapping share. */
 export function batchOfOrigin({ numberOf }: Pick<Forum, 'numberOf'>, speakers: readonly Speaker[]): Sql {
-  const batches = [...groupBy(speakers, ({ records }) => batchOf(records)).values()];
+  const batches = [...Map.groupBy(speakers, ({ records }) => batchOf(records)).values()];
   const cases = batches.map(
     (own, batch) =>
       sql`WHEN ${quotient(sql`origin`, ROWS_PER_FEED)} IN (${join(own.map((speaker) => sql`${numberOf(speaker)}`))}) THEN ${batch}`,

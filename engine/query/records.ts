@@ -1,5 +1,4 @@
 // A file's records as they came, as they were prepared, and what validation found.
-import { groupBy } from '../model/collections';
 import type { Page, Window } from '../model/paging';
 import type { Locks, RecordFilter, StagedTable } from '../model/table';
 import type { Reject, Validation } from '../model/version';
@@ -68,7 +67,7 @@ export async function readRecordRows(
         WHERE ${isAmongRows(numbers)} AND code NOT IN ('malformed_row', 'transform_failed')
         QUALIFY row_number() OVER (PARTITION BY "row" ORDER BY file_row_number) <= ${MOST_ERRORS} ORDER BY file_row_number`)
     : [];
-  const errors = groupBy(found, ({ row }) => row);
+  const errors = Map.groupBy(found, ({ row }) => row);
   return { total, rows: rows.map((row) => ({ ...row, errors: errors.get(row.row) ?? [] })) };
 }
 

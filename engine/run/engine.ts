@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { Refusal } from '../model/refusal';
+import { sql } from '../sql/sql';
 import { isOutOfMemory, Session } from './session';
 import type { Store } from './store';
 
@@ -18,12 +19,10 @@ export class Engine {
     private readonly memory: { megabytes: number },
   ) {}
 
-  /** `share` is how much of the usual memory it gets. */
-  static async open(store: Store, share = 1): Promise<Engine> {
-    const megabytes = Math.round(MEGABYTES * share);
+  static async open(store: Store): Promise<Engine> {
     const instance = await DuckDBInstance.create(':memory:', {
       autoinstall_known_extensions: 'false',
-      memory_limit: process.env.MAPWRIGHT_MEMORY_LIMIT ?? `${megabytes}MB`,
+      memory_limit: process.env.MAPWRIGHT_MEMORY_LIMIT ?? `${MEGABYTES}MB`,
       threads: String(THREADS),
       // It turns each `IN (…)` into a join, which a wide table has thousands of.
       disabled_optimizers: 'in_clause',
@@ -31,12 +30,17 @@ export class Engine {
     });
     const connection = await instance.connect();
     await connection.run("SET GLOBAL TimeZone = 'UTC'").finally(() => connection.closeSync());
-    return new Engine(instance, store, { megabytes });
+    return new Engine(instance, store, { megabytes: MEGABYTES });
   }
 
   /** The same DuckDB, over another store. */
   over(store: Store): Engine {
     return new Engine(this.instance, store, this.memory);
+  }
+
+  /** Gives it this share of the usual memory, whatever earlier work made room for. */
+  async limitMemory(share: number): Promise<void> {
+    await this.read((session) => this.setMemory(session, Math.round(MEGABYTES * share)));
   }
 
   /** Runs work whose `stored` steps go into the store. */
@@ -53,15 +57,19 @@ export class Engine {
     this.instance.closeSync();
   }
 
+  private async setMemory(session: Session, megabytes: number): Promise<void> {
+    if (process.env.MAPWRIGHT_MEMORY_LIMIT) return;
+    this.memory.megabytes = megabytes;
+    await session.run(sql`SET memory_limit = '${megabytes}MB'`);
+  }
+
   private async inSession<T>(keepsTables: boolean, work: (session: Session) => Promise<T>): Promise<T> {
     const connection = await this.instance.connect();
     const makeRoomFor = async (width: number): Promise<void> => {
       const needed = Math.ceil(width * THREADS * MEGABYTES_PER_COLUMN);
-      if (needed <= this.memory.megabytes || process.env.MAPWRIGHT_MEMORY_LIMIT) return;
-      this.memory.megabytes = needed;
-      await connection.run(`SET memory_limit = '${needed}MB'`);
+      if (needed > this.memory.megabytes) await this.setMemory(session, needed);
     };
-    const session = new Session(connection, this.store, keepsTables, makeRoomFor);
+    const session: Session = new Session(connection, this.store, keepsTables, makeRoomFor);
     try {
       return await work(session);
     } catch (error) {

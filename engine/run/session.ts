@@ -123,13 +123,21 @@ export class Session {
     if (step.kind === 'stored') this.storedIds.add(step.id);
     if (step.kind !== 'given' && !(step.kind === 'stored' && (await this.store.has(tableKey(step.id))))) {
       const query = await ((step.isShared && this.delegate?.(step)) || this.choose(step.query));
-      if (step.kind === 'view') return this.run(sql`CREATE TEMP VIEW ${name} AS ${query}`);
+      if (step.kind === 'view') return this.defineView(name, query);
       if (step.kind === 'table' || !this.keepsTables) return this.run(sql`CREATE TEMP TABLE ${name} AS ${query}`);
       await this.writeTable(step.id, query, { width: step.width });
     }
     const rowNumbers = literal(step.kind === 'given');
-    await this.run(sql`CREATE TEMP VIEW ${name} AS FROM read_parquet(${readablePath(await this.pathOf(tableKey(step.id)))},
-      file_row_number = ${rowNumbers}, hive_partitioning = false)`);
+    const path = readablePath(await this.pathOf(tableKey(step.id)));
+    await this.defineView(
+      name,
+      sql`FROM read_parquet(${path}, file_row_number = ${rowNumbers}, hive_partitioning = false)`,
+    );
+  }
+
+  /** Binding it now would bind all that it reads, again for each view in a chain. */
+  private defineView(name: Sql, query: Sql): Promise<void> {
+    return this.run(sql`CREATE TEMP VIEW ${name} WITH (defer_binding) AS ${query}`);
   }
 
   async choose(query: Sql | Choice): Promise<Sql> {

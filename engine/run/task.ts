@@ -19,7 +19,7 @@ import { writeSortedCopies } from '../query/sorted-copies';
 import type { GraphVersion } from '../query/version';
 import type { ExchangeOptions } from '../trino/exchange';
 import { type Prepared, type PrepareTask, runPrepare, runValidate, type ValidateTask } from './batch-task';
-import { Engine } from './engine';
+import type { Engine } from './engine';
 import { loadProject, type OnProgress } from './load';
 import { Store, type StoreOptions } from './store';
 
@@ -64,13 +64,15 @@ export type TaskMessage =
   | { type: 'fault'; message: string };
 
 export async function runTask(
+  idle: Engine,
   { store, exchange, task }: TaskOrder,
   tell: (message: TaskMessage) => void,
 ): Promise<TaskResults[Task['kind']]> {
   const onProgress: OnProgress = (progress) => tell({ type: 'progress', progress });
+  const engine = idle.over(new Store(store));
   // Staging fills whatever it is given with buffers, and is no faster for it.
-  const engine = await Engine.open(new Store(store), task.kind === 'stage' || task.kind === 'pull' ? 0.7 : 1);
-  const done = engine.write<TaskResults[Task['kind']]>(async (session) => {
+  await engine.limitMemory(task.kind === 'stage' || task.kind === 'pull' ? 0.7 : 1);
+  return engine.write<TaskResults[Task['kind']]>(async (session) => {
     if (task.kind === 'stage') return stageFile(session, task.file);
     if (task.kind === 'pull') return (await import('../pull/pull')).pull(session, task, onProgress);
     if (task.kind === 'erase') return (await import('../erase/erase')).erase(session, task, onProgress);
@@ -87,5 +89,4 @@ export async function runTask(
     const manifest = await load(session, project, { onProgress });
     return { manifest, holds: await findHolds(session, current, { ontology: project.ontology, manifest }) };
   });
-  return done.finally(() => engine.close());
 }

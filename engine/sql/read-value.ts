@@ -1,4 +1,3 @@
-import { groupBy } from '../model/collections';
 import type { Property } from '../model/ontology';
 import type { SourceSettings } from '../model/source';
 import { UNKNOWN_WORDS } from '../model/source';
@@ -32,7 +31,7 @@ function readEnum(text: Sql, { values = [], synonyms = {} }: Property): Sql {
     ...Object.entries(synonyms).flatMap(([value, words]) => words.map((word): [string, string] => [word, value])),
   ];
   // `mw` is neither `mW` nor `MW`: a spelling that fits two values once its case is ignored fits none.
-  const folded = [...groupBy(spellings, ([spelling]) => spelling.toLowerCase())].flatMap(([word, group]) => {
+  const folded = [...Map.groupBy(spellings, ([spelling]) => spelling.toLowerCase())].flatMap(([word, group]) => {
     const [value, ...others] = new Set(group.map(([, meant]) => meant));
     return value === undefined || others.length ? [] : [[word, value] as [string, string]];
   });

@@ -1,5 +1,5 @@
 // Turns suggestions into a mapping, against the ontology as it is or one extended to hold the rest.
-import { groupBy, sum } from '../model/collections';
+import { sum } from '../model/collections';
 import type { MappedNode, Mapping, Relation, Values } from '../model/mapping';
 import { freeName } from '../model/names';
 import { type Entity, named, type Ontology, type Owner, type Property } from '../model/ontology';
@@ -185,7 +185,7 @@ class Automapper {
     const [main] = this.nodes;
     const keys = new Set<ColumnProfile>(this.suggested.outline.references.map(({ key }) => key));
     const left = this.unmapped.filter((column) => this.options.keepsUnfinished || !keys.has(column));
-    for (const [owner, columns] of groupBy(left, (column) => this.targets.get(column)?.owner ?? '')) {
+    for (const [owner, columns] of Map.groupBy(left, (column) => this.targets.get(column)?.owner ?? '')) {
       const entity = named(this.ontology.entities, owner);
       const present = this.nodes.find((node) => node.entity === owner);
       if (entity && present) present.properties = this.placed(entity, columns, present.properties);

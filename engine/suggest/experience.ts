@@ -1,5 +1,4 @@
 // What a workspace knows that a file and an ontology do not say.
-import { groupBy } from '../model/collections';
 import type { Mapping, Values } from '../model/mapping';
 import { findColumn } from '../model/names';
 import { named, type Ontology } from '../model/ontology';
@@ -36,7 +35,7 @@ export function precedentsIn(mappings: readonly Mapping[], { entities }: Ontolog
         .map((precedent) => ({ ...precedent, isReference: true })),
     ];
   });
-  const alike = groupBy(all, ({ mapping: _, ...what }) => JSON.stringify(what));
+  const alike = Map.groupBy(all, ({ mapping: _, ...what }) => JSON.stringify(what));
   return [...alike.values()].map(([newest]) => newest as Precedent);
 }
 

@@ -1,5 +1,4 @@
 // The one matcher: for each column of a table, the properties that it may be, and the one to propose.
-import { groupBy } from '../model/collections';
 import { type Entity, named, namesOf, type Ontology, ownersOf, type Property } from '../model/ontology';
 import { Refusal } from '../model/refusal';
 import type { ColumnProfile } from '../model/table';
@@ -37,7 +36,7 @@ export interface SuggestOptions extends Pick<ClueOptions, 'entity' | 'isStrict'>
 
 function settle(clues: Clues, claimed: Claim<ColumnProfile>[], subject?: Entity): Suggestion[] {
   const claims = doubtingCloseCalls(claimed);
-  const byColumn = groupBy(claims, ({ column }) => column);
+  const byColumn = Map.groupBy(claims, ({ column }) => column);
   const targets = assign(claims);
   const taken = new Set([...targets.values()].map(targetName));
   const spare = (subject?.properties ?? []).filter(({ name }) => !taken.has(`${subject?.name}.${name}`));
@@ -57,7 +56,7 @@ function settle(clues: Clues, claimed: Claim<ColumnProfile>[], subject?: Entity)
         reason: 'Its type fits, and no column has it yet.',
       }));
     const ranked = [...(target ? [target] : []), ...[...others, ...lastResorts].sort((a, b) => b.score - a.score)];
-    const candidates = [...groupBy(ranked, targetName).values()]
+    const candidates = [...Map.groupBy(ranked, targetName).values()]
       .slice(0, CANDIDATES)
       .map(([best]) => best as Candidate);
     return { column, target, candidates };

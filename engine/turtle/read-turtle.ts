@@ -1,6 +1,6 @@
 // Reads OWL or RDFS. A graph here has no subclasses, so each class gets its superclasses' properties and key.
 import type { Term } from 'n3';
-import { distinct, groupBy } from '../model/collections';
+import { distinct } from '../model/collections';
 import { parseDocument, refuseIssues } from '../model/document';
 import { distinctNames, freeName } from '../model/names';
 import { type Ontology, ontologySchema, PROPERTY_TYPES, type Property } from '../model/ontology';
@@ -48,7 +48,7 @@ class Reader {
     this.links = properties.filter(
       (one) => this.classesAt(one, 'rdfs:range').length && this.classesAt(one, 'rdfs:domain').length,
     );
-    const kinds = [...groupBy(classes, (one) => triples.all(one, 'mw:happensTo').length > 0).values(), this.links];
+    const kinds = [...Map.groupBy(classes, (one) => triples.all(one, 'mw:happensTo').length > 0).values(), this.links];
     this.names = new Map(
       kinds.flatMap((owners) =>
         distinctNames(owners.map((one) => this.nameOf(one))).map((name, index) => [(owners[index] as Term).id, name]),
@@ -59,7 +59,7 @@ class Reader {
       ...triples.all(one, 'mw:ofRelationship'),
     ];
     const rest = properties.filter(({ id }) => !this.names.has(id));
-    this.attributes = groupBy(
+    this.attributes = Map.groupBy(
       rest.flatMap((term) => holdersOf(term).map(({ id }) => ({ id, term }))),
       ({ id }) => id,
     );

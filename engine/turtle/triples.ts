@@ -1,5 +1,4 @@
 import { Parser, type Quad, type Term } from 'n3';
-import { groupBy } from '../model/collections';
 import { Refusal } from '../model/refusal';
 import { iri } from './terms';
 
@@ -12,7 +11,7 @@ export class Triples {
 
   constructor(turtle: string) {
     try {
-      this.bySubject = groupBy(
+      this.bySubject = Map.groupBy(
         new Parser({ format: 'Turtle', baseIRI: 'urn:base' }).parse(turtle),
         ({ subject }) => subject.id,
       );

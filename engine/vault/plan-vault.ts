@@ -1,5 +1,5 @@
 // The second plan over a load's selected records.
-import { compareText, groupBy } from '../model/collections';
+import { compareText } from '../model/collections';
 import type { Mapping } from '../model/mapping';
 import { ghostCount, LOAD_COLUMNS, type VaultShape, vaultShapes } from '../model/vault-tables';
 import type { VaultTable } from '../model/version';
@@ -47,7 +47,7 @@ function ghostRows({ kind, columns }: VaultShape, { unknownKey, errorKey }: Hash
 /** `cast` has the graph's records, which say who a deleted subject is. */
 export function planVault({ project, vaultFeeds }: Surveys, cast: Cast): PlannedVaultTable[] {
   const hashing = hashingFor(project.vault);
-  const recordsOf = groupBy(
+  const recordsOf = Map.groupBy(
     vaultFeeds.map((read) => vaultRecords(read, cast, hashing)),
     ({ feed }): Mapping => feed.mapping,
   );

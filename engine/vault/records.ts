@@ -1,5 +1,4 @@
 // A feed's records for the vault, without those of deleted subjects.
-import { groupBy } from '../model/collections';
 import { columnsIn } from '../model/column-uses';
 import type { Value } from '../model/mapping';
 import { columnNamesIn, isLink, type Parent } from '../model/vault-tables';
@@ -46,7 +45,7 @@ export function vaultRecords({ feed, parts }: MeasuredFeed, cast: Cast, hashing:
   const isDeleted = (ids: readonly string[]): Sql =>
     any(records.nodes.filter(({ node }) => ids.includes(node.id)).map((node) => isErased(node, cast, hashing)));
   const subject = mapping.nodes.slice(0, 1).map(({ id }) => id);
-  const readers = groupBy(
+  const readers = Map.groupBy(
     mapping.nodes.flatMap(({ id, properties }) =>
       columnNamesIn(mapping, Object.values(properties).flatMap(columnsIn)).map((name) => ({ id, name })),
     ),

@@ -1,5 +1,5 @@
 // Satellites: a row when what is said of a key changes from one batch to the next.
-import { compareText, groupBy } from '../model/collections';
+import { compareText } from '../model/collections';
 import { columnNamesIn } from '../model/vault-tables';
 import { castTo, isDecimal, joinedInOrder } from '../sql/dialect';
 import { aliased, any, join, numbered, type Sql, sql } from '../sql/sql';
@@ -21,7 +21,7 @@ function batchesOf(
   { keyText }: Hashing,
   columns: readonly string[],
 ): Batch[] {
-  return [...groupBy(shares, ({ records }) => records.feed.file.snapshotTime).values()].map((own) => ({
+  return [...Map.groupBy(shares, ({ records }) => records.feed.file.snapshotTime).values()].map((own) => ({
     loaded: loadColumns(own[0]?.records as VaultRecords),
     hasRecords: any(own.map(({ records }) => sql`EXISTS (SELECT 1 FROM ${records.selected})`)),
     rows: rowByRow(

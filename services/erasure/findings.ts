@@ -2,7 +2,7 @@
 
 import type { Erased, EraseTask, Sighted } from '../../engine/erase/erase';
 import type { ErasableFile } from '../../engine/erase/marks';
-import { distinct, groupBy } from '../../engine/model/collections';
+import { distinct } from '../../engine/model/collections';
 import type { ErasureTarget } from '../../engine/model/erasure';
 import type { Mapping } from '../../engine/model/mapping';
 import { contentId } from '../../engine/sql/step';
@@ -30,8 +30,8 @@ export async function takeStock(tx: Db, workspaceId: string, target: ErasureTarg
     allFilesOf(source).map((file) => ({ ...file, sourceId: source.id, source: source.name })),
   );
   const [placesOf, pinned] = [
-    groupBy(placed, ({ id }) => id),
-    groupBy(
+    Map.groupBy(placed, ({ id }) => id),
+    Map.groupBy(
       (await pinsInUse(tx, workspaceId)).flatMap(({ files }) => files),
       ({ placementId }) => placementId,
     ),

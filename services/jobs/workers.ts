@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { constants, setPriority } from 'node:os';
 import { Refusal } from '../../engine/model/refusal';
@@ -47,6 +48,8 @@ export class Workers {
 
   constructor(
     private readonly script: string,
+    /** Gives each process a folder to spill into. */
+    private readonly spills: Store,
     private readonly trinoUrl?: string,
   ) {
     this.spare = this.spawn();
@@ -92,10 +95,12 @@ export class Workers {
   }
 
   private spawn(): ChildProcess {
-    const child = fork(this.script, { execArgv: [], stdio: ['ignore', 'ignore', 'inherit', 'ipc'] }).on(
+    const folder = this.spills.scratchPath();
+    const child = fork(this.script, [folder], { execArgv: [], stdio: ['ignore', 'ignore', 'inherit', 'ipc'] }).on(
       'error',
       () => {},
     );
+    child.once('exit', () => rmSync(folder, { recursive: true, force: true }));
     // Pages must stay quick while a load takes every core. Set at once, since on Linux only later threads inherit it.
     if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
     return child;

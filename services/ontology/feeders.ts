@@ -1,4 +1,4 @@
-import { distinct, groupBy } from '../../engine/model/collections';
+import { distinct } from '../../engine/model/collections';
 import type { Mapping } from '../../engine/model/mapping';
 import { fedNodes, feedsGraph } from '../../engine/model/mapping';
 import { can, type Scope } from '../access/scope';
@@ -35,7 +35,7 @@ export async function listFeeders(scope: Scope): Promise<[owner: string, feeders
       feeder: { id, name, source, onlyFinds: !fed.includes(owner) },
     }));
   });
-  return [...groupBy(uses, ({ owner }) => owner)].map(([owner, found]) => [
+  return [...Map.groupBy(uses, ({ owner }) => owner)].map(([owner, found]) => [
     owner,
     found.slice(0, MOST_EACH).map(({ feeder }) => feeder),
   ]);

@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { renameCarrier, ruleRenameCarrier } from '../../engine/model/carry-renames';
 import { checkOntology } from '../../engine/model/check-ontology';
-import { groupBy } from '../../engine/model/collections';
 import { diffOntologies } from '../../engine/model/diff-ontology';
 import { refuseIssues } from '../../engine/model/document';
 import { type Consequence, consequencesOf } from '../../engine/model/impact';
@@ -71,7 +70,7 @@ async function recordConsequences(
   consequences: readonly Consequence[],
   ontologyRevision: number,
 ): Promise<void> {
-  for (const [status, group] of groupBy(consequences, (consequence) => consequence.status)) {
+  for (const [status, group] of Map.groupBy(consequences, (consequence) => consequence.status)) {
     await tx.mapping.updateMany({ where: { id: { in: group.map(({ mappingId }) => mappingId) } }, data: { status } });
   }
   const revisions = [];

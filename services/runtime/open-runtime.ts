@@ -96,7 +96,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime & { 
   const engine = await Engine.open(new Store({ root: join(root, SHARED_FOLDER), durable: false }));
   const engineFor = (workspaceId: string): Engine => engine.over(storeOf(workspaceId));
 
-  const workers = new Workers(join(packageRoot, 'build', 'cli', 'worker.js'), options.trinoUrl);
+  const workers = new Workers(join(packageRoot, 'build', 'cli', 'worker.js'), engine.store, options.trinoUrl);
   const handlers: Record<JobKind, JobHandler> = {
     stage: stageJob,
     prepare: prepareJob,

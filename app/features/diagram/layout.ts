@@ -1,6 +1,5 @@
 // Places the shapes that nobody has placed: boxes in ranks along their links, and each field beside the row that it feeds.
 import dagre from '@dagrejs/dagre';
-import { groupBy } from '~/engine/model/collections';
 import type { Point, Positions } from '~/engine/model/positions';
 import { type Box, HEAD_HEIGHT, ROW_HEIGHT, type Shapes, sizeOf } from './shapes';
 
@@ -38,7 +37,7 @@ function withRelationsPlaced({ boxes, wires }: Shapes, given: Positions): Positi
 
 function placeFields({ boxes, wires }: Shapes, positions: Positions): Map<string, Place> {
   const places = new Map<string, Place>();
-  const feeding = groupBy(wires, ({ to, row }) => `${to}\0${row}`);
+  const feeding = Map.groupBy(wires, ({ to, row }) => `${to}\0${row}`);
   for (const { id, rows } of boxes) {
     let free = 0;
     for (const [index, { name }] of rows.entries()) {
@@ -57,7 +56,7 @@ function placeFields({ boxes, wires }: Shapes, positions: Positions): Map<string
 export function layOut(shapes: Shapes, given: Positions, isNarrow = false): Map<string, Place> {
   const positions = withRelationsPlaced(shapes, given);
   const places = placeFields(shapes, positions);
-  const followers = groupBy(places.values(), ({ beside }) => beside);
+  const followers = Map.groupBy(places.values(), ({ beside }) => beside);
   const marginOf = ({ id }: Box): number => (followers.has(id) ? FIELD_REACH : 0);
   const heightOf = (box: Box): number =>
     Math.max(sizeOf(box).height, (followers.get(box.id)?.at(-1)?.y ?? 0) + ROW_HEIGHT);

@@ -4,7 +4,6 @@ import { Link } from 'react-router';
 import { formatTime } from '~/app/ui/format';
 import { Section } from '~/app/ui/page';
 import { useQuery } from '~/app/ui/page-data';
-import { groupBy } from '~/engine/model/collections';
 import type { TimelineEntry, TimelineValue } from '~/engine/query/node-timeline';
 import type { Origin } from '~/engine/query/version';
 import { cellLink, nodeLink } from './links';
@@ -76,7 +75,7 @@ export function NodeTimeline({ entries, hasOlder }: { entries: TimelineEntry[]; 
     <Section title="Timeline">
       <Paper p="md">
         <Timeline bulletSize={12} lineWidth={2}>
-          {[...groupBy(entries, ({ at }) => at)].map(([at, own]) => (
+          {[...Map.groupBy(entries, ({ at }) => at)].map(([at, own]) => (
             <Timeline.Item key={at} title={formatTime(at)} role="group" aria-label={formatTime(at)}>
               <Stack gap={6}>
                 {[...own.entries()].map(([position, entry]) => (

@@ -5,7 +5,6 @@ import { Confirm } from '~/app/ui/confirm';
 import { DataTable } from '~/app/ui/data-table';
 import { Pager } from '~/app/ui/list-controls';
 import { Sentences } from '~/app/ui/messages';
-import { groupBy } from '~/engine/model/collections';
 import { PAGE_SIZE } from '~/engine/model/paging';
 import { STATUSES } from '~/engine/model/status';
 import { counted, listed } from '~/engine/model/wording';
@@ -22,7 +21,7 @@ interface ImpactProps {
 export function ImpactDialog({ preview: { changes, impacts }, ...props }: ImpactProps): ReactElement {
   const [page, setPage] = useState(1);
   const worstFirst = impacts.toSorted((a, b) => STATUSES.indexOf(b.status) - STATUSES.indexOf(a.status));
-  const totals = [...groupBy(impacts, ({ kind }) => kind)].map(([kind, { length }]) => counted(length, kind));
+  const totals = [...Map.groupBy(impacts, ({ kind }) => kind)].map(([kind, { length }]) => counted(length, kind));
   return (
     <Confirm title={`This affects ${listed(totals)}`} action="Save ontology" size="lg" {...props}>
       <Sentences items={changes} shown={5} />

@@ -1,5 +1,5 @@
 import { checkOntology } from '~/engine/model/check-ontology';
-import { distinct, groupBy } from '~/engine/model/collections';
+import { distinct } from '~/engine/model/collections';
 import { EVENT_VERBS } from '~/engine/model/diff-ontology';
 import type { Ontology, Owner } from '~/engine/model/ontology';
 import { counted, listed } from '~/engine/model/wording';
@@ -12,7 +12,7 @@ export const shapeIdOf = ({ id, name }: Owner): string => id ?? name;
 
 export function shapesOfOntology(ontology: Ontology, feedersOf?: (owner: Owner) => Feeder[]): Shapes {
   const { entities, relationships, events } = ontology;
-  const issues = groupBy(checkOntology(ontology), ({ path }) => path.split('.', 2).join('.'));
+  const issues = Map.groupBy(checkOntology(ontology), ({ path }) => path.split('.', 2).join('.'));
   const problemAt = (kind: keyof Ontology, index: number): string | undefined =>
     issues.get(`${kind}.${index}`)?.[0]?.message;
   const ids = new Map(entities.map((entity) => [entity.name, shapeIdOf(entity)]));

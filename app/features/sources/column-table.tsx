@@ -3,7 +3,7 @@ import { type ReactElement, useState } from 'react';
 import { DataTable } from '~/app/ui/data-table';
 import { Pager } from '~/app/ui/list-controls';
 import { Section } from '~/app/ui/page';
-import { distinct, groupBy } from '~/engine/model/collections';
+import { distinct } from '~/engine/model/collections';
 import { columnUses } from '~/engine/model/column-uses';
 import type { Mapping } from '~/engine/model/mapping';
 import { findColumn } from '~/engine/model/names';
@@ -23,7 +23,7 @@ interface ColumnTableProps {
 export function ColumnTable({ columns, mappings, onMap }: ColumnTableProps): ReactElement {
   const [chosen, setChosen] = useState<ReadonlySet<string>>(new Set());
   const [page, setPage] = useState(1);
-  const uses = groupBy(
+  const uses = Map.groupBy(
     mappings.flatMap((mapping) =>
       columnUses(mapping).map((use) => ({ ...use, own: findColumn(mapping.columns, use.column) })),
     ),

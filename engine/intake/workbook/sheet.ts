@@ -1,6 +1,5 @@
 // Writes a sheet as CSV with a line for each of its rows, so that it is laid out and numbered as any other table.
 import { appendFile, writeFile } from 'node:fs/promises';
-import { groupBy } from '../../model/collections';
 import { refuseColumns } from '../../model/limits';
 import { Refusal } from '../../model/refusal';
 import { csvCell } from '../regularise';
@@ -53,7 +52,7 @@ export async function writeSheet(
 ): Promise<SheetFacts> {
   const facts: SheetFacts = { isEmpty: true, typedFractions: new Set(), uncomputed: 0, errors: 0, merges: [] };
   const runs = textRuns();
-  const starting = groupBy(merges, ({ top }) => top);
+  const starting = Map.groupBy(merges, ({ top }) => top);
   let spanning: (Merge & { text: string | undefined })[] = [];
   let [lines, written, row, column, width] = ['', 0, 0, -1, 1];
   let [cells, cell, stored, hasFormula]: [string[], Attributes, string | undefined, boolean] = [

@@ -1,4 +1,3 @@
-import { groupBy } from '../../model/collections';
 import type { Candidate } from './candidate';
 
 /** From here a candidate is proposed. */
@@ -47,7 +46,7 @@ export function assign<C>(claims: readonly Claim<C>[], least = LIKELY): Map<C, C
 
 /** Where a column has two candidates that are nearly as good as each other, neither is as likely as it looks. */
 export function doubtingCloseCalls<C>(claims: readonly Claim<C>[]): Claim<C>[] {
-  return [...groupBy(claims, ({ column }) => column).values()].flatMap((own) => {
+  return [...Map.groupBy(claims, ({ column }) => column).values()].flatMap((own) => {
     const [best, ...rest] = own.toSorted((a, b) => b.candidate.score - a.candidate.score) as [Claim<C>, ...Claim<C>[]];
     const next = rest.find((claim) => slotOf(claim) !== slotOf(best));
     const lead = best.candidate.score - (next?.candidate.score ?? 0);

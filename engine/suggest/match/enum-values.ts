@@ -1,6 +1,6 @@
 // Matches a column's cells to an enum's values.
 import { textLiteral } from '../../formula/tokens';
-import { distinct, groupBy, sum } from '../../model/collections';
+import { distinct, sum } from '../../model/collections';
 import { LIMITS } from '../../model/limits';
 import type { Property } from '../../model/ontology';
 import { UNKNOWN_WORDS } from '../../model/source';
@@ -56,7 +56,7 @@ const WAYS_TO_MEAN: ((cell: Spelled, value: Spelled) => boolean)[] = [
 
 /** Gives a function that finds the one value that a cell can only be short for, or a slip of. */
 export function valueFinder(values: readonly string[]): (cell: string) => string | undefined {
-  const byStart = groupBy(values.map(spelled), ({ letters, marks }) => letters[0] + marks);
+  const byStart = Map.groupBy(values.map(spelled), ({ letters, marks }) => letters[0] + marks);
   return (text) => {
     const cell = spelled(text);
     const alike = (cell.letters && byStart.get(cell.letters[0] + cell.marks)) || [];
@@ -88,7 +88,7 @@ export function matchValues(cells: readonly string[], property: Property): Value
 /** Reads the matched cells as their values, and the rest as they are. */
 export function formulaForValues(column: string, matches: readonly ValueMatch[]): string | undefined {
   const cell = `column(${textLiteral(column)})`;
-  const cases = [...groupBy(matches, ({ value }) => value)].flatMap(([value, group]) => {
+  const cases = [...Map.groupBy(matches, ({ value }) => value)].flatMap(([value, group]) => {
     const cells = group.map((match) => textLiteral(match.cell.toLowerCase())).join(', ');
     return value === null ? [] : `if (isOneOf(lower(${cell}), ${cells})) ${textLiteral(value)} else`;
   });

@@ -1,7 +1,7 @@
 // How close one word is to the words of an ontology.
 import { distance } from 'fastest-levenshtein';
 import { stemmer } from 'stemmer';
-import { distinct, groupBy, memoised } from '../../model/collections';
+import { distinct, memoised } from '../../model/collections';
 import {
   ABBREVIATIONS,
   KINDS,
@@ -33,7 +33,7 @@ const rootOf = (word: string): string => stemmer(canonical([word])[0] ?? word);
 
 function neighboursIn(groups: readonly string[][], keyOf: (word: string) => string): Map<string, string[]> {
   const pairs = groups.flatMap((group) => group.flatMap((a) => group.map((b) => [keyOf(a), keyOf(b)] as const)));
-  const others = groupBy(
+  const others = Map.groupBy(
     pairs.filter(([a, b]) => a !== b),
     ([word]) => word,
   );
@@ -42,7 +42,7 @@ function neighboursIn(groups: readonly string[][], keyOf: (word: string) => stri
 
 const RELATED_ROOTS = neighboursIn(RELATED, rootOf);
 const OPPOSED = neighboursIn(OPPOSITES, String);
-const WIDER = groupBy(
+const WIDER = Map.groupBy(
   KINDS.flatMap(([wider = '', ...kinds]) => kinds.map((kind) => ({ kind: rootOf(kind), wider: rootOf(wider) }))),
   ({ kind }) => kind,
 );
@@ -86,8 +86,8 @@ export class Lexicon {
     const named = new Set(names.flatMap((name) => this.plainWords(name)));
     this.whole = new Set([...EVERYDAY, ...named, ...prose.flatMap((text) => this.plainWords(text))]);
     const words = new Set([...named].flatMap((word) => (EVERYDAY.has(word) ? word : this.parted(word, EVERYDAY))));
-    this.byRoot = groupBy(words, (word) => this.rootOf(word));
-    this.byInitial = groupBy(words, (word) => word[0]);
+    this.byRoot = Map.groupBy(words, (word) => this.rootOf(word));
+    this.byInitial = Map.groupBy(words, (word) => word[0]);
   }
 
   plainWords(text: string): string[] {

@@ -1,5 +1,5 @@
 // Finds the properties that have anything in common with a column, and has each weighed.
-import { distinct, groupBy, memoised } from '../../model/collections';
+import { distinct, memoised } from '../../model/collections';
 import type { Property } from '../../model/ontology';
 import type { Candidate } from './candidate';
 import { type EnumFit, EnumIndex } from './enum-values';
@@ -26,7 +26,7 @@ const initialsOf = (words: readonly string[]): string => words.map(([initial]) =
 function indexBy(targets: readonly Target[], keysOf: (target: Target) => Iterable<string>): Map<string, number[]> {
   const entries = targets.flatMap((target, position) => distinct(keysOf(target)).map((key) => ({ key, position })));
   return new Map(
-    [...groupBy(entries, ({ key }) => key)].map(([key, found]) => [key, found.map(({ position }) => position)]),
+    [...Map.groupBy(entries, ({ key }) => key)].map(([key, found]) => [key, found.map(({ position }) => position)]),
   );
 }
 
@@ -101,7 +101,7 @@ export class Matcher {
       .filter(({ share }) => share > 0)
       .sort((a, b) => b.share - a.share)
       .map(({ target }) => target);
-    const ofEachOwner = [...groupBy(ranked, ({ owner }) => owner).values()].flatMap((own) =>
+    const ofEachOwner = [...Map.groupBy(ranked, ({ owner }) => owner).values()].flatMap((own) =>
       own.slice(0, WEIGHED_PER_OWNER),
     );
     return distinct([...ranked.slice(0, WEIGHED), ...ofEachOwner]);

@@ -1,5 +1,5 @@
 // Which entity a table's rows are.
-import { groupBy, sum } from '../../model/collections';
+import { sum } from '../../model/collections';
 import type { Entity } from '../../model/ontology';
 import { assign, CLEAR, type Claim } from './assign';
 
@@ -17,9 +17,9 @@ export function rankEntities<C>(
   claims: readonly Claim<C>[],
   headStart = (_: Entity): number => 0,
 ): EntityFit[] {
-  const byOwner = groupBy(claims, ({ candidate }) => candidate.owner);
+  const byOwner = Map.groupBy(claims, ({ candidate }) => candidate.owner);
   const placed = entities.map((entity) => ({ entity, pairs: assign(byOwner.get(entity.name) ?? [], 0.4) }));
-  const takers = groupBy(
+  const takers = Map.groupBy(
     placed.flatMap(({ pairs }) => [...pairs]),
     ([column]) => column,
   );

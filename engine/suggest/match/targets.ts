@@ -1,5 +1,4 @@
 // An ontology's properties, as the words that the matcher compares.
-import { groupBy } from '../../model/collections';
 import type { Property } from '../../model/ontology';
 import { SLIGHT } from '../vocabulary';
 import { lettersOf } from '../words';
@@ -43,7 +42,7 @@ export function readTargets(
   precedents: readonly Precedent[],
 ): { lexicon: Lexicon; targets: Target[] } {
   const properties = owners.flatMap((owner) => owner.properties);
-  const before = groupBy(precedents, ({ owner, property }) => `${owner}\0${property}`);
+  const before = Map.groupBy(precedents, ({ owner, property }) => `${owner}\0${property}`);
   const namesOf = ({ name, formerNames = [] }: Property): string[] => [name, ...formerNames];
   const lexicon = new Lexicon(
     [...owners.map(({ name }) => name), ...properties.flatMap(namesOf), ...precedents.map(({ header }) => header)],

@@ -1,5 +1,5 @@
 import { checkMapping } from '~/engine/model/check-mapping';
-import { distinct, groupBy, own } from '~/engine/model/collections';
+import { distinct, own } from '~/engine/model/collections';
 import { columnsIn } from '~/engine/model/column-uses';
 import { errorsOf, type Issue } from '~/engine/model/issue';
 import type { Mapping } from '~/engine/model/mapping';
@@ -38,7 +38,7 @@ function boxOf({ id, kind, title, subtitle, path, owner, values, needs }: Part, 
 
 /** `loose` are the columns that are on the canvas though nothing reads them. */
 export function shapesOfMapping(mapping: Mapping, ontology: Ontology, loose: readonly string[] = []): Shapes {
-  const issues = groupBy(errorsOf(checkMapping(mapping, ontology)), ({ path }) => path.split('.', 2).join('.'));
+  const issues = Map.groupBy(errorsOf(checkMapping(mapping, ontology)), ({ path }) => path.split('.', 2).join('.'));
   const parts = partsOf(mapping, ontology);
   const ids = new Set(parts.map(({ id }) => id));
   const [boxes, wires]: [Box[], Wire[]] = [[], []];
