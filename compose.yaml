@@ -10,6 +10,7 @@ x-mapwright: &mapwright
     STORE_URL: ${STORE_URL:?}
     MAPWRIGHT_SECRET: ${MAPWRIGHT_SECRET:?}
     MAPWRIGHT_URL:
+    TRINO_URL:
     AWS_ACCESS_KEY_ID:
     AWS_SECRET_ACCESS_KEY:
     AWS_REGION:
@@ -29,7 +30,7 @@ services:
       replicas: 2
 
   postgres:
-    image: postgres:17
+    image: postgres:18
     restart: unless-stopped
     environment:
       POSTGRES_USER: mapwright
@@ -39,7 +40,7 @@ services:
       interval: 2s
       retries: 30
     volumes:
-      - postgres:/var/lib/postgresql/data
+      - postgres:/var/lib/postgresql
 
 volumes:
   postgres:

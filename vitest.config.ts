@@ -11,7 +11,7 @@ const LONG = [
   'tests/services/{erasure,loads,pulls,records,rules,sorted-copies,versions}.test.ts',
   'tests/cli/{project,resaved}.test.ts',
   'tests/app/{api,oidc,operating}.test.ts',
-  'tests/{durability,releases}/*.test.ts',
+  'tests/{docs,durability,releases}/*.test.ts',
 ];
 
 export default defineConfig({
