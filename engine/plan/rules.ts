@@ -144,7 +144,7 @@ function compute(
   const around: Surroundings = { settings: {}, lookUp: joins.lookUp, property: (name) => sheet.column(name) };
   const { result, isText, mayBePadded, read } = compileFor(property, typed, around);
   const unread = unreadTextIn(typed, around);
-  const results = rowByRow(
+  const results = view(
     sql`SELECT *, ${duckDbOnly(read(sql`result`))} AS computed FROM (SELECT *, ${onlyIf(unread ? unknown(unread) : TRUE, mayBePadded ? trimmed(result) : result)} AS result FROM ${joins.rows})`,
   );
   const isMisfit = any([
@@ -152,8 +152,11 @@ function compute(
     unread ? known(unread) : FALSE,
   ]);
   return {
-    versions: view(sql`SELECT ${sheet.select(flagged, [[rule.property, sql`computed`, TRUE]])} FROM ${results}`),
-    misfits: countMisfits(rule, results, isMisfit === FALSE ? FALSE : duckDbOnly(isMisfit)),
+    // On DuckDB too, so that rules in a row take one trip.
+    versions: rowByRow(
+      duckDbOnly(sql`SELECT ${sheet.select(flagged, [[rule.property, sql`computed`, TRUE]])} FROM ${results}`),
+    ),
+    misfits: countMisfits(rule, results, isMisfit),
   };
 }
 

@@ -3,9 +3,11 @@
 import { createReadStream } from 'node:fs';
 import type { Readable } from 'node:stream';
 import {
+  AbortMultipartUploadCommand,
   DeleteObjectCommand,
   GetObjectCommand,
   HeadObjectCommand,
+  ListMultipartUploadsCommand,
   NotFound,
   paginateListObjectsV2,
   S3Client,
@@ -78,6 +80,16 @@ export class Bucket {
       this.refuse(error as Error);
     }
     return found;
+  }
+
+  /** A large write that was cut off leaves its parts, which no listing of objects shows. */
+  async abortWrites(folder = ''): Promise<void> {
+    const { Bucket } = this;
+    const listing = new ListMultipartUploadsCommand({ Bucket, Prefix: this.prefix + folder });
+    const { Uploads = [], IsTruncated } = await client.send(listing).catch(this.refuse);
+    for (const { Key, UploadId } of Uploads)
+      await client.send(new AbortMultipartUploadCommand({ Bucket, Key, UploadId })).catch(this.refuse);
+    if (IsTruncated && Uploads.length) await this.abortWrites(folder);
   }
 
   urlOf(key: string): string {

@@ -128,6 +128,11 @@ export class Store {
       );
   }
 
+  /** Only while nothing else writes to it. */
+  async abortWrites(): Promise<void> {
+    await (await this.bucket())?.abortWrites();
+  }
+
   private async bucket(): Promise<Bucket | undefined> {
     const { bucket } = this.options;
     return bucket === undefined ? undefined : new (await import('./bucket')).Bucket(bucket);

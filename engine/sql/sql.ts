@@ -62,7 +62,10 @@ export const duckDbOnly = (fragment: Sql): Sql => ({ ...fragment, trino: null })
 
 export function identifier(name: string): Sql {
   if (!name || name.includes('\0')) throw new Error('An SQL name cannot be empty or hold a NUL');
-  return { text: `"${name.replaceAll('"', '""')}"`, needs: [] };
+  const text = `"${name.replaceAll('"', '""')}"`;
+  // Trino folds case in ways of its own: it cannot find `İl`, and takes `sıra` for `sira`.
+  const inAscii = text.replace(/[^ -~]|%/g, (char) => `%${char.charCodeAt(0)};`);
+  return inAscii === text ? { text, needs: [] } : { text, trino: inAscii, needs: [] };
 }
 
 export function literal(value: string | boolean | null): Sql {

@@ -1,4 +1,5 @@
 // Trino's client protocol. Its makers' library has no time limit, does not retry, and hides a query's progress.
+import { unescape as unescaped } from 'node:querystring';
 import got, { type Got, HTTPError } from 'got';
 import { Refusal } from '../model/refusal';
 
@@ -41,12 +42,13 @@ export class Trino {
   private readonly http: Got;
 
   /** `address` is `TRINO_URL`. */
-  constructor(address: string) {
+  constructor(address: string, signal?: AbortSignal) {
     const { origin, pathname, username, password } = new URL(address);
-    const user = decodeURIComponent(username) || 'mapwright';
-    const login = Buffer.from(`${user}:${decodeURIComponent(password)}`).toString('base64');
+    const user = unescaped(username) || 'mapwright';
+    const login = Buffer.from(`${user}:${unescaped(password)}`).toString('base64');
     this.origin = origin;
     this.http = got.extend({
+      signal,
       headers: {
         'x-trino-user': user,
         'x-trino-catalog': pathname.slice(1),

@@ -1,7 +1,7 @@
 // Where one load and Trino leave tables for each other: a folder in the bucket, and a schema that names its contents.
 import { inChunks } from '../model/collections';
 import { isRefusal, Refusal } from '../model/refusal';
-import { Bucket } from '../run/bucket';
+import { Bucket, type StoredObject } from '../run/bucket';
 import { identifier, literal, type Sql, sql, trinoTextOf } from '../sql/sql';
 import { contentId } from '../sql/step';
 import { type Answer, Trino } from './client';
@@ -10,7 +10,7 @@ export interface ExchangeOptions {
   trinoUrl: string;
   /** The store's. */
   bucket: string;
-  /** A UUID, which tells this load from the store's others. */
+  /** A UUID of version 7, so that the store's earlier loads have lower ones. */
   run: string;
 }
 
@@ -21,10 +21,13 @@ export interface ExchangeTable {
 }
 
 const FOLDER = 'exchange/';
+/** A busy cluster may queue even a DROP, and a load that has ended should not wait for that. */
+const CLEARING_MS = 20_000;
 
 export class Exchange {
   private readonly bucket: Bucket;
-  private readonly trino: Trino;
+  private trino: Trino;
+  private readonly trinoUrl: string;
   /** Of all the store's schemas. */
   private readonly prefix: string;
   private readonly schema: string;
@@ -38,6 +41,7 @@ export class Exchange {
     private readonly onQuery?: (nextUri: string) => void,
   ) {
     this.bucket = new Bucket(bucket);
+    this.trinoUrl = trinoUrl;
     this.trino = new Trino(trinoUrl);
     this.prefix = `mapwright_${contentId(bucket).slice(0, 12)}_`;
     this.schema = this.prefix + run.replaceAll('-', '');
@@ -51,11 +55,19 @@ export class Exchange {
     });
   }
 
-  /** A store has one load at a time, so what is there already was left by a worker that died, or a cluster that was away. */
+  /** A store has one load at a time, so what earlier ones have there was left by a dead worker, or a cluster that was away. */
   async open(): Promise<void> {
-    const { rows } = await this.run(sql`SHOW SCHEMAS LIKE ${literal(`${this.prefix}%`)}`);
-    for (const [schema] of rows) await this.drop(String(schema));
-    await this.empty(FOLDER);
+    for (const schema of await this.texts(sql`SHOW SCHEMAS LIKE ${literal(`${this.prefix}%`)}`)) {
+      if (schema >= this.schema) continue;
+      const running = await this.texts(sql`SELECT query_id FROM system.runtime.queries
+        WHERE state NOT IN ('FINISHED', 'FAILED') AND starts_with(query, ${literal(`CREATE TABLE "${schema}"`)})`);
+      // One may end by itself meanwhile.
+      await Promise.allSettled(
+        running.map((id) => this.run(sql`CALL system.runtime.kill_query(query_id => ${literal(id)})`)),
+      );
+      await this.drop(schema);
+    }
+    await this.remove((await this.bucket.list(FOLDER)).filter(({ key }) => key < this.folder));
     await this.run(sql`CREATE SCHEMA ${identifier(this.schema)}`);
   }
 
@@ -89,18 +101,26 @@ export class Exchange {
   /** Stops the last statement, and removes the load's tables. What cannot be reached now is left to the next load. */
   async clear(lastQuery?: string): Promise<void> {
     const unlessAway = (error: unknown): unknown => isRefusal(error) || Promise.reject(error);
+    this.trino = new Trino(this.trinoUrl, AbortSignal.timeout(CLEARING_MS));
     await (lastQuery ? this.trino.cancel(lastQuery) : Promise.resolve())
       .then(() => this.drop(this.schema))
       .catch(unlessAway);
-    await this.empty(this.folder).catch(unlessAway);
+    await this.bucket
+      .list(this.folder)
+      .then((objects) => this.remove(objects))
+      .then(() => this.bucket.abortWrites(this.folder))
+      .catch(unlessAway);
+  }
+
+  private async texts(query: Sql): Promise<string[]> {
+    return (await this.run(query)).rows.map(([cell]) => String(cell));
   }
 
   private async drop(schema: string): Promise<void> {
     await this.run(sql`DROP SCHEMA IF EXISTS ${identifier(schema)} CASCADE`);
   }
 
-  private async empty(folder: string): Promise<void> {
-    for (const some of inChunks(await this.bucket.list(folder), 16))
-      await Promise.all(some.map(({ key }) => this.bucket.remove(key)));
+  private async remove(objects: readonly StoredObject[]): Promise<void> {
+    for (const some of inChunks(objects, 16)) await Promise.all(some.map(({ key }) => this.bucket.remove(key)));
   }
 }

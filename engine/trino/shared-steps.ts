@@ -14,9 +14,10 @@ interface Relation {
   name: Sql;
   columns: Column[];
   query: Sql;
-  reads: Relation[];
-  /** How many tables it scans once all that it reads is inlined. */
-  scans: number;
+  /** The names of other entries. */
+  reads: string[];
+  /** Once all that it reads is inlined: one for each table that it scans, and for each 20,000 characters. */
+  weight: number;
 }
 
 interface Written extends Relation {
@@ -24,8 +25,8 @@ interface Written extends Relation {
   rows: number;
 }
 
-/** Trino inlines a view wherever it is read, and refuses a plan of over 150 stages. A larger view is written down. */
-const MOST_SCANS = 12;
+/** Trino inlines a view wherever it is read, and refuses over 150 stages or a million characters. So heavy ones are written down. */
+const [HEAVIEST_VIEW, HEAVIEST_QUERY, CHARACTERS_A_WEIGHT] = [12, 40, 20_000];
 const ATTEMPTS = 3;
 
 function withClause(relations: Iterable<Relation>, queryOf: (relation: Relation) => Sql, query: Sql): Sql {
@@ -33,14 +34,15 @@ function withClause(relations: Iterable<Relation>, queryOf: (relation: Relation)
   return entries.length ? sql`WITH ${join(entries)} SELECT * FROM (${query})` : query;
 }
 
-/** Each after all that it reads. */
-function inOrder(relations: readonly Relation[], found = new Set<Relation>()): Set<Relation> {
-  for (const relation of relations) if (!found.has(relation)) inOrder(relation.reads, found).add(relation);
-  return found;
-}
+const otherBucket = (): Refusal =>
+  new Refusal(
+    'Trino and Mapwright do not see the same files. Give both the same bucket, on the same server.',
+    'unavailable',
+  );
 
 export class SharedSteps {
   private readonly relations = new Map<string, Relation>();
+  private sharesBucket = false;
   private opened?: Promise<void>;
 
   constructor(
@@ -59,7 +61,7 @@ export class SharedSteps {
     for (const key of keys) paths.push(readablePath(await this.session.pathOf(key)));
     const files = sql`read_parquet([${join(paths)}], hive_partitioning = false)`;
     if (paths.length === 0 || (await this.session.value<number>(sql`SELECT count(*) FROM ${files}`)) !== rows)
-      throw new Refusal('The bucket lacks rows that Trino wrote. Do both use the same one?', 'unavailable');
+      throw otherBucket();
     const read = ({ name, type, fromTrino }: Column, slot: Sql): Sql =>
       sql`CAST(${crossing(slot, fromTrino)} AS ${type}) AS ${name}`;
     return sql`SELECT ${eachColumn(columns, read)} FROM ${files}`;
@@ -73,23 +75,36 @@ export class SharedSteps {
     if (known) return known;
     if (step.kind === 'given' || step.kind === 'stored' || !step.isShared) return this.sent(step);
     const relation = await this.inlined(step);
-    return step.kind === 'table' || relation.scans > MOST_SCANS ? this.written(relation) : relation;
+    return step.kind === 'table' || relation.weight > HEAVIEST_VIEW ? this.written(relation) : relation;
   }
 
   private async inlined(step: QueryStep): Promise<Relation> {
     const query = await this.session.choose(step.query);
-    const reads: Relation[] = [];
-    for (const need of query.needs) reads.push(await this.relationOf(need));
-    const { text } = withClause(new Set(reads), ({ columns }) => noRowsOf(columns), query);
+    const reads = new Map<string, Relation>();
+    for (const need of query.needs) reads.set(stepName(need).text, await this.relationOf(need));
+    const weight = (): number =>
+      query.text.length / CHARACTERS_A_WEIGHT +
+      sum([...reads].map(([name, read]) => read.weight * (query.text.split(name).length - 1)));
+    for (const [name, read] of [...reads].sort(([, a], [, b]) => b.weight - a.weight))
+      if (read.weight > 1 && weight() > HEAVIEST_QUERY) reads.set(name, await this.written(read));
+
+    const { text } = withClause(reads.values(), ({ columns }) => noRowsOf(columns), query);
     const columns = columnsOf(await this.session.rows<Described>({ text: `DESCRIBE ${text}`, needs: [] }));
     const typed = eachColumn(columns, ({ name, type }) => sql`CAST(${name} AS ${type}) AS ${name}`);
     return this.remember({
       name: stepName(step),
       columns,
       query: sql`SELECT ${typed} FROM (${query})`,
-      reads,
-      scans: sum([...new Set(reads)].map(({ name, scans }) => scans * (query.text.split(name.text).length - 1))),
+      reads: [...reads.keys()],
+      weight: weight(),
     });
+  }
+
+  /** Each after all that it reads. */
+  private inOrder(names: readonly string[], found = new Set<Relation>()): Set<Relation> {
+    for (const relation of names.map((name) => this.relations.get(name) as Relation))
+      if (!found.has(relation)) this.inOrder(relation.reads, found).add(relation);
+    return found;
   }
 
   private async written(relation: Relation, attempt = 1): Promise<Written> {
@@ -97,7 +112,7 @@ export class SharedSteps {
     const table = await this.newTable();
     const slots = eachColumn(relation.columns, (_, slot) => slot);
     const statement = sql`CREATE TABLE ${table.name} (${slots}) WITH (format = 'PARQUET', external_location = ${table.location})
-      AS ${withClause(inOrder(relation.reads), ({ query }) => query, relation.query)}`;
+      AS ${withClause(this.inOrder(relation.reads), ({ query }) => query, relation.query)}`;
     try {
       const again = attempt > 1 ? ' again, after it lost a node' : '';
       const { written } = await this.exchange.run(statement, (percent) =>
@@ -129,6 +144,9 @@ export class SharedSteps {
           sql`CREATE TABLE ${table.name} (${eachColumn(columns, ({ type }, slot) => sql`${slot} ${type}`)})
             WITH (format = 'PARQUET', external_location = ${table.location})`,
         );
+        // Trino takes a folder that it cannot see for an empty table, and what follows from that would be stored.
+        this.sharesBucket ||= (await exchange.run(sql`SELECT count(*) FROM ${table.name}`)).rows[0]?.[0] === count;
+        if (!this.sharesBucket) throw otherBucket();
       }
       return this.remember(asTable({ name: stepName(step), columns }, table.name, count));
     } finally {
@@ -153,5 +171,5 @@ export class SharedSteps {
 function asTable({ name, columns }: Pick<Relation, 'name' | 'columns'>, table: Sql, rows: number): Relation {
   const renamed = eachColumn(columns, (column, slot) => sql`${slot} AS ${column.name}`);
   const query = rows ? sql`SELECT ${renamed} FROM ${table}` : noRowsOf(columns);
-  return { name, columns, query, reads: [], scans: Math.min(rows, 1) };
+  return { name, columns, query, reads: [], weight: Math.min(rows, 1) };
 }

@@ -224,6 +224,7 @@ export const eraseJob: JobHandler = async (job, db, runTask, store) => {
   const outcome = 'outcome' in order ? order.outcome : await replaceAll(job, order, db, runTask);
   try {
     await removeUnnamedFiles(db, job.workspaceId, store);
+    await store.abortWrites();
     await compact(db);
   } catch (error) {
     throw new Refusal(

@@ -1,5 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
+import { randomUUIDv7 } from 'node:crypto';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
@@ -66,7 +66,7 @@ export class Workers {
     const { bucket } = store.options;
     const exchange =
       task.kind === 'load' && this.trinoUrl && bucket
-        ? { trinoUrl: this.trinoUrl, bucket, run: randomUUID() }
+        ? { trinoUrl: this.trinoUrl, bucket, run: randomUUIDv7() }
         : undefined;
     const scratch = store.scratchPath();
     let lastQuery: string | undefined;

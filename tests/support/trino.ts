@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { randomUUID, randomUUIDv7 } from 'node:crypto';
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, inject } from 'vitest';
@@ -44,7 +44,7 @@ export async function comparingWith(engine, root) {
       await copyFile(join(engine.store.options.root, tableKey(table.id)), path);
       await store.keep(path, tableKey(table.id));
     }
-    const exchange = { trinoUrl: inject('trinoUrl'), bucket, run: randomUUID() };
+    const exchange = { trinoUrl: inject('trinoUrl'), bucket, run: randomUUIDv7() };
     const manifest = await engine
       .over(store)
       .write((session) => loadingWith(exchange)(session, project, options))

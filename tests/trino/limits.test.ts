@@ -12,7 +12,16 @@ const thing = (...names) => ({ id: 'thing', entity: 'Thing', properties: reading
 const dayAfter = (days) => new Date(Date.UTC(1990, 0, 1 + days)).toISOString().slice(0, 10);
 
 test('old dates, microseconds, lists, odd names and letters, and a number as a lookup’s key', async () => {
-  const types = { born: 'date', seen: 'datetime', tags: 'list', size: 'number', 'Order "by", 1': 'text' };
+  const types = {
+    born: 'date',
+    seen: 'datetime',
+    tags: 'list',
+    size: 'number',
+    'Order "by", 1': 'text',
+    İl: 'text',
+    sıra: 'text',
+    sira: 'text',
+  };
   const names = ['born', 'seen', 'tags', 'size'];
   const header = `id,${names}`;
   const { current, vault } = await load(
@@ -86,9 +95,18 @@ test('a table of 300 columns', async () => {
   expect(history('A', 'p299')).toEqual(['2024-01-01..2024-02-01 x', '2024-02-01.. y']);
 });
 
-test('more batches than Trino takes in one query', async () => {
-  const files = Array.from({ length: 152 }, (_, day) => [`${dayAfter(day)}.csv`, csv('id,job', `A,${day >> 6}`)]);
-  const { history } = await load({ hr: [{ fileType: 'temporal', nodes: [person('job')] }, Object.fromEntries(files)] });
+test('more batches than Trino takes in one query, of one mapping and of many', async () => {
+  const feed = (first, count) => [
+    { nodes: [person('job')] },
+    Object.fromEntries(
+      Array.from({ length: count }, (_, day) => [
+        `${dayAfter(first + day)}.csv`,
+        csv('id,job', `A,${(first + day) >> 6}`),
+      ]),
+    ),
+  ];
+  const many = Array.from({ length: 13 }, (_, index) => [`hr${index}`, feed(index * 11, 11)]);
+  const { history } = await load({ ...Object.fromEntries(many), long: feed(143, 20) });
   expect(history('A', 'job')).toHaveLength(3);
 });
 
