@@ -32,7 +32,10 @@ const namesIn = (columns: readonly Column[], alias = ''): string =>
 const declared = ({ name, type }: Column): string => `${quote(name)} ${type}`;
 const viewOf = (table: string): string => fitted(`v_${table}`);
 
-export const isSameColumn = (a: Column, b?: Column): boolean => a.name === b?.name && a.type === b.type;
+const isSameColumn = (a: Column, b?: Column): boolean => a.name === b?.name && a.type === b.type;
+
+export const areSameColumns = (a: readonly Column[], b: readonly Column[]): boolean =>
+  a.length === b.length && a.every((column, index) => isSameColumn(column, b[index]));
 
 export class PostgresSchema {
   constructor(
@@ -91,7 +94,8 @@ export class PostgresSchema {
       ...lacking(columns, table.columns).map(({ name }) => `DROP COLUMN ${quote(name)}`),
       ...lacking(table.columns, columns).map((column) => `ADD COLUMN ${declared(column)}`),
     ];
-    if (changes.length && hasView(table)) await this.dropView(table.name);
+    // A view cannot be replaced by one that has its columns in another order.
+    if (hasView(table) && !areSameColumns(columns, table.columns)) await this.dropView(table.name);
     if (changes.length) await this.query(`ALTER TABLE ${this.nameOf(table.name)} ${changes.join(', ')}`);
     await this.createView(table, 'CREATE OR REPLACE');
     return removed;

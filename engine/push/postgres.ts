@@ -9,7 +9,7 @@ import { tableKey } from '../run/store';
 import { type Sql, sql } from '../sql/sql';
 import { given } from '../sql/step';
 import type { Deliver } from './delivery';
-import { type Delivered, isSameColumn, PostgresSchema } from './postgres-schema';
+import { areSameColumns, type Delivered, PostgresSchema } from './postgres-schema';
 import { changesFrom, type PostgresTable, postgresTables } from './postgres-tables';
 
 interface Shipment {
@@ -31,11 +31,7 @@ async function compare(
   before: Delivered,
 ): Promise<Pick<Shipment, 'changes' | 'overwrites'>> {
   const { name, columns, tableId } = table;
-  if (
-    columns.length !== before.columns.length ||
-    !columns.every((column, index) => isSameColumn(column, before.columns[index]))
-  )
-    return { overwrites: `${name} would get other columns.` };
+  if (!areSameColumns(columns, before.columns)) return { overwrites: `${name} would get other columns.` };
   if ((await target.count(name)) !== before.rows) return { overwrites: `${name} was changed there by someone else.` };
   if (tableId === before.tableId) return { changes: {} };
   if (!(await session.store.has(tableKey(before.tableId))))

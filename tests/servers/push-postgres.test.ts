@@ -122,6 +122,25 @@ test('other columns and dropped tables are held too; a rebuild keeps the views o
   expect(await lines('SELECT count(city) FROM node_person')).toEqual(['0']);
 });
 
+test('a satellite whose columns change places can be rebuilt', async () => {
+  const { push, lines, load, scope, draftOf, mappingId } = await withStaff();
+  const loadWith = async (columns) => {
+    const draft = await draftOf(mappingId);
+    const vault = { ...draft.mapping.vault, satellites: [{ name: 'hr', parent: 'person', columns }] };
+    await saveMapping(scope, {
+      ...draft,
+      mapping: applyEdits(draft.mapping, [{ op: 'set_vault', vault }]),
+      cardIds: [],
+    });
+    await load();
+  };
+  await loadWith(['name', 'team']);
+  await push();
+  await loadWith(['team', 'name']);
+  expect(await push({ rebuildsWith: 3 })).toMatchObject({ has: 3 });
+  expect(await lines("SELECT name, team FROM v_sat_person_hr WHERE record_source = 'hr'")).toEqual(['Al X', 'Bo X']);
+});
+
 test('a push that fails near its end leaves nothing of itself', async () => {
   const { push, run, lines, addFile, load } = await withStaff();
   await push();
