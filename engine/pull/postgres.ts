@@ -21,7 +21,8 @@ async function relationIn(client: pg.Client, { reads, text }: DatabaseConnection
 
 async function* rowsOf(client: pg.Client, connection: DatabaseConnection, since?: string): ReturnType<Origin<never>> {
   await client.connect();
-  await client.query(`BEGIN READ ONLY; SET LOCAL statement_timeout = '1h'`);
+  // Floats are rounded to 15 digits where extra_float_digits is 0, as it is by default before PostgreSQL 12.
+  await client.query(`BEGIN READ ONLY; SET LOCAL statement_timeout = '1h'; SET LOCAL extra_float_digits = 3`);
   const from = `${await relationIn(client, connection)} AS pulled_row`;
   // A parameter makes it a prepared statement, which cannot be several.
   const columns = (await client.query(`SELECT * FROM ${from} LIMIT $1`, [0])).fields.map(({ name }) => name);

@@ -65,6 +65,14 @@ const firstRows = async (text, more = {}, access = {}) => {
   for await (const rows of chunks) return rows;
 };
 
+test('a float keeps all its digits where the server is set to round them', async () => {
+  await postgres.query('CREATE DATABASE rounding');
+  await postgres.query('ALTER DATABASE rounding SET extra_float_digits = 0');
+  expect(await firstRows('SELECT 0.1::float8 + 0.2 AS n', { database: 'rounding' })).toMatchObject([
+    { json: '{"n":0.30000000000000004}' },
+  ]);
+});
+
 test('a table’s name is only ever a name', async () => {
   expect(await firstRows('Odd Name', { reads: 'table', host: 'localhost' })).toMatchObject([{ json: '{"id":1}' }]);
   await expect(firstRows('hr.staff; DROP TABLE hr.staff', { reads: 'table' })).rejects.toThrow(/name syntax|no table/);
