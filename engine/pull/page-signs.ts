@@ -13,6 +13,8 @@ const TOTAL =
   /^(?:(?:odata)?count|total(?:count|results|items|records|size|elements|entries|rows)?|numbermatched|numfound)$/;
 const PAGES = /(?:totalpages|pagecount|lastpage|numpages)$/;
 
+const PAGE_SIZE = /^(?:(?:page)?limit|perpage|pagesize|max(?:results|records|items)|top|take)$/;
+
 export interface Signs {
   link?: string;
   /** Whether there are more pages, if it says so outright. */
@@ -21,6 +23,8 @@ export interface Signs {
   hint?: string;
   /** How many records there are in all. */
   total?: number;
+  /** The page size that it fills, where nothing says whether more follows. */
+  filled?: string;
 }
 
 const plain = (text: string): string => text.toLowerCase().replace(/[^a-z]/g, '');
@@ -46,7 +50,14 @@ function hintsAtMore(field: JsonField): boolean {
   return nameOf(field) === 'offset' ? Number.isNaN(Number(text)) : text !== '0' && POSITION.test(plain(field.path));
 }
 
-export function signsIn({ body, headers }: Page, records: number): Signs {
+/** The name under which the address asks for, or the answer states, a page of just so many records. */
+function sizeFilled(url: URL, fields: readonly JsonField[], records: number): string | undefined {
+  const asked = [...url.searchParams].map(([path, value]): JsonField => ({ keys: [path], path, value }));
+  return [...asked, ...fields].find((field) => PAGE_SIZE.test(nameOf(field)) && textOf(field.value) === `${records}`)
+    ?.path;
+}
+
+export function signsIn({ url, body, headers }: Page, records: number): Signs {
   const fields = fieldsOf(body);
   const flag = fields.find(
     (field) => typeof field.value === 'boolean' && (MORE.test(nameOf(field)) || LAST.test(nameOf(field))),
@@ -58,7 +69,13 @@ export function signsIn({ body, headers }: Page, records: number): Signs {
     headers['x-total'],
     ...fields.filter((field) => TOTAL.test(nameOf(field))).map(({ value }) => value),
   ];
+  const speaksOfPages =
+    flag ||
+    links.length > 0 ||
+    totals.some(textOf) ||
+    fields.some(({ path }) => [POSITION, PAGES].some((words) => words.test(plain(path))));
   return {
+    filled: records === 0 || speaksOfPages ? undefined : sizeFilled(url, fields, records),
     link:
       links.find(({ parameters }) => /(?:^|[" ])next(?:$|[" ])/i.test(parameters.rel ?? ''))?.reference ??
       fields.map(linkIn).find(Boolean),

@@ -78,9 +78,16 @@ export class Pager {
 
   /** Records may come and go during a pull, so any count between the totals that its pages gave is right. */
   checkCount(): void {
-    const { paging, checksTotal } = this.connection;
+    const { paging, pagingPath, checksTotal } = this.connection;
     const { least = 0, most = Number.POSITIVE_INFINITY } = this.totals ?? {};
-    if (paging !== 'none' && checksTotal && (this.fetched < least || this.fetched > most))
+    if (paging === 'none' || !checksTotal) return;
+    const { filled } = this.signs;
+    // Other ways of paging know where to look for more.
+    if (filled && paging === 'link' && !pagingPath && this.visited.size === 1)
+      throw badPaging(
+        `The one page has as many records as ${quoted(filled)} allows, and does not say whether there are more.`,
+      );
+    if (this.fetched < least || this.fetched > most)
       throw badPaging(
         `The API says that it has ${counted(most, 'record')}, and its pages gave ${formatCount(this.fetched)}.`,
       );

@@ -228,6 +228,27 @@ describe('paging', () => {
     );
   });
 
+  test('a lone page that is full is refused, unless something says that it is all', async () => {
+    const count = async (query, body, settings = {}) =>
+      (await read({ url: (await serve(() => body)).url + query }, settings)).length;
+    await expect(count('?per_page=2', PAGES[0])).rejects.toThrow('as many records as “per_page” allows');
+    await expect(count('', { items: PAGES[0], meta: { pageSize: 2, weiter: 'x' } })).rejects.toThrow(
+      'as many records as “meta.pageSize” allows',
+    );
+    expect([
+      await count('?limit=3', PAGES[0]),
+      await count('?limit=2', PAGES[0], { paging: 'none' }),
+      await count('?limit=2', PAGES[0], { checksTotal: false }),
+      await count('?limit=2', { items: PAGES[0], next: null }),
+      await count('?limit=2', { items: PAGES[0], has_more: false }),
+      await count('?limit=2', { items: PAGES[0], total: 2 }),
+      await count('?limit=2', { items: PAGES[0], total_pages: 1 }),
+      await count('?limit=2', { items: PAGES[0], weiter: null }, { pagingPath: 'weiter' }),
+    ]).toEqual([2, 2, 2, 2, 2, 2, 2, 2]);
+    const api = await serve(({ p }, { response }) => (p === '0' ? PAGES[0] : status(response, 404)));
+    expect(await read({ url: `${api.url}?limit=2` }, numbered)).toHaveLength(2);
+  });
+
   test('a total that counts something else can be ignored', async () => {
     expect(await read(await serve(() => ({ lines: PAGES[0], total: 250 })), { checksTotal: false })).toHaveLength(2);
   });
