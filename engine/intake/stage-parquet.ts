@@ -1,6 +1,7 @@
 import { refuseColumns, refuseUnpacked } from '../model/limits';
 import { Refusal } from '../model/refusal';
 import type { StagedTable } from '../model/table';
+import { listed, quoted } from '../model/wording';
 import { readablePath, type Session } from '../run/session';
 import { identifier, literal, type Sql, sql } from '../sql/sql';
 import type { FileToStage } from './file-kind';
@@ -32,6 +33,18 @@ function asCell(value: Sql, type: string, zone?: string): Sql {
     : sql`CAST(${value} AS VARCHAR)`;
 }
 
+/** DuckDB reads a decimal of over 38 digits as a double. */
+async function roundingWarnings(session: Session, path: Sql): Promise<string[]> {
+  const wide = await session.rows<{ name: string }>(
+    sql`SELECT name FROM parquet_schema(${path}) WHERE "precision" > 38`,
+  );
+  return wide.length
+    ? [
+        `Rounded ${listed(wide.map(({ name }) => quoted(name)))} to about 15 digits, as a decimal of over 38 digits cannot be read exactly. Export it as text to keep them all.`,
+      ]
+    : [];
+}
+
 export async function stageParquet(session: Session, file: FileToStage): Promise<StagedTable> {
   const path = readablePath(file.path);
   const rows = sql`read_parquet(${path}, hive_partitioning = false)`;
@@ -50,7 +63,8 @@ export async function stageParquet(session: Session, file: FileToStage): Promise
       cell: asCell(identifier(header), type, zones?.get(header)),
       hasTypedFractions: /^(?:FLOAT|DOUBLE|DECIMAL)/.test(type),
     }));
-    return await stageFields(session, file, { format: 'parquet', headerRow: 0 }, { fields, rows });
+    const table = await stageFields(session, file, { format: 'parquet', headerRow: 0 }, { fields, rows });
+    return { ...table, warnings: await roundingWarnings(session, path) };
   } catch (error) {
     const isDamage =
       error instanceof Error &&

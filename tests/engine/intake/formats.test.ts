@@ -285,3 +285,20 @@ test('a damaged file of any format is staged or refused, never a fault', async (
     { numRuns: 150 },
   );
 });
+
+test('a Parquet decimal that is too wide to be read exactly is pointed out', async () => {
+  // pyarrow wrote it: one decimal256(39, 2) column, which DuckDB cannot write.
+  const wide = Buffer.from(
+    'UEFSMRUGFdABFdABXBUMFQAVDBUAFQQVABIcAAAADAEAAAAAAAAAAAAAAAAAAAAAlv////////////////////8fAAAAAAAAAABC7RI7C9ggOhIAAAAAAAAAAAAAAAAAAAAACgAAAAAAAAAAAAAAAAAAAAfPAAAAAAAAAAAAAAAAAAAAJxAVBBksNQAYBnNjaGVtYRUCABUOFSIVAhgBeCUKFQQVTixcFQQVTgAAABYMGRwZHCYAHBUOGSUGABkYAXgVABYMFoQCFoQCJghJHBUAFQAVAgA8KQYZJgAMAAAAFoQCFgwmCBaEAgAoIHBhcnF1ZXQtY3BwLWFycm93IHZlcnNpb24gMjcuMC4wGRwcAAAAjgAAAFBBUjE=',
+    'base64',
+  );
+  const { cells, warnings } = await read(wide, 'a.parquet');
+  expect(cells.slice(0, 2)).toEqual([['1.5'], ['-2.25']]);
+  expect(warnings).toEqual([
+    'Rounded “x” to about 15 digits, as a decimal of over 38 digits cannot be read exactly. Export it as text to keep them all.',
+  ]);
+  expect(await read(await parquet(sql`SELECT 1.5::DECIMAL(38, 2) AS x`), 'a.parquet')).toMatchObject({
+    cells: [['1.50']],
+    warnings: [],
+  });
+});
