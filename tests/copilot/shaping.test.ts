@@ -178,3 +178,12 @@ test('a spelling is taken for a value, or for a format, only where it can mean n
     'd/M/yy h:mm a',
   ]);
 });
+
+test('a vault for a mapping that melts all other columns says which of them it leaves out', async () => {
+  const melting = { ...draft, mapping: { ...draft.mapping, melt: { mode: 'exclude', columns: ['id', 'job'] } } };
+  const { card } = await ask('Derive a vault', { draft: melting });
+  expect(card.mapping.vault.satellites.map(({ columns }) => columns)).toEqual([['job']]);
+  expect(card.notes).toContain(
+    'The vault takes only the columns that the mapping lists, so it leaves out the melted “first”, “last_name”, “salary”, “status”, “jan” and “feb”. Add those columns, and derive it again.',
+  );
+});
