@@ -21,7 +21,8 @@ export const hostOf = ({ baseUrl = OPENAI_URL }: ModelSettings): string =>
   URL.canParse(baseUrl) ? new URL(baseUrl).host : 'an invalid address';
 
 export async function languageModel({ model, apiKey, baseUrl }: ModelSettings): Promise<LanguageModel> {
-  if (!baseUrl) {
+  // OpenAI's reasoning models refuse max_tokens, which only its own client knows to replace.
+  if (!baseUrl || baseUrl.replace(/\/$/, '') === OPENAI_URL) {
     const { createOpenAI } = await import('@ai-sdk/openai');
     return createOpenAI({ apiKey, baseURL: OPENAI_URL }).chat(model);
   }

@@ -3,7 +3,7 @@ import { languageModel, type ModelSettings } from './brain';
 import { builtInModel } from './built-in/model';
 import type { Card } from './cards/card';
 import type { ToolResult } from './for-model';
-import { describeFailure } from './model-failure';
+import { describeFailure, UNFINISHED } from './model-failure';
 import { type CardOutcome, systemPrompt } from './prompt';
 import { MOST_BLOCKED_CARDS, toolsFor } from './toolset';
 import { Turn } from './turn';
@@ -103,8 +103,8 @@ export async function converse({
         unsaid = lastSummary;
       } else if (part.type === 'tool-error' && !part.dynamic) reply.fault = part.error;
       else if (part.type === 'error') reply.failure = describeFailure(part.error);
-      else if (part.type === 'finish-step' && part.finishReason === 'error')
-        reply.failure ??= describeFailure(undefined);
+      else if (part.type === 'finish-step' && part.finishReason === 'error') reply.failure ??= UNFINISHED.error;
+      else if (part.type === 'finish') reply.failure ??= UNFINISHED[part.finishReason];
     }
   } catch (error) {
     reply.failure = describeFailure(error);

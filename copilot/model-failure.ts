@@ -1,10 +1,19 @@
-import { APICallError, RetryError } from 'ai';
+import { APICallError, type FinishReason, RetryError } from 'ai';
+
+const BROKE_OFF = 'The model’s answer broke off. Try again.';
+
+/** A stream that ends for one of these reasons has no error, and yet is not whole. */
+export const UNFINISHED: Partial<Record<FinishReason, string>> = {
+  error: BROKE_OFF,
+  length: 'The model’s answer was cut short at its length limit. Ask for less at once, or start a new conversation.',
+  'content-filter': 'The content filter of the model’s server stopped the answer. Put it another way.',
+};
 
 /** A plain sentence for a failed turn. It never quotes the server, whose errors can echo the key. */
 export function describeFailure(failure: unknown): string {
   const error = RetryError.isInstance(failure) ? failure.lastError : failure;
   if (error instanceof Error && error.name === 'TimeoutError') return 'The model took too long to answer. Try again.';
-  if (!APICallError.isInstance(error) || error.statusCode === 200) return 'The model’s answer broke off. Try again.';
+  if (!APICallError.isInstance(error) || error.statusCode === 200) return BROKE_OFF;
   return describeStatus(error.statusCode);
 }
 
