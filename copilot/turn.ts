@@ -4,11 +4,13 @@ import { lackingColumns } from '../engine/model/column-uses';
 import type { Draft } from '../engine/model/draft';
 import { emptyMapping, type Mapping } from '../engine/model/mapping';
 import { findColumn, withoutExtension } from '../engine/model/names';
-import { namesOf } from '../engine/model/ontology';
+import { namesOf, type Ontology } from '../engine/model/ontology';
+import { withIds } from '../engine/model/ontology-ids';
 import { Refusal } from '../engine/model/refusal';
 import { fileColumnFor, haveSameColumns } from '../engine/model/table';
 import { didYouMean, listed, quoted } from '../engine/model/wording';
-import type { Card, MappingChange } from './cards/card';
+import type { Card, MappingChange, OntologyCard } from './cards/card';
+import { ontologyCard, ontologyOnScreen } from './cards/ontology-card';
 import type { Adviser } from './rerank';
 import { type FileView, isReadable, type SavedMapping, type WorkspaceView } from './view';
 
@@ -33,8 +35,12 @@ const canRead = (mapping: Mapping = emptyMapping(), file: FileView): boolean =>
 
 export const asDraft = ({ id, revision, mapping }: SavedMapping): Draft => ({ mapping, saved: { id, revision } });
 
+type Edit = (mapping: Mapping) => Mapping;
+
 export class Turn {
   private readonly proposed = new Map<string, Card>();
+  /** The edits that wait for the ontology card, by their mapping's name. */
+  private readonly waiting = new Map<string, Edit[]>();
   /** How many cards the server has sent back. */
   blocked = 0;
   isGoingInCircles = false;
@@ -51,6 +57,34 @@ export class Turn {
   /** A card holds a whole result, so a later one for the same target takes the earlier one's place. */
   propose(card: Card): void {
     this.proposed.set(targetOf(card), card);
+  }
+
+  private get pending(): OntologyCard | undefined {
+    return this.cards.find((card) => card.kind === 'ontology');
+  }
+
+  /** Where the next ontology edit starts: from this turn's card, so that two tool calls add up. */
+  get ontology(): Ontology {
+    return this.pending?.ontology ?? withIds(ontologyOnScreen(this.view), this.view.ontology);
+  }
+
+  /** Keeps the mapping change that waits for the card which this one replaces. */
+  ontologyCard(title: string, ontology: Ontology): Promise<OntologyCard> {
+    return ontologyCard(this.view, title, ontology, this.pending?.next);
+  }
+
+  /** A card for which `edit` must wait, after the mapping's edits that wait already. */
+  async cardBefore(
+    title: string,
+    ontology: Ontology,
+    next: MappingChange & { title: string },
+    edit: Edit,
+  ): Promise<OntologyCard> {
+    const edits = [...(this.waiting.get(next.mapping.name) ?? []), edit];
+    const mapping = edits.reduce((edited, one) => one(edited), next.mapping);
+    const card = await ontologyCard(this.view, title, ontology, { ...next, mapping });
+    this.waiting.set(next.mapping.name, edits);
+    return card;
   }
 
   async savedMapping(name?: string): Promise<SavedMapping> {

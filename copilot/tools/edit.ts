@@ -3,11 +3,9 @@ import { applyEdits } from '../../engine/model/apply-edits';
 import { LIMITS } from '../../engine/model/limits';
 import { mappingEditSchema } from '../../engine/model/mapping-edit';
 import { applyOntologyEdits, ontologyEditSchema } from '../../engine/model/ontology-edit';
-import { withIds } from '../../engine/model/ontology-ids';
 import { isRefusal, Refusal } from '../../engine/model/refusal';
 import { quoted } from '../../engine/model/wording';
 import { mappingCard } from '../cards/mapping-card';
-import { ontologyCard, ontologyOnScreen } from '../cards/ontology-card';
 import { defineTool, mappingName } from './define';
 
 /** Applies edits one by one, so that a refusal can name the one that failed. */
@@ -51,15 +49,10 @@ export const editOntology = defineTool({
   needs: ['ontology', 'write'],
   proposes: true,
   async run({ edits }, turn) {
-    const earlier = turn.cards.find((card) => card.kind === 'ontology');
-    const ontology = applyInOrder(
-      earlier?.ontology ?? withIds(ontologyOnScreen(turn.view), turn.view.ontology),
-      edits,
-      applyOntologyEdits,
-    );
+    const ontology = applyInOrder(turn.ontology, edits, applyOntologyEdits);
     return {
       summary: 'Here is that change. Apply it, then save it on the Ontology page.',
-      cards: [await ontologyCard(turn.view, 'Change the ontology', ontology, earlier?.next)],
+      cards: [await turn.ontologyCard('Change the ontology', ontology)],
     };
   },
 });

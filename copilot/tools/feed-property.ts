@@ -22,7 +22,6 @@ import { matchProperties } from '../../engine/suggest/match-properties';
 import { meaningOf } from '../../engine/suggest/words';
 import type { MappingChange } from '../cards/card';
 import { mappingCard } from '../cards/mapping-card';
-import { ontologyCard, ontologyOnScreen } from '../cards/ontology-card';
 import type { Turn } from '../turn';
 import type { ToolOutcome } from './define';
 import { type FoundColumn, spokenNode, spokenOf } from './resolve';
@@ -132,10 +131,19 @@ function typeFor(feed: Feed, mapping: Mapping): PropertyType {
 /** Proposes feeding the property that the words name. If the ontology lacks it, adding it comes first. */
 export async function feedProperty(turn: Turn, change: MappingChange, words: string, feed: Feed): Promise<ToolOutcome> {
   const { view } = turn;
-  const target = resolveTarget(words.trim(), feed, change.mapping, view.ontology);
+  const targetIn = (mapping: Mapping): ReturnType<typeof resolveTarget> =>
+    resolveTarget(words.trim(), feed, mapping, view.ontology);
   const value = 'column' in feed ? { column: feed.column.name } : feed;
-  const mapping = applyEdits(change.mapping, editsFor(target, value, change.mapping));
-  const { owner, property } = target;
+  // If it waits for the ontology, it is made again on the mapping of a later call, which lacks the columns added for it.
+  const fed = (mapping: Mapping): Mapping => {
+    const lacking = change.mapping.columns.filter(({ name }) => !named(mapping.columns, name));
+    return applyEdits(
+      { ...mapping, columns: [...mapping.columns, ...lacking] },
+      editsFor(targetIn(mapping), value, mapping),
+    );
+  };
+  const mapping = fed(change.mapping);
+  const { owner, property } = targetIn(change.mapping);
   const title =
     'column' in feed
       ? `Map ${quoted(feed.column.displayName ?? feed.column.name)} to ${owner.name}.${property}`
@@ -143,12 +151,11 @@ export async function feedProperty(turn: Turn, change: MappingChange, words: str
   if (named(owner.properties, property))
     return { summary: 'Here is that change.', cards: [await mappingCard(view, title, { ...change, mapping })] };
 
-  const pending = turn.cards.find((card) => card.kind === 'ontology');
-  const ontology = applyOntologyEdits(pending?.ontology ?? ontologyOnScreen(view), [
+  const ontology = applyOntologyEdits(turn.ontology, [
     { op: 'add_property', owner: owner.name, property, type: typeFor(feed, mapping) },
   ]);
   return {
     summary: `${owner.name} has no property ${quoted(property)} yet, so this card adds it.${didYouMean(property, namesOf(owner.properties))} Once you save the ontology, the mapping change follows.`,
-    cards: [await ontologyCard(view, `Add ${owner.name}.${property}`, ontology, { ...change, mapping, title })],
+    cards: [await turn.cardBefore(`Add ${owner.name}.${property}`, ontology, { ...change, title }, fed)],
   };
 }

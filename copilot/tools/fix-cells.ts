@@ -5,14 +5,12 @@ import type { Mapping } from '../../engine/model/mapping';
 import { findColumn } from '../../engine/model/names';
 import type { Ontology, Property } from '../../engine/model/ontology';
 import { applyOntologyEdits, type OntologyEdit } from '../../engine/model/ontology-edit';
-import { withIds } from '../../engine/model/ontology-ids';
 import { isRefusal, Refusal } from '../../engine/model/refusal';
 import { counted, quoted } from '../../engine/model/wording';
 import { type DateOrder, formulaForCells, formulaForOrder } from '../../engine/suggest/fix-cells';
 import { valueFinder } from '../../engine/suggest/match/enum-values';
 import type { Card, MappingChange } from '../cards/card';
 import { mappingCard } from '../cards/mapping-card';
-import { ontologyCard, ontologyOnScreen } from '../cards/ontology-card';
 import type { WorkspaceView } from '../view';
 import { defineTool, mappingName } from './define';
 import { columnOrHeader } from './resolve';
@@ -148,13 +146,7 @@ export const fixCells = defineTool({
     if (mapping !== change.mapping)
       cards.push(await mappingCard(view, `Read more cells of ${quoted(mapping.name)}`, { ...change, mapping }));
     if (synonyms.length)
-      cards.push(
-        await ontologyCard(
-          view,
-          'Add synonyms',
-          applyOntologyEdits(withIds(ontologyOnScreen(view), view.ontology), synonyms),
-        ),
-      );
+      cards.push(await turn.ontologyCard('Add synonyms', applyOntologyEdits(turn.ontology, synonyms)));
     const sentences = [
       ...(cards.length ? [cards.length > 1 ? 'Here are two fixes. Save the mapping first.' : 'Here is a fix.'] : []),
       ...fixes.flatMap(({ advice }) => advice ?? []),

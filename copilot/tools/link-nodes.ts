@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import { applyEdits } from '../../engine/model/apply-edits';
-import type { MappedNode } from '../../engine/model/mapping';
-import type { Relationship } from '../../engine/model/ontology';
+import type { MappedNode, Mapping } from '../../engine/model/mapping';
+import { named, type Relationship } from '../../engine/model/ontology';
 import { quoted } from '../../engine/model/wording';
 import { findRelationship, newRelationship } from '../../engine/suggest/relationships';
 import { meaningOf, splitWords } from '../../engine/suggest/words';
 import { mappingCard } from '../cards/mapping-card';
-import { ontologyCard, ontologyOnScreen } from '../cards/ontology-card';
 import { defineTool, mappingName } from './define';
 import { nodeCalled, spokenOf } from './resolve';
 
@@ -42,23 +41,26 @@ export const linkNodes = defineTool({
         findRelationship(view.ontology, linkTo(far, near)) ??
         (between.length === 1 ? between[0] : undefined));
 
-    const base = ontologyOnScreen(view);
+    const base = turn.ontology;
     const relationship: Relationship = existing ?? {
       ...newRelationship(base, linkTo(near, far)),
       ...(input.relationship && { name: splitWords(input.relationship).join('_').toUpperCase() }),
     };
     const [from, to] =
       relationship.from !== near.entity && relationship.from === far.entity ? [far, near] : [near, far];
-    const mapping = applyEdits(change.mapping, [
-      { op: 'add_relation', relationship: relationship.name, from: from.id, to: to.id },
-    ]);
+    const linked = (mapping: Mapping): Mapping =>
+      applyEdits(mapping, [{ op: 'add_relation', relationship: relationship.name, from: from.id, to: to.id }]);
     const title = `Link ${quoted(from.id)} to ${quoted(to.id)} with ${relationship.name}`;
     if (existing)
-      return { summary: 'Here is that link.', cards: [await mappingCard(view, title, { ...change, mapping })] };
-    const ontology = { ...base, relationships: [...base.relationships, relationship] };
+      return {
+        summary: 'Here is that link.',
+        cards: [await mappingCard(view, title, { ...change, mapping: linked(change.mapping) })],
+      };
+    const isDrafted = named(base.relationships, relationship.name) !== undefined;
+    const ontology = isDrafted ? base : { ...base, relationships: [...base.relationships, relationship] };
     return {
       summary: `The ontology has no such relationship yet, so this card adds ${relationship.name}. Once you save the ontology, the link follows.`,
-      cards: [await ontologyCard(view, `Add ${relationship.name}`, ontology, { ...change, mapping, title })],
+      cards: [await turn.cardBefore(`Add ${relationship.name}`, ontology, { ...change, title }, linked)],
     };
   },
 });

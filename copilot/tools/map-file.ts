@@ -15,7 +15,7 @@ import { type Suggested, suggest } from '../../engine/suggest/suggest';
 import { translateValues } from '../../engine/suggest/translate-values';
 import type { MappingChange } from '../cards/card';
 import { mappingCard } from '../cards/mapping-card';
-import { ontologyCard, ontologyOnScreen } from '../cards/ontology-card';
+import { ontologyCard } from '../cards/ontology-card';
 import { profileFor } from '../profile';
 import { rerank } from '../rerank';
 import type { Turn } from '../turn';
@@ -77,7 +77,7 @@ async function mapOrDraft(request: z.infer<typeof input>, turn: Turn, wantsOntol
 
   const mayExtend = allows(view.grants, 'ontology', 'write') || found.nodes.length === 0;
   if (found.unmapped.length > 0 && (wantsOntology || (mayExtend && !isWellCovered(suggested, found)))) {
-    const base = ontologyOnScreen(view);
+    const base = turn.ontology;
     const strictly = await suggest(table, base, { experience, isStrict: true });
     const drafted = automap(strictly, base, { extend: true, listedEntities });
     if (drafted.nodes.length === 0) {

@@ -1,10 +1,12 @@
 // The model path, against a scripted server that speaks OpenAI's protocol.
+
 import { afterEach, describe, expect, test } from 'vitest';
+import { languageModel } from '~/copilot/brain';
 import { setCardState } from '~/services/copilot/cards';
 import { getSettings, saveModel, setSharesSamples } from '~/services/copilot/model-settings';
 import { testConnection } from '~/services/copilot/test-connection';
 import { listMappings } from '~/services/mappings/browse-mappings';
-import { csv, person } from '../support/documents';
+import { csv, person, team } from '../support/documents';
 import { breaksOff, calls, fails, says, startModelServer, streams } from '../support/model-server';
 import { testWorkspaces } from '../support/workspace';
 
@@ -58,6 +60,31 @@ test('a blocked card goes back with its reasons, and the mended one is shown', a
   const { cards } = await admin.ask('use the id as job');
   expect(toolResults()[0]).toContain('Person has no property “jbo”');
   expect(cards.map(({ card }) => card.changes)).toEqual([['Map “id” to Person.job.']]);
+});
+
+test('changes that each need the ontology add up in one card', async () => {
+  const admin = await scripted(
+    calls(
+      ['edit_ontology', { edits: [{ op: 'add_entity', name: 'Site' }] }],
+      ['map_column', { mapping: 'hr', column: 'city', target: 'Person.city' }],
+      ['map_column', { mapping: 'hr', column: 'shoe', target: 'Person.shoe' }],
+      ['link_nodes', { mapping: 'hr', from: 'person', to: 'team', relationship: 'founded' }],
+    ),
+    says('Done.'),
+  );
+  await admin.addMapping('hr', { nodes: [person(), team()] }, csv('id,team,city,shoe', 'A,X,Porto,big'));
+  const { cards, card } = await admin.ask('go');
+  expect(cards).toHaveLength(1);
+  expect(card.changes).toEqual([
+    'Add the property Person.city (text).',
+    'Add the property Person.shoe (text).',
+    'Add the entity Site.',
+    'Add the relationship FOUNDED from Person to one Team.',
+  ]);
+  expect(card.next.mapping).toMatchObject({
+    nodes: [{ properties: { city: { column: 'city' }, shoe: { column: 'shoe' } } }, { id: 'team' }],
+    relations: [{ relationship: 'FOUNDED' }],
+  });
 });
 
 test('tries and steps are bounded', async () => {
@@ -243,6 +270,8 @@ describe('a failure gives a plain message, and the turn can be tried again', () 
     ['a stream that just ends', [breaksOff('Let me', 'end')], /broke off/],
     ['silence', [breaksOff('Let me', 'hang')], /took too long/],
     ['an empty answer', [says()], /no answer/],
+    ['an answer that runs out of tokens', [streams([{ content: 'Let me' }], 'length')], /cut short/],
+    ['an answer that is filtered', [streams([{ content: 'Let me' }], 'content_filter')], /content filter/],
   ])('%s', async (name, script, message) => {
     const admin = await scripted(...script, says('Hello.'));
     const { failure } = await admin.ask('hello', { listeners: name === 'silence' ? { timeoutMs: 1_500 } : {} });
@@ -263,6 +292,13 @@ describe('a failure gives a plain message, and the turn can be tried again', () 
 });
 
 describe('settings', () => {
+  test('OpenAI’s own address gets its own client, which knows what each of its models takes', async () => {
+    const providerAt = async (baseUrl) => (await languageModel({ model: 'o3', apiKey: KEY, baseUrl })).provider;
+    expect(await Promise.all([undefined, 'https://api.openai.com/v1/', 'http://127.0.0.1/v1'].map(providerAt))).toEqual(
+      ['openai.chat', 'openai.chat', 'custom.chat'],
+    );
+  });
+
   test('the connection test lists the models, and names a refused key without quoting it', async () => {
     const { scope } = await scripted();
     expect(await testConnection(scope, { ...server.settings, apiKey: '' })).toEqual(['large', 'small']);
