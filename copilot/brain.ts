@@ -18,7 +18,7 @@ export function modelFromEnvironment(env: Record<string, string | undefined>): M
 
 /** Where prompts and samples go. */
 export const hostOf = ({ baseUrl = OPENAI_URL }: ModelSettings): string =>
-  URL.canParse(baseUrl) ? new URL(baseUrl).host : 'an invalid address';
+  URL.parse(baseUrl)?.host ?? 'an invalid address';
 
 export async function languageModel({ model, apiKey, baseUrl }: ModelSettings): Promise<LanguageModel> {
   // OpenAI's reasoning models refuse max_tokens, which only its own client knows to replace.

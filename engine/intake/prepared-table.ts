@@ -10,6 +10,11 @@ import { recount } from './recount';
 
 export type PreparedColumn = Omit<StagedColumn, 'padded' | 'hasNullWords'>;
 
+export function refuseFields(count: number): void {
+  if (count > LIMITS.columns)
+    throw new Refusal(`The records would have more than ${formatCount(LIMITS.columns)} fields.`);
+}
+
 /** `rows` has `c0…`, `overflow`, `failure` and `is_record` for every row of `like`, in order. Its cells are trimmed. */
 export async function writePrepared(
   session: Session,
@@ -17,8 +22,7 @@ export async function writePrepared(
   columns: readonly PreparedColumn[],
   rows: Sql,
 ): Promise<StagedTable> {
-  if (columns.length > LIMITS.columns)
-    throw new Refusal(`The records would have more than ${formatCount(LIMITS.columns)} fields.`);
+  refuseFields(columns.length);
   // A transformer may read the clock, so its table is never taken for another's.
   const id = contentId('prepared', randomUUID());
   await session.writeTable(id, rows, { width: columns.length, compresses: session.store.options.durable });

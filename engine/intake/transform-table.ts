@@ -1,19 +1,17 @@
 import { createReadStream } from 'node:fs';
 import { appendFile, rm, writeFile } from 'node:fs/promises';
-import { distinct } from '../model/collections';
+import { distinct, distinctBy } from '../model/collections';
 import type { Preparation } from '../model/importer';
 import { LIMITS } from '../model/limits';
 import { named, namesOf } from '../model/ontology';
-import { Refusal } from '../model/refusal';
 import type { SourceSettings } from '../model/source';
 import type { StagedTable, TableColumn } from '../model/table';
-import { formatCount } from '../model/wording';
 import { readablePath, type Session } from '../run/session';
 import { trimmedIfPadded } from '../sql/cell';
 import { aliased, join, literal, numbered, type Sql, sql } from '../sql/sql';
 import { allRows } from '../sql/staged';
 import { namedFields } from './fields';
-import { type PreparedColumn, writePrepared } from './prepared-table';
+import { type PreparedColumn, refuseFields, writePrepared } from './prepared-table';
 import { itemsOf, lineOf, NO_DELIMITER } from './record-lines';
 import { type Chunk, transformChunks } from './transform';
 
@@ -41,9 +39,8 @@ async function* chunksOf(path: string): AsyncGenerator<Chunk> {
 function layOut(shapesOfChunks: readonly string[][][], keepNames?: boolean): { columns: TableColumn[]; places: Sql } {
   const shapes = distinct(shapesOfChunks.flat().map((keys) => JSON.stringify(keys)));
   const fields = shapes.map((shape) => namedFields(JSON.parse(shape), keepNames));
-  const columns = [...Map.groupBy(fields.flat(), ({ name }) => name).values()].map(([first]) => first as TableColumn);
-  if (columns.length > LIMITS.columns)
-    throw new Refusal(`The records would have more than ${formatCount(LIMITS.columns)} fields.`);
+  const columns = distinctBy(fields.flat(), ({ name }) => name);
+  refuseFields(columns.length);
   const layouts = fields.map((own) => {
     const places = new Map(own.map(({ name }, index) => [name, FIRST_VALUE + index]));
     return columns.map(({ name }) => places.get(name) ?? null);

@@ -22,3 +22,7 @@ export function memoised<K, V>(compute: (key: K) => V): (key: K) => V {
   const known = new Map<K, V>();
   return (key) => known.get(key) ?? (known.set(key, compute(key)).get(key) as V);
 }
+
+/** The first of the items that have each key. */
+export const distinctBy = <T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] =>
+  [...Map.groupBy(items, keyOf).values()].map(([first]) => first as T);

@@ -9,8 +9,8 @@ const text = z.string().trim().max(500).default('');
 const needed = (what: string): z.ZodString => z.string().trim().min(1, `Give the ${what}.`).max(500);
 
 function isPlainUrl(address: string): boolean {
-  const url = URL.canParse(address) ? new URL(address) : undefined;
-  return url !== undefined && /^https?:$/.test(url.protocol) && !url.username && !url.password;
+  const url = URL.parse(address);
+  return url !== null && /^https?:$/.test(url.protocol) && !url.username && !url.password;
 }
 
 const apiSchema = documentObject({

@@ -1,7 +1,7 @@
 // Lookup mappings and intermediate properties: what rules and formulas can read besides the graph's own properties.
 import type { LookupShape } from '../formula/check';
 import { referencesIn, renameReferences } from '../formula/references';
-import { distinct } from './collections';
+import { distinct, distinctBy } from './collections';
 import { errorAt, type Issue } from './issue';
 import { mappedValues } from './mapped-values';
 import { feedsGraph, fileTypeOf, isEnabled, type Mapping } from './mapping';
@@ -13,8 +13,7 @@ export const isLookup = ({ type }: Mapping): boolean => type === 'lookup';
 const typedProperties = (values: Record<string, { type: Property['type'] }> = {}): Property[] =>
   Object.entries(values).map(([name, { type }]) => ({ name, type }));
 
-const firstOfEach = (properties: readonly Property[]): Property[] =>
-  [...Map.groupBy(properties, ({ name }) => name).values()].map(([first]) => first as Property);
+const firstOfEach = (properties: readonly Property[]): Property[] => distinctBy(properties, ({ name }) => name);
 
 /** The enabled lookup mappings that each name stands for. A mapping's own name outranks a group's. */
 export function lookupMembers(mappings: readonly Mapping[]): Map<string, Mapping[]> {

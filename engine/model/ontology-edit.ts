@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { assignFields } from './apply-edits';
-import { distinct, own } from './collections';
-import { nameSchema } from './names';
+import { distinct, distinctBy, own } from './collections';
+import { ignoringCase, nameSchema } from './names';
 import {
   EVENT_KINDS,
   isEvent,
@@ -162,9 +162,7 @@ function applyToOwner(ontology: Ontology, element: Owner, edit: Extract<Ontology
       if (!property.values?.includes(edit.value))
         throw new Refusal(`${property.name} has no value ${quoted(edit.value)}.`);
       const words = [...(own(property.synonyms, edit.value) ?? []), edit.synonym];
-      const unlike = [...Map.groupBy(words, (word) => word.toLowerCase()).values()].flatMap((alike) =>
-        alike.slice(0, 1),
-      );
+      const unlike = distinctBy(words, ignoringCase);
       updateProperty(property, { synonyms: { ...property.synonyms, [edit.value]: unlike } });
       break;
     }

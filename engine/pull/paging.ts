@@ -107,8 +107,8 @@ export class Pager {
     }
     const found = pagingPath ? textOf(valueAt(body, pagingPath)) : link;
     if (found && paging === 'cursor') return this.at(found);
-    if (found && URL.canParse(found, url.href) && /^https?:$/.test(new URL(found, url).protocol))
-      return new URL(found, url);
+    const next = found && URL.parse(found, url.href);
+    if (next && /^https?:$/.test(next.protocol)) return next;
     if (found) throw new Refusal('The link to the next page is no http or https address.');
     // A last page may have tokens too, for the way back.
     const sign = hasMore || (this.number === 1 && records) ? (hint ?? (link && 'next link')) : undefined;

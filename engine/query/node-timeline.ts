@@ -1,3 +1,4 @@
+import { distinctBy } from '../model/collections';
 import type { EventType, Relationship } from '../model/ontology';
 import type { Session } from '../run/session';
 import { edgeColumns, type GraphColumn, sqlOf } from '../sql/graph-tables';
@@ -106,7 +107,10 @@ export async function edgeEntries(
   const { name, to: entity } = relationship;
   const { from, to } = edgeColumns(relationship, version.ontology);
   const entries = await versionEntries(session, openTable(version, 'edges', name), [from, to], key, limit);
-  const ends = [...new Map(entries.map(({ far }) => [JSON.stringify(far), far])).values()];
+  const ends = distinctBy(
+    entries.map(({ far }) => far),
+    JSON.stringify,
+  );
   const labelFor = await labelsFor(session, version, entity, ends);
   return entries.map(({ far, ...entry }) => ({ ...entry, name, end: { entity, key: far, label: labelFor(far) } }));
 }

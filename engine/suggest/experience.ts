@@ -1,4 +1,5 @@
 // What a workspace knows that a file and an ontology do not say.
+import { distinctBy } from '../model/collections';
 import type { Mapping, Values } from '../model/mapping';
 import { findColumn } from '../model/names';
 import { named, type Ontology } from '../model/ontology';
@@ -35,8 +36,7 @@ export function precedentsIn(mappings: readonly Mapping[], { entities }: Ontolog
         .map((precedent) => ({ ...precedent, isReference: true })),
     ];
   });
-  const alike = Map.groupBy(all, ({ mapping: _, ...what }) => JSON.stringify(what));
-  return [...alike.values()].map(([newest]) => newest as Precedent);
+  return distinctBy(all, ({ mapping: _, ...what }) => JSON.stringify(what));
 }
 
 /** Small numbers and single letters are keys of everything. */

@@ -1,4 +1,5 @@
 // The one matcher: for each column of a table, the properties that it may be, and the one to propose.
+import { distinctBy } from '../model/collections';
 import { type Entity, named, namesOf, type Ontology, ownersOf, type Property } from '../model/ontology';
 import { Refusal } from '../model/refusal';
 import type { ColumnProfile } from '../model/table';
@@ -56,10 +57,7 @@ function settle(clues: Clues, claimed: Claim<ColumnProfile>[], subject?: Entity)
         reason: 'Its type fits, and no column has it yet.',
       }));
     const ranked = [...(target ? [target] : []), ...[...others, ...lastResorts].sort((a, b) => b.score - a.score)];
-    const candidates = [...Map.groupBy(ranked, targetName).values()]
-      .slice(0, CANDIDATES)
-      .map(([best]) => best as Candidate);
-    return { column, target, candidates };
+    return { column, target, candidates: distinctBy(ranked, targetName).slice(0, CANDIDATES) };
   });
 }
 

@@ -50,7 +50,7 @@ export function likeness(a: readonly string[], b: readonly string[]): number {
   if (!joinedA || !joinedB) return 0;
   if (joinedA === joinedB) return 1;
   const [setA, setB] = [new Set(canonical(a)), new Set(canonical(b))];
-  const shared = [...setA].filter((word) => setB.has(word)).length;
+  const shared = setA.intersection(setB).size;
   const [fewer, more] = [Math.min(setA.size, setB.size), Math.max(setA.size, setB.size)];
   if (shared === more) return 0.95;
   if (shared === fewer) return 0.55 + (0.3 * fewer) / more;
