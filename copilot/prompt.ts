@@ -4,8 +4,8 @@ import { counted, listed } from '../engine/model/wording';
 import type { CardState } from './cards/card';
 import { ontologyOnScreen } from './cards/ontology-card';
 import { PAGE_PACKS } from './page-packs';
-import { describeOwner } from './tools/read';
 import { isReadable, type WorkspaceView } from './view';
+import { describeOwner } from './wording';
 
 const RULES = `You are the copilot of Mapwright, which maps tables to a knowledge graph.
 You cannot save, delete or load anything. Your tools read, or propose a card that the person may apply.

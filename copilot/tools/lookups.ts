@@ -15,8 +15,8 @@ import { mappingCard } from '../cards/mapping-card';
 import { rulesCard, rulesOnScreen, rulesRepairCard } from '../cards/rules-card';
 import { profileFor } from '../profile';
 import type { Turn } from '../turn';
+import { bullets } from '../wording';
 import { defineTool, fileName, type ToolOutcome } from './define';
-import { bullets } from './read';
 import { noColumn, spokenColumn, spokenOf } from './resolve';
 
 export const makeLookup = defineTool({

@@ -1,6 +1,4 @@
 import { z } from 'zod';
-import { explainFormula } from '../../engine/formula/explain';
-import { callsOf } from '../../engine/formula/parse';
 import { checkMapping } from '../../engine/model/check-mapping';
 import { usedColumns } from '../../engine/model/column-uses';
 import { describeVault } from '../../engine/model/describe-vault';
@@ -10,7 +8,7 @@ import { messagesOf } from '../../engine/model/issue';
 import type { Value, Values } from '../../engine/model/mapping';
 import { correctionOf, fileTypeOf, typeOf } from '../../engine/model/mapping';
 import { findColumn } from '../../engine/model/names';
-import { isEvent, isRelationship, namesOf, type Owner, ownersOf } from '../../engine/model/ontology';
+import { namesOf, ownersOf } from '../../engine/model/ontology';
 import { assignedRoles, ROLE_NAMES } from '../../engine/model/roles';
 import { CHOICE_NAMES } from '../../engine/model/settings';
 import { STATUSES, statusWord } from '../../engine/model/status';
@@ -20,18 +18,8 @@ import { driftFor } from '../../engine/suggest/repair-drift';
 import { ontologyOnScreen } from '../cards/ontology-card';
 import { profileFor } from '../profile';
 import { earlierColumns } from '../view';
+import { bullets, describeOwner, inWords, MOST_LINES } from '../wording';
 import { defineTool, fileName, mappingName } from './define';
-
-/** Enough for any one answer, and little enough for a small model's context. */
-const MOST_LINES = 40;
-
-export function bullets(lines: readonly string[]): string {
-  const more = lines.length > MOST_LINES ? [`… and ${lines.length - MOST_LINES} more.`] : [];
-  return [...lines.slice(0, MOST_LINES), ...more].map((line) => `- ${line}`).join('\n');
-}
-
-export const inWords = (formula: string): string =>
-  callsOf(formula).length ? explainFormula(formula) : quoted(formula);
 
 const describeValue = ({ column, formula }: Value): string =>
   column === undefined ? (formula === undefined ? 'the log' : inWords(formula)) : quoted(column);
@@ -150,19 +138,6 @@ export const checkMappingTool = defineTool({
     };
   },
 });
-
-export const describeOwner = (owner: Owner, properties = owner.properties, most = MOST_LINES): string => {
-  const shape = isRelationship(owner)
-    ? `${owner.from} → ${owner.cardinality} ${owner.to}`
-    : isEvent(owner)
-      ? `${owner.kind ?? 'regular'} event of ${owner.subject}`
-      : `key: ${owner.key?.join(', ') || 'none'}`;
-  const typed = listed(
-    properties.map(({ name, type }) => `${name} (${type})`),
-    most,
-  );
-  return `${owner.name} (${shape})${typed && `: ${typed}`}`;
-};
 
 export const searchOntology = defineTool({
   description: 'Look up entities, relationships and properties of the ontology by a word in their name or description.',

@@ -12,9 +12,9 @@ import { capitalised, quoted } from '../../engine/model/wording';
 import type { MappingChange } from '../cards/card';
 import { mappingCard } from '../cards/mapping-card';
 import type { Turn } from '../turn';
+import { bullets, inWords } from '../wording';
 import { defineTool, mappingName } from './define';
 import { feedProperty } from './feed-property';
-import { bullets, inWords } from './read';
 import { columnOrHeader } from './resolve';
 
 const LANGUAGE =

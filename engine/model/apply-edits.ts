@@ -2,6 +2,7 @@ import { renameReferences } from '../formula/references';
 import { eventKey, relationKey } from './check-mapping';
 import { distinct, own } from './collections';
 import { usedColumns } from './column-uses';
+import { assignFields } from './document';
 import { mappedValues } from './mapped-values';
 import {
   type Column,
@@ -41,14 +42,6 @@ function relationOf(mapping: Mapping, link: Omit<Relation, 'properties'>): Relat
   const relation = mapping.relations.find((candidate) => relationKey(candidate) === relationKey(link));
   if (relation) return relation;
   throw new Refusal(`The mapping has no ${link.relationship} from ${quoted(link.from)} to ${quoted(link.to)}.`);
-}
-
-/** Copies the fields that an edit gives: `undefined` leaves one alone and `null` clears it. */
-export function assignFields<T extends object>(target: T, fields: { [K in keyof T]?: T[K] | null }): void {
-  for (const [field, value] of Object.entries(fields)) {
-    if (value === null) Reflect.deleteProperty(target, field);
-    else if (value !== undefined) Reflect.set(target, field, value);
-  }
 }
 
 function unmap(values: Values = {}, property: string): void {

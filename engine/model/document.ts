@@ -49,3 +49,11 @@ export function canonicalJson(document: unknown): string {
       : value,
   );
 }
+
+/** Copies the fields that an edit gives: `undefined` leaves one alone and `null` clears it. */
+export function assignFields<T extends object>(target: T, fields: { [K in keyof T]?: T[K] | null }): void {
+  for (const [field, value] of Object.entries(fields)) {
+    if (value === null) Reflect.deleteProperty(target, field);
+    else if (value !== undefined) Reflect.set(target, field, value);
+  }
+}

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { assignFields } from './apply-edits';
 import { distinct, distinctBy, own } from './collections';
+import { assignFields } from './document';
 import { ignoringCase, nameSchema } from './names';
 import {
   EVENT_KINDS,

@@ -1,6 +1,7 @@
 // Ids are how a rename is told from a delete and an add.
-import { assignFields } from './apply-edits';
+
 import { distinct } from './collections';
+import { assignFields } from './document';
 import type { Ontology } from './ontology';
 
 export interface Element {

@@ -1,7 +1,7 @@
-import { assignFields } from './apply-edits';
 import { checkAmong, checkFit, checkForm } from './check-mapping';
 import { unusedSettings } from './check-settings';
 import { usedColumns } from './column-uses';
+import { assignFields } from './document';
 import { errorAt, type Issue } from './issue';
 import { mappedValues } from './mapped-values';
 import { actionOf, type Mapping } from './mapping';

@@ -11,9 +11,8 @@ import {
   TextInput,
 } from '@mantine/core';
 import type { ReactElement } from 'react';
-import { assignFields } from '~/engine/model/apply-edits';
 import { EVENT_VERBS, KIND_NAMES } from '~/engine/model/diff-ontology';
-import { sameDocument } from '~/engine/model/document';
+import { assignFields, sameDocument } from '~/engine/model/document';
 import {
   type EventType,
   isEvent,
