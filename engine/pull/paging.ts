@@ -78,9 +78,16 @@ export class Pager {
 
   /** Records may come and go during a pull, so any count between the totals that its pages gave is right. */
   checkCount(): void {
-    const { paging, checksTotal } = this.connection;
+    const { paging, pagingPath, checksTotal } = this.connection;
     const { least = 0, most = Number.POSITIVE_INFINITY } = this.totals ?? {};
-    if (paging !== 'none' && checksTotal && (this.fetched < least || this.fetched > most))
+    if (paging === 'none' || !checksTotal) return;
+    const { filled } = this.signs;
+    // Other ways of paging know where to look for more.
+    if (filled && paging === 'link' && !pagingPath && this.visited.size === 1)
+      throw badPaging(
+        `The one page has as many records as ${quoted(filled)} allows, and does not say whether there are more.`,
+      );
+    if (this.fetched < least || this.fetched > most)
       throw badPaging(
         `The API says that it has ${counted(most, 'record')}, and its pages gave ${formatCount(this.fetched)}.`,
       );
@@ -100,8 +107,8 @@ export class Pager {
     }
     const found = pagingPath ? textOf(valueAt(body, pagingPath)) : link;
     if (found && paging === 'cursor') return this.at(found);
-    if (found && URL.canParse(found, url.href) && /^https?:$/.test(new URL(found, url).protocol))
-      return new URL(found, url);
+    const next = found && URL.parse(found, url.href);
+    if (next && /^https?:$/.test(next.protocol)) return next;
     if (found) throw new Refusal('The link to the next page is no http or https address.');
     // A last page may have tokens too, for the way back.
     const sign = hasMore || (this.number === 1 && records) ? (hint ?? (link && 'next link')) : undefined;
