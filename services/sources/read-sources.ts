@@ -1,3 +1,4 @@
+import { compareText } from '../../engine/model/collections';
 import type { LayoutSettings } from '../../engine/model/layout';
 import type { PreparerChoice } from '../../engine/model/preparer';
 import type { Source, SourceFile } from '../../engine/model/source';
@@ -75,12 +76,15 @@ export async function readSources(
 ): Promise<StoredSource[]> {
   const sources = await db.source.findMany({
     where,
-    include: { batches: { include: { files: { include: { file: true }, orderBy: { id: 'asc' } } } } },
+    // Prisma splits a list of more than 999 batches over several queries, but refuses to if those are ordered.
+    include: { batches: { include: { files: { include: { file: true } } } } },
     orderBy: { name: 'asc' },
   });
   return sources.map(({ id, name, revision, settings, connection, nextFile, batches }) => {
     const all = inLoadOrder(
-      batches.flatMap(({ snapshotTime, files }) => files.map((placement) => placedFile(placement, snapshotTime))),
+      batches.flatMap(({ snapshotTime, files }) =>
+        files.sort((a, b) => compareText(a.id, b.id)).map((placement) => placedFile(placement, snapshotTime)),
+      ),
     );
     const newest = all.findLast((file) => !file.isExcluded);
     return {

@@ -106,3 +106,26 @@ test('the sample company loads into an empty workspace, once', async () => {
   expect(report.causes.map(({ code }) => code).sort()).toEqual(['bad_value', 'unmatched']);
   await expect(loadSampleCompany(scope)).rejects.toThrow('empty workspace');
 });
+
+test('a source is read whole and in order past SQLite’s 999 parameters, which hourly pulls reach in six weeks', async () => {
+  const { scope, addFile } = await workspace();
+  const { workspaceId } = scope.actor;
+  const sourceId = await addFile('hourly', '2024-01-01.csv', csv('id', 'A'));
+  const stored = await scope.db.file.findFirstOrThrow({ where: { workspaceId } });
+  const hours = Array.from({ length: 1_100 }, (_, hour) => `${sourceId} ${hour}`);
+  await scope.db.batch.createMany({
+    data: hours.map((id, hour) => ({ id, workspaceId, sourceId, snapshotTime: new Date(hour * 3_600_000) })),
+  });
+  // Namesakes in one batch keep the order of their ids, whichever row or file the database has first.
+  const parts = hours.flatMap((batchId) => [
+    { id: `${batchId} b`, workspaceId, batchId, fileId: `${batchId} 1` },
+    { id: `${batchId} a`, workspaceId, batchId, fileId: `${batchId} 2` },
+  ]);
+  await scope.db.file.createMany({ data: parts.map(({ fileId }) => ({ ...stored, id: fileId })) });
+  await scope.db.batchFile.createMany({ data: parts });
+  const { files } = await getSource(scope, sourceId);
+  expect(files.map(({ placementId }) => placementId)).toEqual([
+    ...hours.flatMap((id) => [`${id} a`, `${id} b`]),
+    expect.any(String),
+  ]);
+});
