@@ -23,6 +23,9 @@ export type JobState = 'queued' | 'running' | 'done' | 'failed' | 'cancelled';
 
 export const UNFINISHED: JobState[] = ['queued', 'running'];
 
+/** The order in which jobs start. Within one millisecond, a process's ids rise. */
+export const OLDEST_FIRST: Prisma.JobOrderByWithRelationInput[] = [{ createdAt: 'asc' }, { id: 'asc' }];
+
 /** Jobs that a fresh start drops: the requests that waited for them are gone, and sorted copies are asked for again. */
 export const TRANSIENT: Prisma.JobWhereInput = { OR: [{ runnerId: { not: null } }, { kind: 'sort' }] };
 

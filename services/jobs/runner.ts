@@ -8,7 +8,7 @@ import type { Store } from '../../engine/run/store';
 import type { Job, PrismaClient } from '../../prisma/generated/client';
 import type { Db, EndedJob, JobControl } from '../runtime/runtime';
 import type { RunTask } from './job';
-import { failureOf, type JobHandler, type JobKind, TRANSIENT, UNFINISHED } from './job';
+import { failureOf, type JobHandler, type JobKind, OLDEST_FIRST, TRANSIENT, UNFINISHED } from './job';
 import { mayStart } from './lanes';
 import type { Workers } from './workers';
 
@@ -146,7 +146,7 @@ export class JobRunner implements JobControl {
   private async claim(): Promise<void> {
     if (!this.timer) return;
     const read = (db: Db): Promise<Job[]> =>
-      db.job.findMany({ where: { state: { in: UNFINISHED } }, orderBy: [{ createdAt: 'asc' }, { id: 'asc' }] });
+      db.job.findMany({ where: { state: { in: UNFINISHED } }, orderBy: OLDEST_FIRST });
     const unfinished = await read(this.db);
     await this.keepLeases(unfinished);
     const orphans = unfinished

@@ -98,9 +98,6 @@ export async function startDueLoads(db: PrismaClient, jobs: JobControl, now = ne
       const connected = await tx.source.findMany({ where: { workspaceId, connection: { not: null }, mappings: read } });
       for (const source of connected) await queuePull(tx, { workspaceId, userId: '', name: 'Schedule' }, source);
       const lastJobId = await queueLoad(tx, workspaceId, 'Schedule', { category: category ?? undefined });
-      // Jobs run oldest first, and the load may be one that was waiting already.
-      if (connected.length)
-        await tx.job.update({ where: { id: lastJobId }, data: { createdAt: new Date(Date.now() + 1) } });
       await tx.schedule.update({ where: { id }, data: { lastJobId } });
     });
     jobs.wake();

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { nameSchema } from '../../engine/model/names';
 import { Refusal } from '../../engine/model/refusal';
 import { audit, requireGrant, requireSourceAccess, type Scope } from '../access/scope';
+import { OLDEST_FIRST } from '../jobs/job';
 import type { Db } from '../runtime/runtime';
 
 export const loadRequestSchema = z.object({
@@ -13,7 +14,7 @@ export const loadRequestSchema = z.object({
 
 export type LoadRequest = z.infer<typeof loadRequestSchema>;
 
-/** Gives the load's id. An equal load that is still waiting will see the same state, so it serves for this one too. */
+/** Gives the load's id. An equal one that waits behind every pull and reprocessing will see the same state, so it serves for this one too. */
 export async function queueLoad(
   tx: Db,
   workspaceId: string,
@@ -21,7 +22,13 @@ export async function queueLoad(
   { category, isTrial }: LoadRequest,
 ): Promise<string> {
   const job = { workspaceId, kind: 'load', input: JSON.stringify({ category, isTrial: isTrial || undefined }) };
-  const waiting = await tx.job.findFirst({ where: { ...job, state: 'queued' } });
+  const queued = await tx.job.findMany({
+    where: { workspaceId, kind: { in: ['load', 'pull', 'records'] }, state: 'queued' },
+    orderBy: OLDEST_FIRST,
+  });
+  const waiting = queued
+    .slice(queued.findLastIndex(({ kind }) => kind !== 'load') + 1)
+    .find(({ input }) => input === job.input);
   return (waiting ?? (await tx.job.create({ data: { ...job, author } }))).id;
 }
 

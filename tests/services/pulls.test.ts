@@ -2,12 +2,14 @@ import { afterEach, expect, test } from 'vitest';
 import { cancelJob } from '~/services/jobs/run-job';
 import { getLoad } from '~/services/loads/browse-loads';
 import { listSchedules, saveSchedule, startDueLoads } from '~/services/loads/schedules';
+import { queueLoad } from '~/services/loads/start-load';
 import { saveMapping } from '~/services/mappings/save-mapping';
 import { savePreparer } from '~/services/records/preparers';
 import { startRecordsJob } from '~/services/records/records-job';
 import { getSource, listSources } from '~/services/sources/browse-sources';
 import { connectionSaveSchema, disconnect, getConnection, saveConnection } from '~/services/sources/connections';
 import { setExcluded } from '~/services/sources/place-files';
+import { queuePull } from '~/services/sources/pull-job';
 import { startApi } from '../support/api-server';
 import { csv, person } from '../support/documents';
 import { testWorkspaces } from '../support/workspace';
@@ -153,4 +155,24 @@ test('a schedule pulls and then loads; the copilot and a Load do neither, and a 
   await scope.jobs.settled(lastLoadId);
   expect((await getLoad(scope, lastLoadId, { page: 1 })).version.number).toBe(2);
   expect((await getConnection(scope, id)).lastPull).toMatchObject({ author: 'Schedule', outcome: { records: 2 } });
+});
+
+test('a load that is asked for after a pull sees it, though an equal load was waiting from before', async () => {
+  const rows = [row('A', 1)];
+  const { admin, connection } = await scene(() => rows);
+  const { scope } = admin;
+  const { id } = await admin.pull('hr', connection);
+  await admin.addMapping('hr', { nodes: [person()] });
+  rows.push(row('B', 2));
+  // In one transaction, so that none starts before all are queued.
+  const [asked, askedAgain] = await scope.db.$transaction(async (tx) => {
+    const load = () => queueLoad(tx, scope.actor.workspaceId, 'Admin', {});
+    await load();
+    await queuePull(tx, scope.actor, { id, name: 'hr' });
+    return [await load(), await load()];
+  });
+  scope.jobs.wake();
+  await scope.jobs.settled(asked);
+  expect((await getLoad(scope, asked, { page: 1 })).report.nodes.Person).toBe(2);
+  expect(askedAgain).toBe(asked);
 });
