@@ -75,6 +75,7 @@ export function folderView(
   };
   const around = (draft: Draft, against: Ontology): Project => ({
     tenantCode: project.tenantCode,
+    vault: project.vault,
     ontology: against,
     mappings: others(draft),
     sources: [sourceOf(draft), ...sources.filter(({ name }) => name !== draft.mapping.source)],

@@ -133,6 +133,15 @@ test('ask gives cards', () => {
   ]);
 });
 
+test('ask counts a card’s vault with the project’s settings', () => {
+  const mapping = { nodes: [person('job')], vault: { hubs: [{ node: 'person' }] } };
+  const files = projectFiles({ hr: [mapping, { '2024-01-01.csv': csv('id,job', 'a,Cook', 'A,Chef') }] }, undefined, {
+    'project.json': { vault: { upperCaseKeys: true } },
+  });
+  const { cards } = JSON.parse(mapwright('ask', folder(files), 'Unmap job', '--mapping', 'hr', '--json').stdout);
+  expect(cards[0].evidence.vault).toEqual({ hub_person: 1 });
+});
+
 test.each([
   [2, ['build', SAMPLE], /--out/],
   [2, ['fly'], /unknown command/],
