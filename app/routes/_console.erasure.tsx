@@ -10,13 +10,13 @@ import type { JobRun } from '~/services/jobs/job';
 import { getOntology } from '~/services/ontology/read-ontology';
 import type { PageHandle } from '../features/copilot/page-state';
 import { ErasureDialog } from '../features/erasure/erasure-dialog';
-import { isUnderWay, usePolling } from '../features/loads/load-state';
 import { pageLoader } from '../server/handlers.server';
 import { DataTable } from '../ui/data-table';
 import { formatTime, pageTitle } from '../ui/format';
 import { QueryPager } from '../ui/list-controls';
 import { Page, Section } from '../ui/page';
 import { usePageData } from '../ui/page-data';
+import { isUnderWay, usePolling } from '../ui/polling';
 
 export { ErrorPage as ErrorBoundary } from '../ui/error-page';
 export const handle: PageHandle = { page: 'erasure' };

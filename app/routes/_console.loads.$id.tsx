@@ -6,7 +6,7 @@ import { getLoad } from '~/services/loads/browse-loads';
 import type { PageHandle } from '../features/copilot/page-state';
 import { LoadButton } from '../features/loads/load-button';
 import { LoadReport } from '../features/loads/load-report';
-import { isUnderWay, LoadState, usePolling } from '../features/loads/load-state';
+import { LoadState } from '../features/loads/load-state';
 import { QuestionPanel } from '../features/loads/question';
 import { causeIn } from '../features/loads/rejects';
 import { RollBack, Waiting } from '../features/loads/version-actions';
@@ -17,6 +17,7 @@ import { formatTime, pageTitle } from '../ui/format';
 import { Problem } from '../ui/messages';
 import { Page } from '../ui/page';
 import { usePageData } from '../ui/page-data';
+import { isUnderWay, usePolling } from '../ui/polling';
 
 export { ErrorPage as ErrorBoundary } from '../ui/error-page';
 

@@ -11,7 +11,7 @@ import type { PageHandle } from '../features/copilot/page-state';
 import { CleanUpDialog } from '../features/loads/clean-up';
 import { Leftovers } from '../features/loads/leftovers';
 import { LoadButton } from '../features/loads/load-button';
-import { isUnderWay, LoadState, usePolling } from '../features/loads/load-state';
+import { LoadState } from '../features/loads/load-state';
 import { Schedules } from '../features/loads/schedules';
 import { RollBack } from '../features/loads/version-actions';
 import { useSession } from '../features/shell/session';
@@ -21,6 +21,7 @@ import { formatTime, pageTitle } from '../ui/format';
 import { QueryPager } from '../ui/list-controls';
 import { EmptyState, Page } from '../ui/page';
 import { usePageData, useQuery } from '../ui/page-data';
+import { isUnderWay, usePolling } from '../ui/polling';
 
 export { ErrorPage as ErrorBoundary } from '../ui/error-page';
 

@@ -4,7 +4,6 @@ import type { MetaFunction } from 'react-router';
 import { graphFrom } from '~/services/loads/explore';
 import { listDestinations } from '~/services/outputs/destinations';
 import type { PageHandle } from '../features/copilot/page-state';
-import { isUnderWay, usePolling } from '../features/loads/load-state';
 import { DestinationCard } from '../features/outputs/destination-card';
 import { DestinationDialog } from '../features/outputs/destination-dialog';
 import { DownloadForm } from '../features/outputs/download-form';
@@ -13,6 +12,7 @@ import { pageLoader } from '../server/handlers.server';
 import { pageTitle } from '../ui/format';
 import { EmptyState, Page, Section } from '../ui/page';
 import { usePageData } from '../ui/page-data';
+import { isUnderWay, usePolling } from '../ui/polling';
 
 export { ErrorPage as ErrorBoundary } from '../ui/error-page';
 

@@ -6,7 +6,6 @@ import { counted, formatCount, listed, quoted } from '~/engine/model/wording';
 import type { RecordRow } from '~/engine/query/records';
 import { type FileRecords, getRecords } from '~/services/records/records';
 import type { PageHandle } from '../features/copilot/page-state';
-import { isUnderWay } from '../features/loads/load-state';
 import { ProcessDialog } from '../features/records/process-dialog';
 import { describeError, RecordView } from '../features/records/record-view';
 import { RunStatus } from '../features/records/run-status';
@@ -18,6 +17,7 @@ import { formatTime, pageTitle } from '../ui/format';
 import { QueryPager } from '../ui/list-controls';
 import { Page } from '../ui/page';
 import { usePageData, useQuery } from '../ui/page-data';
+import { isUnderWay } from '../ui/polling';
 
 export { ErrorPage as ErrorBoundary } from '../ui/error-page';
 

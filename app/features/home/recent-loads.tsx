@@ -5,7 +5,8 @@ import { DataTable } from '~/app/ui/data-table';
 import { formatTime } from '~/app/ui/format';
 import { counted, formatCount } from '~/engine/model/wording';
 import type { LoadRow } from '~/services/loads/browse-loads';
-import { isUnderWay, LoadState, usePolling } from '../loads/load-state';
+import { isUnderWay, usePolling } from '../../ui/polling';
+import { LoadState } from '../loads/load-state';
 
 const CHART_HEIGHT = 110;
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact' });

@@ -9,7 +9,7 @@ import type { PushOutcome } from '~/engine/model/destination';
 import { formatCount } from '~/engine/model/wording';
 import type { JobRun } from '~/services/jobs/job';
 import type { DestinationView } from '~/services/outputs/destinations';
-import { isUnderWay } from '../loads/load-state';
+import { isUnderWay } from '../../ui/polling';
 import { useSession } from '../shell/session';
 import { DestinationDialog } from './destination-dialog';
 

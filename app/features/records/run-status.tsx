@@ -4,7 +4,7 @@ import { send, useWork } from '~/app/ui/commands';
 import { Problem } from '~/app/ui/messages';
 import { counted, formatCount } from '~/engine/model/wording';
 import type { RecordsRun } from '~/services/records/records';
-import { isUnderWay, usePolling } from '../loads/load-state';
+import { isUnderWay, usePolling } from '../../ui/polling';
 import { useSession } from '../shell/session';
 
 const NAMES: Record<RecordsRun['action'], string> = {

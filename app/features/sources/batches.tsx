@@ -9,8 +9,8 @@ import { formatTime } from '~/app/ui/format';
 import { IconButton } from '~/app/ui/icon-button';
 import { counted, formatCount } from '~/engine/model/wording';
 import type { JobState } from '~/services/jobs/job';
+import { isUnderWay, usePolling } from '../../ui/polling';
 import { ErasureDialog } from '../erasure/erasure-dialog';
-import { isUnderWay, usePolling } from '../loads/load-state';
 import { useSession } from '../shell/session';
 import { type BatchRow, MoveFile } from './move-file';
 

@@ -8,7 +8,7 @@ import { Problem } from '~/app/ui/messages';
 import { Section } from '~/app/ui/page';
 import { counted, quoted } from '~/engine/model/wording';
 import type { ConnectionView, PullRun } from '~/services/sources/connections';
-import { isUnderWay, usePolling } from '../loads/load-state';
+import { isUnderWay, usePolling } from '../../ui/polling';
 import { useSession } from '../shell/session';
 import { ConnectDialog } from './connect-dialog';
 

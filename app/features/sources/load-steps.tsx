@@ -6,8 +6,8 @@ import { Section } from '~/app/ui/page';
 import { TABLE_KINDS } from '~/engine/model/version';
 import { formatCount } from '~/engine/model/wording';
 import type { LoadStep, StepState } from '~/services/sources/load-steps';
+import { usePolling } from '../../ui/polling';
 import { TABLE_PARAMETERS } from '../explore/links';
-import { usePolling } from '../loads/load-state';
 import { KIND_NAMES } from '../vault/kinds';
 
 const STATES: Record<StepState, { label: string; color: string }> = {
