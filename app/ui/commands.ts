@@ -1,6 +1,7 @@
 // Calls the server's commands by name, with their types.
+
 import { notifications } from '@mantine/notifications';
-import { useEffect, useRef, useState } from 'react';
+import { useCallback, useEffect, useRef, useState } from 'react';
 import { useRevalidator } from 'react-router';
 import type { z } from 'zod';
 import { Refusal } from '~/engine/model/refusal';
@@ -50,10 +51,11 @@ export function useWork({ inline = false, reloads = true } = {}): Work {
   const isBusy = useRef(false);
   const [isPending, setPending] = useState(false);
   const [problem, setProblem] = useState<Refusal>();
+  const clear = useCallback(() => setProblem(undefined), []);
   return {
     isPending,
     problem,
-    clear: () => setProblem(undefined),
+    clear,
     async run(work) {
       if (isBusy.current) return;
       isBusy.current = true;

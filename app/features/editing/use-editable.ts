@@ -1,6 +1,7 @@
-import { useEffect, useMemo, useRef, useState } from 'react';
+import { useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { sameDocument } from '~/engine/model/document';
 import type { Positions } from '~/engine/model/positions';
+import type { Work } from '../../ui/commands';
 import type { Arrangement } from '../diagram/use-positions';
 import { useSession } from '../shell/session';
 
@@ -34,18 +35,19 @@ export interface Editable<T> extends Kept<T>, Arrangement {
   applyCard(id: string, value: T): void;
   undo?(): void;
   redo?(): void;
-  /** Starts afresh from a saved value. */
+  /** Starts afresh from a saved value, and forgets why a Save was refused. */
   reset(value: T, revision: number): void;
   /** The person has agreed to lose the edits, so they are not kept. */
   abandon(): void;
 }
 
+/** `value` and `revision` are the latest that is saved, which an untouched editor follows. */
 interface Opened<T> extends Pick<Kept<T>, 'value' | 'revision'> {
   /** Which document it is. */
   name: string;
   positions?: Positions;
-  /** What Save sends comes back as the new value, so nothing may change meanwhile. */
-  isSaving: boolean;
+  /** What Save sends comes back as the new value, so nothing may change while this is pending. */
+  saving: Work;
 }
 
 const MOST_STEPS = 200;
@@ -83,7 +85,8 @@ function travel<T>(now: EditState<T>, from: 'past' | 'future', to: 'past' | 'fut
 }
 
 /** A document in an editor: the person's edits and the copilot's cards change the same value. */
-export function useEditable<T>({ name, isSaving, ...opened }: Opened<T>): Editable<T> {
+export function useEditable<T>({ name, saving, ...opened }: Opened<T>): Editable<T> {
+  const { isPending: isSaving, clear: clearProblem } = saving;
   const [state, setState] = useState(() => startingAt(opened.value, opened.revision, opened.positions ?? {}));
   const unsaved = useRef<Kept<T>>(undefined);
   const editable = useMemo((): Editable<T> => {
@@ -109,12 +112,18 @@ export function useEditable<T>({ name, isSaving, ...opened }: Opened<T>): Editab
       reset(saved, savedAs) {
         unsaved.current = undefined;
         setState((now) => startingAt(saved, savedAs, now.positions));
+        clearProblem();
       },
       abandon() {
         unsaved.current = undefined;
       },
     };
-  }, [state, isSaving]);
+  }, [state, isSaving, clearProblem]);
+
+  const follow = useEffectEvent((revision: number) => {
+    if (!editable.isDirty && revision > editable.revision) editable.reset(opened.value, revision);
+  });
+  useEffect(() => follow(opened.revision), [opened.revision]);
 
   useEffect(() => {
     const { baseline, revision } = state;

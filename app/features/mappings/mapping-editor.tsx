@@ -70,7 +70,7 @@ export function MappingEditor({
     value: latest,
     revision: saved?.revision ?? 0,
     positions,
-    isSaving: work.isPending,
+    saving: work,
   });
   const { value: draft, baseline, isDirty, cardIds } = editable;
   const { mapping } = draft;
@@ -84,15 +84,6 @@ export function MappingEditor({
   const [isAutomapping, setAutomapping] = useState(startsWithAutomap);
   const isBehind = saved !== undefined && saved.revision > (draft.saved?.revision ?? 0);
   useOpenEditor({ kind: 'mapping', editable });
-
-  const takeLatest = (): void => {
-    editable.reset(latest, saved?.revision ?? 0);
-    work.clear();
-  };
-  // biome-ignore lint/correctness/useExhaustiveDependencies: an untouched editor follows what is saved
-  useEffect(() => {
-    if (!isDirty && isBehind) takeLatest();
-  }, [saved?.revision]);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: the editor turns to a card's work once, when it is applied
   useEffect(() => {
@@ -186,7 +177,7 @@ export function MappingEditor({
           isBehind
             ? {
                 theirChanges: diffMappings(baseline.mapping, opened),
-                takeTheirs: takeLatest,
+                takeTheirs: () => editable.reset(latest, saved.revision),
                 overwrite: () => save(latest.saved),
               }
             : undefined

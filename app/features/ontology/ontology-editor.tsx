@@ -47,7 +47,7 @@ export function OntologyEditor({ latest, positions, feeders }: OntologyData): Re
     value: latest.ontology,
     revision: latest.revision,
     positions,
-    isSaving: work.isPending,
+    saving: work,
   });
   useStoredPositions(editable.positions, canEdit ? {} : undefined);
   const base = { ontology: editable.baseline, revision: editable.revision };
@@ -57,15 +57,6 @@ export function OntologyEditor({ latest, positions, feeders }: OntologyData): Re
   const { value: ontology, isDirty, cardIds } = editable;
   const problems = useMemo(() => messagesOf(checkOntology(ontology)), [ontology]);
   useOpenEditor({ kind: 'ontology', editable });
-
-  const startFrom = (saved: SavedOntology): void => {
-    editable.reset(saved.ontology, saved.revision);
-    work.clear();
-  };
-  // biome-ignore lint/correctness/useExhaustiveDependencies: an untouched editor follows what others save
-  useEffect(() => {
-    if (!isDirty && latest.revision > base.revision) startFrom(latest);
-  }, [latest.revision]);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a card's additions open once, when it is applied
   useEffect(() => {
@@ -91,7 +82,7 @@ export function OntologyEditor({ latest, positions, feeders }: OntologyData): Re
         setPending(undefined),
       );
       if ('preview' in result) return setPending({ preview: result.preview, baseRevision });
-      startFrom(result);
+      editable.reset(result.ontology, result.revision);
       notify('The ontology is saved.');
       copilot.refresh();
       if (result.hasFollowUp) copilot.setOpen(true);
@@ -153,7 +144,7 @@ export function OntologyEditor({ latest, positions, feeders }: OntologyData): Re
           latest.revision > base.revision
             ? {
                 theirChanges: diffOntologies(base.ontology, latest.ontology).map(({ text }) => text),
-                takeTheirs: () => startFrom(latest),
+                takeTheirs: () => editable.reset(latest.ontology, latest.revision),
                 overwrite: () => save(latest.revision),
               }
             : undefined

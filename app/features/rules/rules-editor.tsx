@@ -1,6 +1,6 @@
 import { Button, Group, Stack, Switch } from '@mantine/core';
 import { IconArrowDown, IconArrowUp, IconPencil, IconPlus, IconTrash } from '@tabler/icons-react';
-import { type ReactElement, useEffect, useState } from 'react';
+import { type ReactElement, useState } from 'react';
 import { notify, send, useWork } from '~/app/ui/commands';
 import { IconButton } from '~/app/ui/icon-button';
 import { EmptyState, Page } from '~/app/ui/page';
@@ -72,26 +72,18 @@ export function RulesEditor({
     name: 'rules',
     value: latest.rules,
     revision: latest.revision,
-    isSaving: work.isPending,
+    saving: work,
   });
   const [openIndex, setOpenIndex] = useState<number>();
   const { value: rules, baseline, isDirty, cardIds, revision: baseRevision } = editable;
   const { context } = latest;
   useOpenEditor({ kind: 'rules', editable });
 
-  const startFrom = (saved: Pick<SavedRules, 'rules' | 'revision'>): void => {
-    editable.reset(saved.rules, saved.revision);
-    work.clear();
-  };
-  // biome-ignore lint/correctness/useExhaustiveDependencies: an untouched editor follows what is saved
-  useEffect(() => {
-    if (!isDirty && latest.revision > baseRevision) startFrom(latest);
-  }, [latest.revision]);
-
   const change = (next: Rule[]): void => editable.edit(() => next);
   const save = (over = baseRevision): unknown =>
     work.run(async () => {
-      startFrom(await send('saveRules', { rules, baseRevision: over, cardIds }));
+      const saved = await send('saveRules', { rules, baseRevision: over, cardIds });
+      editable.reset(saved.rules, saved.revision);
       notify('The rules are saved. They apply from the next load.');
       copilot.refresh();
     });
@@ -126,7 +118,7 @@ export function RulesEditor({
           isDirty
             ? {
                 theirChanges: diffRules(baseline, latest.rules),
-                takeTheirs: () => startFrom(latest),
+                takeTheirs: () => editable.reset(latest.rules, latest.revision),
                 overwrite: () => save(latest.revision),
               }
             : undefined
