@@ -1,6 +1,8 @@
 import { Group, NativeSelect, NumberInput, PasswordInput, TextInput, type TextInputProps } from '@mantine/core';
 import type { ReactElement } from 'react';
+import type { z } from 'zod';
 import type { DatabaseServer } from '~/engine/model/connection';
+import { Refusal } from '~/engine/model/refusal';
 
 export interface FieldsProps<C> {
   value: C;
@@ -74,4 +76,10 @@ export function ServerFields<Server extends DatabaseServer>(props: FieldsProps<S
       </Group>
     </>
   );
+}
+
+/** In the form's own words: the server would put each field's path in the request before them. */
+export function requireValid(schema: z.ZodType, value: unknown): void {
+  const { error } = schema.safeParse(value);
+  if (error) throw new Refusal(error.issues.map(({ message }) => message).join(' '));
 }

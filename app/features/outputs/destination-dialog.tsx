@@ -9,8 +9,8 @@ import {
   destinationSchema,
   type PostgresDestination,
 } from '~/engine/model/destination';
-import { Refusal } from '~/engine/model/refusal';
 import type { DestinationView } from '~/services/outputs/destinations';
+import { requireValid } from '../../ui/server-fields';
 
 const COMMON = { name: '', host: '', tls: 'verify', isAutomatic: false, locksRecords: false } as const;
 
@@ -25,8 +25,7 @@ export function DestinationDialog({ onClose, ...props }: { saved?: DestinationVi
   const [secret, setSecret] = useState('');
   const work = useWork({ inline: true });
   const save = async (): Promise<void> => {
-    const { error } = destinationSchema.safeParse(destination);
-    if (error) throw new Refusal(error.issues.map(({ message }) => message).join(' '));
+    requireValid(destinationSchema, destination);
     await send('saveDestination', { destination, secret, saved });
     onClose();
   };

@@ -5,7 +5,7 @@ import { send, useWork } from '~/app/ui/commands';
 import { Confirm } from '~/app/ui/confirm';
 import { type Connection, connectionSchema } from '~/engine/model/connection';
 import { LIMITS } from '~/engine/model/limits';
-import { Refusal } from '~/engine/model/refusal';
+import { requireValid } from '../../ui/server-fields';
 import { ApiFields, DatabaseFields } from './connection-fields';
 
 const BLANK: Record<Connection['kind'], Connection> = {
@@ -54,8 +54,7 @@ export function ConnectDialog({ onClose, sourceNames = [], ...props }: ConnectDi
   const navigate = useNavigate();
   const save = (): unknown =>
     work.run(async () => {
-      const { error } = connectionSchema.safeParse(connection);
-      if (error) throw new Refusal(error.issues.map(({ message }) => message).join(' '));
+      requireValid(connectionSchema, connection);
       const id = await send('saveConnection', { name, connection, secret: typed, saved });
       onClose();
       if (!saved) navigate(`/sources/${id}?view=connections`);

@@ -4,7 +4,7 @@ import { whyNoHub } from '~/engine/model/check-vault';
 import { distinct, own } from '~/engine/model/collections';
 import { type Mapping, nodeWithId } from '~/engine/model/mapping';
 import type { MappingEdit } from '~/engine/model/mapping-edit';
-import { findColumn, normaliseName } from '~/engine/model/names';
+import { findColumn } from '~/engine/model/names';
 import { type Entity, named, namesOf, type Ontology } from '~/engine/model/ontology';
 import {
   type Hub,
@@ -15,7 +15,7 @@ import {
   type Satellite,
   type SatelliteType,
 } from '~/engine/model/vault';
-import { type Claim, claimsOf, entityOf, type Parent, rolesOf } from '~/engine/model/vault-tables';
+import { type Claim, claimsOf, entityOf, type Parent, rolesOf, vaultTableName } from '~/engine/model/vault-tables';
 import { capitalised, listed, quoted } from '~/engine/model/wording';
 import { nodeAddition } from '../mappings/additions';
 import { ColumnSelect } from '../mappings/column-select';
@@ -155,8 +155,7 @@ export function LinkFields(props: FieldsProps<Link>): ReactElement {
   const { part, mapping, ontology, others, onChange } = props;
   const nodes = distinct([...possibleHubs(mapping, ontology), ...part.hubs]);
   const existing = others.flatMap(claimsOf).filter((claim) => claim.kind === 'link');
-  const sharing = (name: string): LinkClaim[] =>
-    existing.filter(({ table }) => table === `link_${normaliseName(name)}`);
+  const sharing = (name: string): LinkClaim[] => existing.filter(({ table }) => table === vaultTableName('link', name));
   const entitiesOf = (claim: LinkClaim): string[] => claim.part.hubs.map((node) => entityOf(claim.mapping, node));
   const [shared] = sharing(part.name);
   const rename = (name: string): void => {
