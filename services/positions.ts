@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type Positions, positionsSchema } from '../engine/model/positions';
 import { requireGrant, type Scope } from './access/scope';
-import { findMapping } from './mappings/save-mapping';
+import { findMapping } from './mappings/mapping-rows';
 
 /** Without a mapping, they are the ontology's. */
 export const positionsSaveSchema = z.object({ mappingId: z.string().optional(), positions: positionsSchema });

@@ -3,7 +3,7 @@ import { Refusal } from '../../engine/model/refusal';
 import type { Card as CardRow } from '../../prisma/generated/client';
 import { type Actor, orMissing, requireGrant, type Scope } from '../access/scope';
 import { actOnMapping } from '../mappings/mapping-actions';
-import { findMapping } from '../mappings/save-mapping';
+import { findMapping } from '../mappings/mapping-rows';
 import { currentOntology } from '../ontology/read-ontology';
 import type { Db } from '../runtime/runtime';
 import { cardsOf, whyOutdated } from './card-states';

@@ -1,9 +1,10 @@
 // What deleted mappings have left in the graph.
+
 import { distinct, sum } from '../../engine/model/collections';
 import type { Mapping } from '../../engine/model/mapping';
 import { Refusal } from '../../engine/model/refusal';
 import { audit, orMissing, requireAdmin, requireGrant, requireSourceAccess, type Scope } from '../access/scope';
-import { findMapping } from '../mappings/save-mapping';
+import { findMapping } from '../mappings/mapping-rows';
 import { readSources } from '../sources/read-sources';
 import { pinnedSource, type SourcePin } from './source-pins';
 

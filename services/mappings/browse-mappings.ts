@@ -7,8 +7,7 @@ import { type Page, rowsOfPage } from '../../engine/model/paging';
 import type { Status } from '../../engine/model/status';
 import { orMissing, requireGrant, type Scope } from '../access/scope';
 import { currentOntology, ontologyAt, type RevisionRow, type SavedOntology } from '../ontology/read-ontology';
-import { savedMapping, searchable, visibleTo } from './mapping-rows';
-import { findMapping } from './save-mapping';
+import { findMapping, savedMapping, searchable, visibleTo } from './mapping-rows';
 
 export interface MappingListRow {
   id: string;

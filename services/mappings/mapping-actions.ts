@@ -14,8 +14,8 @@ import { type Actor, audit, requireGrant, type Scope } from '../access/scope';
 import { currentVersion } from '../loads/versions';
 import { currentOntology, ontologyAt, type SavedOntology } from '../ontology/read-ontology';
 import type { Db } from '../runtime/runtime';
-import { verdictOn } from './mapping-rows';
-import { findMapping, setEnabled } from './save-mapping';
+import { findMapping, verdictOn } from './mapping-rows';
+import { setEnabled } from './save-mapping';
 import { dependentsOf, requireUnused } from './shared-mappings';
 
 export const mappingActionSchema = z.object({

@@ -6,7 +6,7 @@ import { entityListedBy, isEnabled, type Mapping, withoutSamples } from '../../e
 import { named } from '../../engine/model/ontology';
 import type { Status, Verdict } from '../../engine/model/status';
 import type { Mapping as MappingRow } from '../../prisma/generated/client';
-import { can, type Scope } from '../access/scope';
+import { type Actor, can, orMissing, type Scope } from '../access/scope';
 import { ontologyAt, type SavedOntology } from '../ontology/read-ontology';
 import type { Db } from '../runtime/runtime';
 
@@ -64,3 +64,6 @@ export async function savedMapping(scope: Scope, row: MappingRow, ontology: Save
     verdict: await verdictOn(scope.db, row, ontology),
   };
 }
+
+export const findMapping = async (db: Db, { workspaceId }: Actor, id: string): Promise<MappingRow> =>
+  orMissing(await db.mapping.findFirst({ where: { id, workspaceId } }), 'mapping');

@@ -10,7 +10,7 @@ import { Refusal } from '../../engine/model/refusal';
 import type { Status } from '../../engine/model/status';
 import { listed } from '../../engine/model/wording';
 import type { Mapping as MappingRow } from '../../prisma/generated/client';
-import { type Actor, audit, orMissing, requireGrant, type Scope } from '../access/scope';
+import { type Actor, audit, requireGrant, type Scope } from '../access/scope';
 import { finishCards } from '../copilot/card-states';
 import { currentOntology } from '../ontology/read-ontology';
 import type { Db } from '../runtime/runtime';
@@ -18,7 +18,7 @@ import { placeFile, sourceIdFor } from '../sources/place-files';
 import { isNameInUse, sourceOfDraft } from './drafts';
 import { followLookupRename } from './follow-renames';
 import { writeRevision, writeUnreviewed } from './mapping-revisions';
-import { visibleTo, withHiddenSamples } from './mapping-rows';
+import { findMapping, visibleTo, withHiddenSamples } from './mapping-rows';
 import { rulesBrokenBy, sharedMappings } from './shared-mappings';
 
 export const mappingSaveSchema = draftSchema.extend({
@@ -34,9 +34,6 @@ export interface MappingSaved {
   /** What Save did on top, in sentences. */
   notes: string[];
 }
-
-export const findMapping = async (db: Db, { workspaceId }: Actor, id: string): Promise<MappingRow> =>
-  orMissing(await db.mapping.findFirst({ where: { id, workspaceId } }), 'mapping');
 
 async function baseOf(tx: Db, actor: Actor, { saved }: Draft): Promise<MappingRow | undefined> {
   if (!saved) return undefined;
