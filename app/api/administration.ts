@@ -20,11 +20,9 @@ import {
 import { modelFormSchema, removeModel, saveModel, setSharesSamples } from '~/services/copilot/model-settings';
 import { testConnection } from '~/services/copilot/test-connection';
 import { erasureSchema, listErasures, previewErasure, startErasure } from '~/services/erasure/erasures';
-import { setTenantCode } from '~/services/loads/tenant';
 import { exportProject } from '~/services/project/export-project';
 import { importProject } from '~/services/project/import-project';
-import { allSettings } from '~/services/settings';
-import { setVaultSettings } from '~/services/vault/vault-settings';
+import { allSettings, setTenantCode, setVaultSettings } from '~/services/settings';
 import type { Download, Need } from './operation';
 import { bodyOf, GIVES_ID, nothing, one, operation, paged, paging } from './operation';
 

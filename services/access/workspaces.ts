@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { ALL_GRANTS } from '../../engine/model/grants';
 import { Refusal } from '../../engine/model/refusal';
 import { quoted } from '../../engine/model/wording';
+import type { Workspace } from '../../prisma/generated/client';
 import { UNFINISHED } from '../jobs/job';
 import { compact } from '../runtime/database';
 import type { Db } from '../runtime/runtime';
@@ -95,4 +96,17 @@ export async function deleteWorkspace(scope: Scope, name: string): Promise<void>
   await rm(store.options.root, { recursive: true, force: true });
   await compact(scope.db);
   scope.log.info({ workspace: workspaceId, user: userId }, 'A workspace was deleted');
+}
+
+export async function updateWorkspace(
+  scope: Scope,
+  action: string,
+  subject: string,
+  data: Partial<Workspace>,
+): Promise<void> {
+  requireAdmin(scope);
+  await scope.db.$transaction(async (tx) => {
+    await tx.workspace.update({ where: { id: scope.actor.workspaceId }, data });
+    await audit(tx, scope.actor, action, subject);
+  });
 }

@@ -3,7 +3,8 @@ import { z } from 'zod';
 import { hostOf, type ModelSettings } from '../../copilot/brain';
 import { Refusal } from '../../engine/model/refusal';
 import type { Workspace } from '../../prisma/generated/client';
-import { audit, requireAdmin, type Scope } from '../access/scope';
+import { requireAdmin, type Scope } from '../access/scope';
+import { updateWorkspace } from '../access/workspaces';
 import { readSecret } from '../secrets';
 
 const isPlainAddress = (text: string): boolean => {
@@ -87,23 +88,15 @@ export async function settingsFromForm(scope: Scope, form: ModelForm): Promise<M
   return { model: form.model, baseUrl, apiKey };
 }
 
-async function update(scope: Scope, action: string, subject: string, data: Partial<Workspace>): Promise<void> {
-  requireAdmin(scope);
-  await scope.db.$transaction(async (tx) => {
-    await tx.workspace.update({ where: { id: scope.actor.workspaceId }, data });
-    await audit(tx, scope.actor, action, subject);
-  });
-}
-
 export async function saveModel(scope: Scope, form: ModelForm): Promise<void> {
   const { model, baseUrl, apiKey } = await settingsFromForm(scope, form);
   if (!model) throw new Refusal('Name a model. Test connection lists those that the server has.');
   const modelKey = apiKey ? await symmetricEncrypt({ key: scope.secret, data: apiKey }) : null;
-  await update(scope, 'settings.model', model, { modelName: model, modelBaseUrl: baseUrl ?? null, modelKey });
+  await updateWorkspace(scope, 'settings.model', model, { modelName: model, modelBaseUrl: baseUrl ?? null, modelKey });
 }
 
 export const removeModel = (scope: Scope): Promise<void> =>
-  update(scope, 'settings.model', 'none', { modelName: null, modelBaseUrl: null, modelKey: null });
+  updateWorkspace(scope, 'settings.model', 'none', { modelName: null, modelBaseUrl: null, modelKey: null });
 
 export const setSharesSamples = (scope: Scope, sharesSamples: boolean): Promise<void> =>
-  update(scope, 'settings.samples', sharesSamples ? 'shared' : 'none', { sharesSamples });
+  updateWorkspace(scope, 'settings.samples', sharesSamples ? 'shared' : 'none', { sharesSamples });

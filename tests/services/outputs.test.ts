@@ -5,9 +5,9 @@ import { applyEdits } from '~/engine/model/apply-edits';
 import { saveMapping } from '~/services/mappings/save-mapping';
 import { destinationSaveSchema, listDestinations, saveDestination, startPush } from '~/services/outputs/destinations';
 import { download } from '~/services/outputs/downloads';
+import { setVaultSettings } from '~/services/settings';
 import { listLoadSteps } from '~/services/sources/load-steps';
 import { getVault, getVaultTable } from '~/services/vault/browse-vault';
-import { setVaultSettings } from '~/services/vault/vault-settings';
 import { csv, link, mappingOf, person, team } from '../support/documents';
 import { testWorkspaces } from '../support/workspace';
 
