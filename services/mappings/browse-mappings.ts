@@ -6,7 +6,8 @@ import { emptyMapping, type Mapping } from '../../engine/model/mapping';
 import { type Page, rowsOfPage } from '../../engine/model/paging';
 import type { Status } from '../../engine/model/status';
 import { orMissing, requireGrant, type Scope } from '../access/scope';
-import { currentOntology, ontologyAt, type RevisionRow, type SavedOntology } from '../ontology/read-ontology';
+import { currentOntology, ontologyAt, type SavedOntology } from '../ontology/read-ontology';
+import { type RevisionRow, revisionRows } from '../revisions';
 import { findMapping, savedMapping, searchable, visibleTo } from './mapping-rows';
 
 export interface MappingListRow {
@@ -85,21 +86,11 @@ export async function getMapping(scope: Scope, id: string): Promise<SavedMapping
 export async function mappingHistory(scope: Scope, id: string, page: number): Promise<Page<RevisionRow>> {
   requireGrant(scope, 'sources', 'read');
   const { revision: total } = await findMapping(scope.db, scope.actor, id);
-  const { skip, take } = rowsOfPage(page);
-  const saved = await scope.db.mappingRevision.findMany({
-    where: { mappingId: id },
-    orderBy: { revision: 'desc' },
-    skip,
-    take: take + 1,
-  });
-  const documents: Mapping[] = saved.map(({ document }) => JSON.parse(document));
-  const rows = saved.slice(0, take).map(({ revision, author, note, createdAt }, index) => ({
-    revision,
-    author,
-    note,
-    createdAt: createdAt.toISOString(),
-    changes: diffMappings(documents[index + 1] ?? emptyMapping(), documents[index] as Mapping),
-  }));
+  const rows = await revisionRows<Mapping>(
+    page,
+    (window) => scope.db.mappingRevision.findMany({ where: { mappingId: id }, ...window }),
+    (before, after) => diffMappings(before ?? emptyMapping(), after),
+  );
   return { rows, total };
 }
 

@@ -1,20 +1,13 @@
 import { diffOntologies } from '../../engine/model/diff-ontology';
 import { EMPTY_ONTOLOGY, type Ontology } from '../../engine/model/ontology';
-import { type Page, rowsOfPage } from '../../engine/model/paging';
+import type { Page } from '../../engine/model/paging';
 import { orMissing, requireGrant, type Scope } from '../access/scope';
+import { type RevisionRow, revisionRows } from '../revisions';
 import type { Db } from '../runtime/runtime';
 
 export interface SavedOntology {
   ontology: Ontology;
   revision: number;
-}
-
-export interface RevisionRow {
-  revision: number;
-  author: string;
-  createdAt: string;
-  note?: string | null;
-  changes: string[];
 }
 
 export async function ontologyAt(db: Db, workspaceId: string, revision: number): Promise<Ontology> {
@@ -42,25 +35,12 @@ export async function getOntologyRevision(scope: Scope, revision: number): Promi
 export async function ontologyHistory(scope: Scope, page: number): Promise<Page<RevisionRow>> {
   requireGrant(scope, 'ontology', 'read');
   const where = { workspaceId: scope.actor.workspaceId };
-  const { skip, take } = rowsOfPage(page);
-  const saved = await scope.db.ontologyRevision.findMany({
-    where,
-    orderBy: { revision: 'desc' },
-    skip,
-    take: take + 1,
-  });
-  const documents: Ontology[] = saved.map(({ document }) => JSON.parse(document));
-  return {
-    total: await scope.db.ontologyRevision.count({ where }),
-    rows: saved.slice(0, take).map(({ revision, author, createdAt }, index) => ({
-      revision,
-      author,
-      createdAt: createdAt.toISOString(),
-      changes: diffOntologies(documents[index + 1] ?? EMPTY_ONTOLOGY, documents[index] as Ontology).map(
-        ({ text }) => text,
-      ),
-    })),
-  };
+  const rows = await revisionRows<Ontology>(
+    page,
+    (window) => scope.db.ontologyRevision.findMany({ where, ...window }),
+    (before, after) => diffOntologies(before ?? EMPTY_ONTOLOGY, after).map(({ text }) => text),
+  );
+  return { rows, total: await scope.db.ontologyRevision.count({ where }) };
 }
 
 export async function ontologiesAt(

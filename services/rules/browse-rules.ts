@@ -1,13 +1,13 @@
 import type { SavedRules } from '../../copilot/view';
 import { ruleContextOf } from '../../engine/model/check-rules';
 import { diffRules } from '../../engine/model/diff-rules';
-import { type Page, rowsOfPage } from '../../engine/model/paging';
+import type { Page } from '../../engine/model/paging';
 import { judgeRule } from '../../engine/model/rule-status';
-import type { Rule } from '../../engine/model/rules';
 import { requireGrant, type Scope } from '../access/scope';
 import { sharedMappings } from '../mappings/shared-mappings';
-import { currentOntology, type RevisionRow } from '../ontology/read-ontology';
-import { currentRules, rulesIn, underReview } from './stored-rules';
+import { currentOntology } from '../ontology/read-ontology';
+import { type RevisionRow, revisionRows } from '../revisions';
+import { currentRules, type RuleEntry, rulesIn, underReview } from './stored-rules';
 
 export async function getRules(scope: Scope): Promise<SavedRules> {
   requireGrant(scope, 'sources', 'read');
@@ -23,17 +23,10 @@ export async function getRules(scope: Scope): Promise<SavedRules> {
 export async function rulesHistory(scope: Scope, page: number): Promise<Page<RevisionRow>> {
   requireGrant(scope, 'sources', 'read');
   const where = { workspaceId: scope.actor.workspaceId };
-  const { skip, take } = rowsOfPage(page);
-  const saved = await scope.db.rulesRevision.findMany({ where, orderBy: { revision: 'desc' }, skip, take: take + 1 });
-  const lists: Rule[][] = saved.map(({ document }) => rulesIn({ entries: JSON.parse(document) }));
-  return {
-    total: await scope.db.rulesRevision.count({ where }),
-    rows: saved.slice(0, take).map(({ revision, author, note, createdAt }, index) => ({
-      revision,
-      author,
-      note,
-      createdAt: createdAt.toISOString(),
-      changes: diffRules(lists[index + 1] ?? [], lists[index] ?? []),
-    })),
-  };
+  const rows = await revisionRows<RuleEntry[]>(
+    page,
+    (window) => scope.db.rulesRevision.findMany({ where, ...window }),
+    (before, after) => diffRules(rulesIn({ entries: before ?? [] }), rulesIn({ entries: after })),
+  );
+  return { rows, total: await scope.db.rulesRevision.count({ where }) };
 }

@@ -6,7 +6,7 @@ import { formatTime } from '~/app/ui/format';
 import { Pager } from '~/app/ui/list-controls';
 import { Problem, Sentences } from '~/app/ui/messages';
 import type { Page } from '~/engine/model/paging';
-import type { RevisionRow } from '~/services/ontology/read-ontology';
+import type { RevisionRow } from '~/services/revisions';
 
 interface HistoryProps {
   load(page: number): Promise<Page<RevisionRow>>;
