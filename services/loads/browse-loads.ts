@@ -1,5 +1,3 @@
-import { createReadStream } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
 import { sum } from '../../engine/model/collections';
 import { type Page, rowsOfPage, windowOfPage } from '../../engine/model/paging';
@@ -14,6 +12,8 @@ import {
 import type { Prisma, Version } from '../../prisma/generated/client';
 import { orMissing, requireGrant, type Scope } from '../access/scope';
 import type { JobFailure, JobState } from '../jobs/job';
+import { parsed } from '../jobs/job';
+import { streamWritten } from './scratch-file';
 import type { LoadRequest } from './start-load';
 import { currentVersion, requireTables, stateOf, type VersionState } from './versions';
 
@@ -86,8 +86,8 @@ async function loadRow({ db }: Scope, job: LoadJob, current: Version | undefined
     state: state as JobState,
     startedAt: createdAt.toISOString(),
     seconds: finishedAt ? (finishedAt.getTime() - createdAt.getTime()) / 1000 : undefined,
-    progress: progress ? JSON.parse(progress) : undefined,
-    failure: failure ? JSON.parse(failure) : undefined,
+    progress: parsed(progress),
+    failure: parsed(failure),
     version: version ? versionRow(version, current) : undefined,
     sameAs: twin ? { number: twin.number, loadId: twin.jobId } : undefined,
   };
@@ -188,9 +188,8 @@ export async function downloadRejects(
   const job = await findLoad(scope, id);
   const version = orMissing(job.version, 'version');
   requireTables(version);
-  const path = scope.engine.store.scratchPath();
-  await scope.engine.read((session) =>
+  const body = await streamWritten(scope.engine, (session, path) =>
     writeRejectsCsv(session, JSON.parse(version.manifest), { mappings: mappingsIn(job), cause }, path),
   );
-  return { number: version.number, body: createReadStream(path).once('close', () => rm(path, { force: true })) };
+  return { number: version.number, body };
 }

@@ -1,7 +1,5 @@
 // Explore's tables, and the search across them.
 
-import { createReadStream } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
 import type { Listing } from '../../engine/model/listing';
 import { named } from '../../engine/model/ontology';
@@ -11,6 +9,7 @@ import type { GraphAt } from '../../engine/query/graph';
 import { type Listed, listRows, writeListing } from '../../engine/query/listing';
 import { orMissing, type Scope } from '../access/scope';
 import { graphToBrowse, type Viewpoint } from './explore';
+import { streamWritten } from './scratch-file';
 
 export interface TableRequest extends Listing, Viewpoint {
   /** Nodes, unless it says otherwise. */
@@ -40,11 +39,9 @@ export async function browseTable(scope: Scope, request: TableRequest, page = 1,
 
 export async function downloadTable(scope: Scope, request: TableRequest): Promise<Readable> {
   const graph = await graphHaving(scope, request);
-  const path = scope.engine.store.scratchPath();
-  await scope.engine.read((session) =>
+  return streamWritten(scope.engine, (session, path) =>
     writeListing(session, graph, request.kind ?? 'nodes', request.name, request, path),
   );
-  return createReadStream(path).once('close', () => rm(path, { force: true }));
 }
 
 /** For each entity that has any: the first nodes whose key or text mentions it. */
