@@ -126,7 +126,8 @@ export const MODELLING = {
     'What deleting these mappings would take',
     READS,
     z.object({ ids: z.array(z.string()).min(1).max(500) }),
-    (scope, { ids }) => Promise.all(ids.map((id) => deletionFacts(scope, id))),
+    // In turn, since Prisma joins simultaneous look-ups into one query, which may pass SQLite's 999 parameters.
+    (scope, { ids }) => Array.fromAsync(ids, (id) => deletionFacts(scope, id)),
   ),
   mappingHistory: operation(
     'GET /mappings/{id}/revisions',

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { MODELLING } from '~/app/api/modelling';
 import { getNode } from '~/services/loads/explore';
 import { browseTable } from '~/services/loads/listings';
 import { saveMapping } from '~/services/mappings/save-mapping';
@@ -116,4 +117,11 @@ test('a value that a rule gave has no origin, and the others keep theirs', async
   await addMapping('names', { nodes: [person('name')] }, csv('id,name', 'A,Ana'));
   await loaded();
   expect(await columns()).toEqual(['id', 'name', 'job', undefined, undefined]);
+});
+
+test('what deleting would take is told for as many lookups as the API allows', async () => {
+  const admin = await workspace();
+  const ids = Array(500).fill(await admin.addMapping('levels', levels(), LEVELS));
+  const facts = await MODELLING.deletionFacts.run(admin.scope, { ids }, new Request('http://127.0.0.1'));
+  expect(facts.map(({ source }) => source)).toEqual(Array(500).fill('levels'));
 });
