@@ -23,7 +23,7 @@ export interface NodeOptions {
   joins?: string;
   /** For a coordinator: whether it takes a share of the work. */
   works?: boolean;
-  /** Compiles less thoroughly, which suits many small queries on few cores. */
+  /** Compiles less thoroughly and splits tasks less, which suits many small queries on few cores. */
   isBrief?: boolean;
 }
 
@@ -51,6 +51,12 @@ export async function startTrino({ name, s3, joins, works = true, isBrief }: Nod
     'http-server.log.enabled': false,
     'discovery.uri': joins ? new URL(joins).origin : origin,
     'query.remote-task.max-error-duration': '10s',
+    ...(isBrief && {
+      'task.concurrency': 1,
+      'task.max-writer-count': 1,
+      'scale-writers': false,
+      'task.scale-writers.enabled': false,
+    }),
   };
   const catalog = {
     'connector.name': 'hive',

@@ -52,6 +52,8 @@ export class Trino {
       headers: {
         'x-trino-user': user,
         'x-trino-catalog': pathname.slice(1),
+        // They would slow each write, and leave the least and greatest values in the metastore.
+        'x-trino-session': `${pathname.slice(1)}.collect_column_statistics_on_write=false`,
         'x-trino-source': 'mapwright',
         authorization: password ? `Basic ${login}` : undefined,
       },

@@ -34,12 +34,13 @@ test('its data is in the user’s own folder, and outlives an upgrade', async ()
   const before = await start();
   const admin = await Client.signedInAt(before.setupLink);
   await admin.command('loadSampleCompany');
-  const { version } = await admin.load();
+  await admin.load();
+  const staff = await admin.command('browseTable', { name: 'Employee' });
   await before.kill();
   expect(existsSync(join(data, 'mapwright'))).toBe(true);
 
   install();
   const again = await Client.signedInAt(`${(await start()).origin}/sign-in`, ADMIN);
-  expect(version.nodes).toBeGreaterThan(50);
-  expect((await again.command('listLoads')).rows).toMatchObject([{ version }]);
+  expect(staff.total).toBeGreaterThan(10);
+  expect((await again.command('browseTable', { name: 'Employee' })).rows).toEqual(staff.rows);
 });
