@@ -43,7 +43,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'trino',
-          include: [...TRINO, 'tests/engine/plan/{history,load,shaping}.test.ts', 'tests/engine/vault/vault.test.ts'],
+          include: [...TRINO, 'tests/engine/{plan,vault}/*.test.ts'],
           globalSetup: 'tests/support/trino-setup.ts',
           testTimeout: 300_000,
         },

@@ -81,6 +81,18 @@ test('old dates, microseconds, lists, odd names and letters, and a number as a l
   ).toEqual(["it's\\😀", 'straße']);
 });
 
+test('a match that ignores case, between steps that are shared', async () => {
+  const found = { id: 'person', entity: 'Person', action: 'match', match: { property: 'name', rule: 'ignore-case' } };
+  const { current } = await load({
+    hr: [{ nodes: [person('name')] }, { '2024-01-01.csv': csv('id,name', 'A,Straße') }],
+    jobs: [
+      { nodes: [{ ...found, properties: reading('name', 'job') }] },
+      { '2024-01-01.csv': csv('name,job', 'STRAẞE,Cook') },
+    ],
+  });
+  expect(current('Person').A.job).toBe('Cook');
+});
+
 test('a table of 300 columns', async () => {
   const names = Array.from({ length: 300 }, (_, index) => `p${index}`);
   const file = (columns, value) => csv(`id,${columns}`, `A,${columns.map(() => value)}`);

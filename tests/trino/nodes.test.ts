@@ -58,9 +58,10 @@ test('Trino’s statistics show that both workers did the work, and nothing is l
   const load = await startLoadOf('2024-01-01', ROWS);
   await untilEnded(load);
   expect(await load.now()).toMatchObject({ version: { state: 'current', nodes: ROWS } });
+  // One of them reads the file, and each gets about half of its keys to count.
   expect(
     await ask(`SELECT node_id FROM system.runtime.tasks JOIN system.runtime.queries USING (query_id)
-      WHERE query LIKE 'CREATE TABLE%' GROUP BY node_id HAVING sum(processed_input_rows) >= ${ROWS} ORDER BY 1`),
+      WHERE query LIKE 'CREATE TABLE%' GROUP BY node_id HAVING sum(processed_input_rows) >= ${ROWS / 4} ORDER BY 1`),
   ).toEqual([['one'], ['two']]);
   expect(await leftovers()).toEqual([]);
 });
