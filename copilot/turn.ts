@@ -140,7 +140,7 @@ export class Turn {
   /** The file that a request is about, and the change that its columns go into. */
   async fileWork(
     input: { file?: string; mapping?: string },
-    { holdsFile = true, mayStartNew = false } = {},
+    { holdsFile = true, mayStartNew = false, startsNew = false } = {},
   ): Promise<{ file: FileView; change: MappingChange }> {
     const { view } = this;
     const attached = this.attachment(input.file);
@@ -159,7 +159,8 @@ export class Turn {
       attached &&
       (shared.length < open.length * SAME_TABLE_SHARE || !canRead(view.state.draft?.mapping, attached));
     const isNew =
-      (!name || (isOtherTable && name === view.state.draft?.mapping.name)) && (!view.state.draft || isOtherTable);
+      (startsNew && attached) ||
+      ((!name || (isOtherTable && name === view.state.draft?.mapping.name)) && (!view.state.draft || isOtherTable));
     const blank: Draft = { mapping: emptyMapping('', attached ? '' : (view.sourceOnScreen ?? '')) };
     const change = isNew ? { ...blank, base: blank } : await this.change(name);
     const file = attached ?? (await view.filesOf(change)).at(-1);

@@ -2,7 +2,7 @@ import { TOOLS, type ToolCall } from '../tools';
 import type { WorkspaceView } from '../view';
 import { type Clause, clausesOf } from './clauses';
 import { COLUMN_WORK, feedsKnownPair } from './intents/columns';
-import { FILE_WORK, proposeOntology } from './intents/files';
+import { FILE_WORK, mapCorrection, proposeOntology } from './intents/files';
 import { explainChoice, HISTORY_WORK, recommend } from './intents/history';
 import { ADDING, RESHAPING } from './intents/ontology';
 import { ABILITIES, READING } from './intents/reading';
@@ -23,6 +23,7 @@ const INTENTS: Record<Clause['mood'], Intent[]> = {
   plain: [
     deriveVault,
     ...SHAPING,
+    mapCorrection,
     ...HISTORY_WORK,
     ...STEWARDING,
     removePart,

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { applyEdits } from '../../engine/model/apply-edits';
 import { usedColumns } from '../../engine/model/column-uses';
 import { allows } from '../../engine/model/grants';
-import { fileTypeOf } from '../../engine/model/mapping';
+import { CORRECTIONS, fileTypeOf } from '../../engine/model/mapping';
 import { withoutExtension } from '../../engine/model/names';
 import { named } from '../../engine/model/ontology';
 import { Refusal } from '../../engine/model/refusal';
@@ -25,6 +26,13 @@ import { defineTool, fileName, mappingName, type ToolOutcome } from './define';
 import { offerFittingSource } from './fitting-source';
 
 const input = z.object({ file: fileName, mapping: mappingName });
+const mapInput = input.extend({
+  correction: z
+    .enum(CORRECTIONS)
+    .exclude(['delete-subjects'])
+    .optional()
+    .describe('Only if the file corrects what was loaded before'),
+});
 
 /** A wrong guess would end nodes, so for a new mapping the file type is only asked about. */
 async function fileTypeNotes(view: WorkspaceView, change: MappingChange): Promise<string[]> {
@@ -65,9 +73,14 @@ function doubtsIn({ suggestions }: Suggested, used: Set<string>, usedBefore: Set
   return more > 1 ? [...doubts.slice(0, MOST_DOUBTS), `I am not sure of ${more} more columns either.`] : doubts;
 }
 
-async function mapOrDraft(request: z.infer<typeof input>, turn: Turn, wantsOntology: boolean): Promise<ToolOutcome> {
+async function mapOrDraft(request: z.infer<typeof mapInput>, turn: Turn, wantsOntology: boolean): Promise<ToolOutcome> {
   const { view } = turn;
-  const { file, change } = await turn.fileWork(request, { mayStartNew: true });
+  const { correction } = request;
+  // A correction often has the columns of what it corrects, and must not take that mapping's place.
+  const { file, change: begun } = await turn.fileWork(request, { mayStartNew: true, startsNew: Boolean(correction) });
+  const change = correction
+    ? { ...begun, mapping: applyEdits(begun.mapping, [{ op: 'configure', correction }]) }
+    : begun;
   const table = { name: withoutExtension(file.name), ...(await profileFor(view, file)) };
   const listedEntities = await view.listedEntities(change);
   const title = `Map ${file.name}`;
@@ -88,7 +101,7 @@ async function mapOrDraft(request: z.infer<typeof input>, turn: Turn, wantsOntol
     }
     const next = { ...change, title, mapping: mergeAutomap(change.mapping, drafted, table.profile.columns) };
     return {
-      summary: `${base.entities.length ? `The ontology has no place yet for all of ${file.name}, so this card extends it` : `Here is an ontology drafted from ${file.name}`}. Apply it and save it on the Ontology page; the mapping then follows by itself.`,
+      summary: `${base.entities.length ? `The ontology has no place yet for some columns of ${file.name}, so this card extends it` : `Here is an ontology drafted from ${file.name}`}. Apply it and save it on the Ontology page; the mapping then follows by itself.`,
       cards: [
         await offerFittingSource(
           view,
@@ -124,7 +137,7 @@ async function mapOrDraft(request: z.infer<typeof input>, turn: Turn, wantsOntol
 export const mapFile = defineTool({
   description:
     'Propose a whole mapping for a file: columns, nodes and relations. If the ontology lacks much of it, this proposes that first.',
-  input,
+  input: mapInput,
   needs: ['sources', 'write'],
   proposes: true,
   run: (request, turn) => mapOrDraft(request, turn, false),

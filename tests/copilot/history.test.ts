@@ -32,6 +32,7 @@ test.each([
     { fileType: 'validity-range', eventDate: column('valid_from'), validUntil: column('valid_to') },
   ],
   ['Make it an edit correction', { type: 'correction', correction: 'edit' }],
+  ['Make this a correction', { type: 'correction', correction: 'edit' }],
   ['Override by record period and id', { override: 'record-period-and-id', recordPeriod: column('month') }],
   ['Op is the action column', { action: column('op') }],
   ['Set the timestamp to Loaded At', { timestampColumn: 'loaded_at' }],
@@ -98,6 +99,21 @@ test('a correction’s dry run finds the other mappings’ records', async () =>
     'no_match A',
     'unmatched Z',
   ]);
+});
+
+test.each([
+  ['Map this file as a correction', 'edit'],
+  ['This file corrects the jobs. Load it as a correction', 'edit'],
+  ['This file is a correction', 'edit'],
+  ['Import fixes.csv as a delete correction', 'delete'],
+])('“%s” starts a correction, and leaves the open mapping alone', async (text, correction) => {
+  const admin = await workspace();
+  const draft = await admin.draftOf(await admin.addMapping('hr', { nodes: [person('job')] }, csv('id,job', 'A,Cook')));
+  const { cards, card } = await admin.ask(text, { draft, file: ['fixes.csv', csv('id,job', 'A,Chef')] });
+  expect(cards).toHaveLength(1);
+  expect(card.saved).toBeUndefined();
+  expect(card.mapping).toMatchObject({ name: 'fixes', source: 'fixes', type: 'correction', correction });
+  expect(card.evidence.problems).toEqual([]);
 });
 
 test('a repair never turns a delete of events into a delete of people', async () => {

@@ -73,4 +73,16 @@ const mapFile: Intent = (request) => {
     : undefined;
 };
 
+const AS_CORRECTION =
+  /^(?:(?:map|load|import|ingest|upload) .+ as|(?:this|the) file (?:is|has|holds)) (?:an? )?(?:(?<kind>edit|insert|delete) )?corrections?$/i;
+
+export const mapCorrection: Intent = (request) => {
+  const found = AS_CORRECTION.exec(request.text);
+  const { file, mapping } = fileIn(request);
+  if (!found || mapping || request.view.attachments.length === 0) return undefined;
+  const correction =
+    (['insert', 'delete'] as const).find((kind) => kind === found.groups?.kind?.toLowerCase()) ?? 'edit';
+  return [{ tool: 'map_file', input: { file, correction } }];
+};
+
 export const FILE_WORK: Intent[] = [proposeOntology, addColumns, mapFile];

@@ -38,6 +38,12 @@ const CORRECTIONS: Cues<Correction> = [
   ]),
 ];
 
+/** Who names no kind of correction means to mend values. */
+const UNNAMED_CORRECTION: [Correction, RegExp] = [
+  'edit',
+  /^(?:make|set|turn|change|switch)\b.*\b(?:a|type to) correction(?: mapping)?$/i,
+];
+
 const ROLES: Cues<Role> = [
   ['validUntil', /\b(?:end date|valid[ -]?until)\b/i],
   ['eventDate', /\b(?:event|snapshot|effective|record) date\b/i],
@@ -110,7 +116,7 @@ const choose: Intent = (request) => {
       ] as Cues<'auxiliary' | 'regular'>,
       text,
     ),
-    correction: cued(CORRECTIONS, text),
+    correction: cued([...CORRECTIONS, UNNAMED_CORRECTION], text),
     fileType: cued(FILE_TYPES, text),
     override: overrideIn(text),
   };

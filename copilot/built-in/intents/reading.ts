@@ -12,6 +12,7 @@ export const ABILITIES = `I can:
 - write or explain a formula, as in: set Employee.pay to Salary times 12
 - filter or melt, as in: skip rows where Status is Left; melt Jan, Feb and Mar
 - make a file a lookup, and use it, as in: look up Employee.grade in Levels
+- correct loaded values from an attached file, as in: map this file as a correction
 - fix cells that could not be read
 - add, rename, retype or remove things in the ontology
 - explain, check or fix a mapping
