@@ -124,6 +124,7 @@ export function CardView({ stored }: { stored: StoredCard }): ReactElement {
               <Part title="Dry run">
                 <EvidenceView
                   evidence={card.evidence}
+                  isCorrection={card.mapping.type === 'correction'}
                   onFix={controls.docked?.holdsCard ? () => ask({ text: 'Fix unreadable cells' }) : undefined}
                 />
               </Part>

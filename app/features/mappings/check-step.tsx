@@ -40,6 +40,7 @@ export function CheckStep({ draft }: { draft: Draft }): ReactElement {
           {result?.draft === draft && (
             <EvidenceView
               evidence={result.evidence}
+              isCorrection={draft.mapping.type === 'correction'}
               onFix={mayAsk ? () => ask({ text: 'Fix unreadable cells' }) : undefined}
             />
           )}

@@ -13,9 +13,11 @@ function describeProblem({ count, column, message, examples }: Evidence['problem
 
 export function EvidenceView({
   onFix,
+  isCorrection,
   evidence: { rows, totalRows, filtered, files, nodes, edges, events, vault, problems, warnings },
 }: {
   evidence: Evidence;
+  isCorrection: boolean;
   /** Asks the copilot to fix the cells that could not be read. */
   onFix?(): void;
 }): ReactElement {
@@ -33,7 +35,9 @@ export function EvidenceView({
           : `The ${counted(rows, 'row')} in`}{' '}
         {listed(files, 3)}
         {rows < totalRows && ','}{' '}
-        {Object.keys({ ...nodes, ...edges, ...events, ...vault }).length ? 'would give:' : 'would add nothing.'}
+        {Object.keys({ ...nodes, ...edges, ...events, ...vault }).length
+          ? 'would give:'
+          : `would add nothing${isCorrection ? ': a correction acts on what is there already' : ''}.`}
       </Text>
       <Group gap={6}>
         {badges(nodes, 'indigo')}
