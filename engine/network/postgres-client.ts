@@ -35,6 +35,11 @@ export function clientFor({ host, port, database, user, tls }: DatabaseServer, {
 export function postgresRefusal(error: unknown): Refusal {
   const { message, code } = error as NodeJS.ErrnoException;
   if (isRefusal(error)) return error;
+  // The driver gives this no code.
+  if (message === 'The server does not support SSL connections')
+    return new Refusal(
+      'The database does not offer TLS. Turn it on there or, on a network that you trust, set Encryption to None.',
+    );
   return new Refusal(
     error instanceof pg.DatabaseError
       ? `PostgreSQL says: ${message}`
