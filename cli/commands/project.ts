@@ -2,10 +2,17 @@
 
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { entriesOf, filesIn, foldersIn, refuseFileAt, requireProjectFolder } from '../../engine/folder/entries';
+import {
+  dataFilesIn,
+  entriesOf,
+  filesIn,
+  foldersIn,
+  refuseFileAt,
+  requireProjectFolder,
+} from '../../engine/folder/entries';
 import type { Entries } from '../../engine/folder/zip';
 import { entriesIn, unzip, zipped } from '../../engine/folder/zip';
-import { BATCHES_FILE, BATCHES_FOLDER, SOURCE_FILE, schemaFiles } from '../../engine/model/folder';
+import { BATCHES_FILE, schemaFiles } from '../../engine/model/folder';
 import { Refusal } from '../../engine/model/refusal';
 import { counted } from '../../engine/model/wording';
 import type { ProjectImport } from '../../services/project/import-project';
@@ -24,9 +31,7 @@ export async function exportCommand(
   if (!options.overwrite && (await entriesOf(root)).length)
     throw new Refusal(`${root} is not empty. With --overwrite, its documents are replaced by the workspace’s.`);
   for (const source of options.withData ? await foldersIn(join(root, 'sources')) : []) {
-    const loose = (await entriesOf(join(root, 'sources', source))).find(
-      (name) => name !== SOURCE_FILE && name !== BATCHES_FOLDER,
-    );
+    const [loose] = await dataFilesIn(join(root, 'sources', source));
     if (loose)
       throw new Refusal(
         `${join(root, 'sources', source, loose)} would be loaded beside the workspace’s own copy. Export the data to a new folder.`,

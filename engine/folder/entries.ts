@@ -3,6 +3,7 @@ import { existsSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { compareText } from '../model/collections';
+import { BATCHES_FOLDER, SOURCE_FILE } from '../model/folder';
 import { Refusal } from '../model/refusal';
 
 /** Hidden files, and what Office, macOS and Windows leave beside a file. */
@@ -25,6 +26,10 @@ export const foldersIn = async (folder: string): Promise<string[]> =>
 
 export const filesIn = async (folder: string): Promise<string[]> =>
   (await entriesOf(folder)).filter((name) => !isFolder(join(folder, name)));
+
+/** What a source's folder has besides its settings and its listed batches. */
+export const dataFilesIn = async (sourceFolder: string): Promise<string[]> =>
+  (await entriesOf(sourceFolder)).filter((name) => name !== SOURCE_FILE && name !== BATCHES_FOLDER);
 
 export const isProjectFolder = (root: string): boolean => existsSync(join(root, 'ontology.json'));
 

@@ -11,7 +11,7 @@ import { Refusal } from '../model/refusal';
 import type { SourceSettings } from '../model/source';
 import { type Source, snapshotTimeInName } from '../model/source';
 import { didYouMean, quoted } from '../model/wording';
-import { entriesOf, filesIn } from './entries';
+import { dataFilesIn, filesIn } from './entries';
 import { type DeletedMapping, type FolderFile, type Reader, readBatches } from './read-batches';
 import { readOrRefuse } from './read-document';
 
@@ -88,7 +88,7 @@ export async function readSource(
     (await readOrRefuse(root, join(folder, SOURCE_FILE), FOLDER_SCHEMAS.source)) ?? {};
   const { files, deleted } = await readBatches(reader, join(folder, BATCHES_FOLDER));
   if (!isWanted(name)) return { name, settings, files, deleted };
-  const fileNames = (await entriesOf(folder)).filter((entry) => entry !== SOURCE_FILE && entry !== BATCHES_FOLDER);
+  const fileNames = await dataFilesIn(folder);
   const times = snapshotTimes(name, fileNames);
   const preparation = preparationOf(preparers, settings);
   const { importer, transformer } = settings;

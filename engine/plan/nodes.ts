@@ -1,4 +1,4 @@
-import { compareText } from '../model/collections';
+import { compareText, distinctBy } from '../model/collections';
 import type { Entity } from '../model/ontology';
 import { mustFind, type Ontology, otherProperties } from '../model/ontology';
 import type { Rule } from '../model/rules';
@@ -54,7 +54,7 @@ function churnOf(gathered: Gathered, recorded: Table): Table | undefined {
   const dates = streamsOf(gathered).flatMap(
     ({ speakers, snapshots }) => (speakers[0]?.hold === HOLDS.OWN && snapshots?.dates) || [],
   );
-  const once = [...new Map(dates.map((one) => [one.text, one])).values()];
+  const once = distinctBy(dates, ({ text }) => text);
   if (once.length === 0) return undefined;
   const followed = unionAll(once.map((one) => sql`SELECT size FROM ${one} WHERE next IS NOT NULL`));
   return stored(sql`SELECT count(died) >= ${LEAST_TELLING_ENDS} AND count(died) * 2 > (SELECT coalesce(sum(size), 0) FROM (${followed})) AS churns

@@ -13,6 +13,7 @@ import {
   S3Client,
 } from '@aws-sdk/client-s3';
 import { Upload } from '@aws-sdk/lib-storage';
+import { inChunks } from '../model/collections';
 import { Refusal } from '../model/refusal';
 
 export interface StoredObject {
@@ -23,6 +24,7 @@ export interface StoredObject {
 
 /** An upload has at most 10,000 parts, so this allows 160 GB. */
 const PART_BYTES = 16 * 1024 ** 2;
+const REMOVED_AT_ONCE = 16;
 
 const client = new S3Client({
   region: process.env.AWS_REGION || 'us-east-1',
@@ -63,8 +65,9 @@ export class Bucket {
       .catch(this.refuse);
   }
 
-  async remove(key: string): Promise<void> {
-    await client.send(new DeleteObjectCommand(this.at(key))).catch(this.refuse);
+  async remove(keys: readonly string[]): Promise<void> {
+    for (const some of inChunks(keys, REMOVED_AT_ONCE))
+      await Promise.all(some.map((key) => client.send(new DeleteObjectCommand(this.at(key))).catch(this.refuse)));
   }
 
   async list(folder = ''): Promise<StoredObject[]> {

@@ -121,11 +121,8 @@ export class Store {
   }
 
   async remove(keys: readonly string[]): Promise<void> {
-    const bucket = await this.bucket();
-    for (const some of inChunks(keys, AT_ONCE))
-      await Promise.all(
-        some.flatMap((key) => [bucket?.remove(key), rm(join(this.options.root, key), { force: true })]),
-      );
+    await (await this.bucket())?.remove(keys);
+    await Promise.all(keys.map((key) => rm(join(this.options.root, key), { force: true })));
   }
 
   /** Only while nothing else writes to it. */

@@ -5,7 +5,7 @@ import { matches } from './cell';
 import { duckDbOnly, join, literal, type Sql, spelled, sql } from './sql';
 
 /** On Trino, dates and times are counts of days and microseconds. */
-const TYPES: Record<PropertyType, Sql> = {
+export const TYPES: Record<PropertyType, Sql> = {
   text: sql`VARCHAR`,
   enum: sql`VARCHAR`,
   number: sql`DOUBLE`,
@@ -15,7 +15,7 @@ const TYPES: Record<PropertyType, Sql> = {
   list: spelled(sql`VARCHAR[]`, sql`ARRAY(VARCHAR)`),
 };
 
-const ORIGINS = spelled(sql`BIGINT[]`, sql`ARRAY(BIGINT)`);
+export const ORIGINS = spelled(sql`BIGINT[]`, sql`ARRAY(BIGINT)`);
 
 /** Trino takes at most 254 items in an array, and 10,000 in a sequence. */
 const [MOST_ITEMS, LONGEST_SEQUENCE] = [250, 10_000];

@@ -1,5 +1,5 @@
 // How DuckDB's values cross to Trino and back. In a file the columns are `c0…`, since Hive takes few names.
-import { own } from '../model/collections';
+import { ORIGINS, TYPES } from '../sql/dialect';
 import { identifier, join, type Sql, spelled, sql } from '../sql/sql';
 
 interface Carrier {
@@ -13,37 +13,27 @@ export interface Column extends Carrier {
   name: Sql;
 }
 
-const carried = (duckDb: Sql, trino = duckDb): Carrier => ({
-  type: spelled(duckDb, trino),
-  toTrino: (value) => value,
-  fromTrino: (value) => value,
-});
+const carried = (type: Sql): Carrier => ({ type, toTrino: (value) => value, fromTrino: (value) => value });
 
 const EPOCH = sql`DATE '1970-01-01'`;
 
-const CARRIERS: Record<string, Carrier> = {
-  VARCHAR: carried(sql`VARCHAR`),
-  DOUBLE: carried(sql`DOUBLE`),
-  BOOLEAN: carried(sql`BOOLEAN`),
-  INTEGER: carried(sql`INTEGER`),
-  BIGINT: carried(sql`BIGINT`),
-  'VARCHAR[]': carried(sql`VARCHAR[]`, sql`ARRAY(VARCHAR)`),
-  'BIGINT[]': carried(sql`BIGINT[]`, sql`ARRAY(BIGINT)`),
+const CARRIERS: Carrier[] = [
+  ...[TYPES.text, TYPES.number, TYPES.boolean, TYPES.list, ORIGINS, sql`INTEGER`, sql`BIGINT`].map(carried),
   // Parquet would round it to a double.
-  HUGEINT: { ...carried(sql`HUGEINT`, sql`DECIMAL(38, 0)`), toTrino: (value) => sql`CAST(${value} AS DECIMAL(38, 0))` },
-  DATE: {
-    ...carried(sql`DATE`, sql`INTEGER`),
+  { ...carried(spelled(sql`HUGEINT`, sql`DECIMAL(38, 0)`)), toTrino: (value) => sql`CAST(${value} AS DECIMAL(38, 0))` },
+  {
+    type: TYPES.date,
     toTrino: (value) => sql`CAST(${value} - ${EPOCH} AS INTEGER)`,
     fromTrino: (value) => sql`${EPOCH} + ${value}`,
   },
-  TIMESTAMP: {
-    ...carried(sql`TIMESTAMP`, sql`BIGINT`),
+  {
+    type: TYPES.datetime,
     toTrino: (value) => sql`epoch_us(${value})`,
     fromTrino: (value) => sql`make_timestamp(${value})`,
   },
   // A hash, which means nothing to the other engine.
-  UBIGINT: { type: spelled(sql`UBIGINT`, sql`BIGINT`) },
-};
+  { type: spelled(sql`UBIGINT`, sql`BIGINT`) },
+];
 
 export interface Described {
   column_name: string;
@@ -53,7 +43,7 @@ export interface Described {
 /** Records have columns of other types too, which only served to read them. A step that used one would fail. */
 export const columnsOf = (described: readonly Described[]): Column[] =>
   described.flatMap(({ column_name, column_type }) => {
-    const carrier = own(CARRIERS, column_type);
+    const carrier = CARRIERS.find(({ type }) => type.text === column_type);
     return carrier ? [{ ...carrier, name: identifier(column_name) }] : [];
   });
 

@@ -1,7 +1,6 @@
 // Where one load and Trino leave tables for each other: a folder in the bucket, and a schema that names its contents.
-import { inChunks } from '../model/collections';
 import { isRefusal, Refusal } from '../model/refusal';
-import { Bucket, type StoredObject } from '../run/bucket';
+import { Bucket } from '../run/bucket';
 import { identifier, literal, type Sql, sql, trinoTextOf } from '../sql/sql';
 import { contentId } from '../sql/step';
 import { type Answer, Trino } from './client';
@@ -67,7 +66,7 @@ export class Exchange {
       );
       await this.drop(schema);
     }
-    await this.remove((await this.bucket.list(FOLDER)).filter(({ key }) => key < this.folder));
+    await this.bucket.remove((await this.keysIn(FOLDER)).filter((key) => key < this.folder));
     await this.run(sql`CREATE SCHEMA ${identifier(this.schema)}`);
   }
 
@@ -89,7 +88,7 @@ export class Exchange {
 
   /** Trino takes a missing file for no rows, so this also makes sure that all it has read is still there. */
   async filesOf({ folder }: ExchangeTable): Promise<string[]> {
-    const present = new Set((await this.bucket.list(this.folder)).map(({ key }) => key));
+    const present = new Set(await this.keysIn(this.folder));
     if (!this.keys.isSubsetOf(present))
       throw new Refusal('Files that this load had left for Trino were removed. Load again.', 'unavailable');
     // Hive's rule: these are no part of a table.
@@ -105,11 +104,14 @@ export class Exchange {
     await (lastQuery ? this.trino.cancel(lastQuery) : Promise.resolve())
       .then(() => this.drop(this.schema))
       .catch(unlessAway);
-    await this.bucket
-      .list(this.folder)
-      .then((objects) => this.remove(objects))
+    await this.keysIn(this.folder)
+      .then((keys) => this.bucket.remove(keys))
       .then(() => this.bucket.abortWrites(this.folder))
       .catch(unlessAway);
+  }
+
+  private async keysIn(folder: string): Promise<string[]> {
+    return (await this.bucket.list(folder)).map(({ key }) => key);
   }
 
   private async texts(query: Sql): Promise<string[]> {
@@ -118,9 +120,5 @@ export class Exchange {
 
   private async drop(schema: string): Promise<void> {
     await this.run(sql`DROP SCHEMA IF EXISTS ${identifier(schema)} CASCADE`);
-  }
-
-  private async remove(objects: readonly StoredObject[]): Promise<void> {
-    for (const some of inChunks(objects, 16)) await Promise.all(some.map(({ key }) => this.bucket.remove(key)));
   }
 }
