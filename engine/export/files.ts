@@ -1,6 +1,6 @@
 import { distinctNames, ignoringCase } from '../model/names';
 import type { Session } from '../run/session';
-import { literal, NOTHING, type Sql, sql } from '../sql/sql';
+import { known, literal, NOTHING, onlyIf, type Sql, sql } from '../sql/sql';
 import { unionAll } from '../sql/union';
 
 export const CSV = sql`FORMAT csv, HEADER`;
@@ -22,6 +22,13 @@ export const safeFileNames = (names: readonly string[]): string[] =>
 
 export const copyTo = (session: Session, path: string, query: Sql, options: Sql): Promise<void> =>
   session.run(sql`COPY (${query}) TO ${literal(path)} (${options})`);
+
+/** Pieces for one `concat`, all NULL where `value` is. Joining them with `||` would copy the text again for each. */
+export const enclosed = (value: Sql, before: readonly Sql[], content: Sql, after: Sql): Sql[] => [
+  ...before.map((piece) => onlyIf(known(value), piece)),
+  content,
+  onlyIf(known(value), after),
+];
 
 /** Writes the queries' one column as it is, a row a line. In order, long lines would pile up in memory. */
 export const writeLines = (session: Session, path: string, queries: readonly Sql[], prefix?: string): Promise<void> =>

@@ -8,7 +8,7 @@ import type { Session } from '../run/session';
 import type { GraphColumn } from '../sql/graph-tables';
 import { join, literal, type Sql, sql } from '../sql/sql';
 import { displayText, replacedInTurn, UNWRITABLE } from '../sql/write-value';
-import { writeLines } from './files';
+import { enclosed, writeLines } from './files';
 import type { Elements, PropertyGraph } from './property-graph';
 
 /** A parser would turn a carriage return into a line feed. */
@@ -29,7 +29,8 @@ function contentOf(column: GraphColumn): Sql {
   const { type } = column.property;
   if (type !== 'text' && type !== 'enum' && type !== 'list') return displayText(column);
   const text = type === 'list' ? sql`CAST(to_json(${column.sql}) AS VARCHAR)` : column.sql;
-  return replacedInTurn(sql`regexp_replace(${text}, ${literal(NOT_IN_XML)}, ${UNWRITABLE}, 'g')`, ESCAPES);
+  const written = replacedInTurn(sql`regexp_replace(${text}, ${literal(NOT_IN_XML)}, ${UNWRITABLE}, 'g')`, ESCAPES);
+  return sql`CASE WHEN regexp_matches(${text}, ${literal(`[&<>\r]|${NOT_IN_XML}`)}) THEN ${written} ELSE ${text} END`;
 }
 
 const typeOf = ({ property: { type } }: GraphColumn): string =>
@@ -50,10 +51,13 @@ export async function writeGraphMl(session: Session, { nodes, edges }: PropertyG
   ]);
   const keyIds = new Map(keys.map((key, index) => [key, `d${index}`]));
   const elements = (tag: string, set: Elements, attributes: Sql): Sql => {
-    const contents = [literal(escapedName(set.name)), ...set.properties.map(contentOf)];
-    const data = keysOf(tag, set).map(
-      (key, index) => sql`${literal(`<data key="${keyIds.get(key)}">`)} || ${contents[index] as Sql} || '</data>'`,
-    );
+    const [typeTag, ...tags] = keysOf(tag, set).map((key) => `<data key="${keyIds.get(key)}">`);
+    const data = [
+      literal(`${typeTag}${escapedName(set.name)}</data>`),
+      ...set.properties.flatMap((column, index) =>
+        enclosed(column.sql, [literal(tags[index] as string)], contentOf(column), sql`'</data>'`),
+      ),
+    ];
     return sql`SELECT concat(${literal(`<${tag} id="`)}, ${set.id}, ${attributes}, ${join(data)}, ${literal(`</${tag}>`)}) FROM ${set.rows}`;
   };
   const head = [

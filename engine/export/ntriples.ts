@@ -4,9 +4,9 @@ import type { Ontology } from '../model/ontology';
 import type { Session } from '../run/session';
 import { type GraphColumn, sqlOf } from '../sql/graph-tables';
 import { aliased, join, literal, numbered, type Sql, sql } from '../sql/sql';
-import { QUOTE_ESCAPES, replacedInTurn, writtenValue } from '../sql/write-value';
+import { escaped, QUOTE_ESCAPES, writtenValue } from '../sql/write-value';
 import { iri, iriOfOwner, XSD_TYPES } from '../turtle/terms';
-import { writeLines } from './files';
+import { enclosed, writeLines } from './files';
 import type { Edges, Elements, PropertyGraph } from './property-graph';
 
 const DATA = 'urn:mapwright:data:';
@@ -20,13 +20,17 @@ const OWN_TERMS: Record<string, string> = {
   subject: iri('mw:happenedTo'),
 };
 
-const resource = (id: Sql): Sql => sql`(${literal(`<${DATA}`)} || ${id} || '>')`;
+const resource = (id: Sql): Sql => sql`concat(${literal(`<${DATA}`)}, ${id}, '>')`;
 const term = (full: string): Sql => literal(`<${full}>`);
 const SUBJECT = sql`_subject`;
+/** A line end and the subject. */
+const NEXT_LINE = sql`_next_line`;
 
+/** The pieces of a line. */
 const triple = (predicate: string, object: Sql, subject = SUBJECT): Sql =>
-  sql`(${subject} || ${literal(` <${predicate}> `)} || ${object} || ' .')`;
+  join([subject, literal(` <${predicate}> `), object, sql`' .'`]);
 
+/** The pieces of no, one or more lines, each after a line end. */
 function triplesOf(ontology: Ontology, { owner }: Elements, column: GraphColumn, value: Sql): Sql[] {
   const { name, type } = column.property;
   // What else a node has is in its IRI: a generated key, or an event's subject.
@@ -34,27 +38,24 @@ function triplesOf(ontology: Ontology, { owner }: Elements, column: GraphColumn,
     ? iriOfOwner(ontology, owner, name)
     : own(OWN_TERMS, name);
   if (!predicate) return [];
-  const text = (item: Sql): Sql => triple(predicate, sql`'"' || ${replacedInTurn(item, ESCAPES)} || '"'`);
   const [xsd] = XSD_TYPES[type] ?? [];
-  if (xsd)
-    return [
-      triple(
-        predicate,
-        sql`'"' || CAST(${writtenValue({ ...column, sql: value })} AS VARCHAR) || ${literal(`"^^<${iri(`xsd:${xsd}`)}>`)}`,
-      ),
-    ];
-  return [
-    type === 'list'
-      ? sql`nullif(array_to_string(list_transform(${value}, lambda item: ${text(sql`item`)}), ${NEW_LINE}), '')`
-      : text(value),
-  ];
+  const line = (item: Sql): Sql[] =>
+    enclosed(
+      item,
+      [NEXT_LINE, literal(` <${predicate}> "`)],
+      xsd ? sql`CAST(${writtenValue({ ...column, sql: item })} AS VARCHAR)` : escaped(item, ESCAPES),
+      literal(xsd ? `"^^<${iri(`xsd:${xsd}`)}> .` : '" .'),
+    );
+  return type === 'list'
+    ? [sql`array_to_string(list_transform(${value}, lambda item: concat(${join(line(sql`item`))})), '')`]
+    : line(value);
 }
 
 /** `extras` are `x0…` to the `heads`. */
 function described(ontology: Ontology, set: Elements, heads: readonly Sql[], extras: readonly Sql[] = []): Sql {
   const values = numbered('v', set.properties.length);
-  const lines = [
-    ...heads,
+  const pieces = [
+    join(heads, sql`, ${NEW_LINE}, `),
     ...set.properties.flatMap((column, index) => triplesOf(ontology, set, column, values[index] as Sql)),
   ];
   const selected = [
@@ -62,7 +63,8 @@ function described(ontology: Ontology, set: Elements, heads: readonly Sql[], ext
     ...aliased(extras, 'x'),
     ...aliased(sqlOf(set.properties), 'v'),
   ];
-  return sql`SELECT concat_ws(${NEW_LINE}, ${join(lines)}) FROM (SELECT ${join(selected)} FROM ${set.rows})`;
+  return sql`SELECT concat(${join(pieces)})
+    FROM (SELECT *, ${NEW_LINE} || ${SUBJECT} AS ${NEXT_LINE} FROM (SELECT ${join(selected)} FROM ${set.rows}))`;
 }
 
 const nodeTriples = (ontology: Ontology, set: Elements): Sql =>

@@ -1,7 +1,7 @@
 // Values as people and programs read them: in exports, and in the console.
 import { hashOf } from './dialect';
 import type { GraphColumn } from './graph-tables';
-import { duckDbOnly, identifier, join, literal, type Sql, sql, TRUE } from './sql';
+import { any, duckDbOnly, identifier, join, literal, type Sql, sql, TRUE } from './sql';
 
 /** `2024-03-01T00:00:00Z`, with a fraction of a second only where there is one. */
 export const isoTime = (time: Sql): Sql => sql`(replace(CAST(${time} AS VARCHAR), ' ', 'T') || 'Z')`;
@@ -41,6 +41,10 @@ export const UNWRITABLE = literal('\uFFFD');
 
 export const replacedInTurn = (text: Sql, pairs: readonly [from: string, to: string][]): Sql =>
   pairs.reduce((done, [from, to]) => sql`replace(${done}, ${literal(from)}, ${literal(to)})`, text);
+
+/** The same for a column. Few cells hold any of them, and looking costs less than copying. */
+export const escaped = (column: Sql, pairs: readonly [from: string, to: string][]): Sql =>
+  sql`CASE WHEN ${any(pairs.map(([from]) => sql`contains(${column}, ${literal(from)})`))} THEN ${replacedInTurn(column, pairs)} ELSE ${column} END`;
 
 /** For text that goes between double quotes. */
 export const QUOTE_ESCAPES: [string, string][] = [
