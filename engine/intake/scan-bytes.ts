@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { createReadStream } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { LIMITS } from '../model/limits';
 
 export interface ByteFacts {
@@ -25,25 +25,33 @@ function beforeLineEnds(bytes: Buffer, end: number): number {
   return position;
 }
 
+/** A search for one byte is many times as quick, and most often settles it. */
+const holds = (bytes: Buffer, text: string): boolean =>
+  Buffer.from(text).every((byte) => bytes.includes(byte)) && bytes.includes(text);
+
 /** One pass over a whole file, for what its first lines cannot tell. */
 export async function scanBytes(path: string, sought: string[]): Promise<ByteFacts> {
   const facts: ByteFacts = { head: Buffer.alloc(0), isWhole: true, hasOddLines: false, absent: sought };
   const look = (lines: Buffer): void => {
-    if (!isUtf8(lines)) facts.notUtf8 ??= lines;
-    facts.hasOddLines ||= BLANK_LINES.some((blank) => lines.includes(blank));
+    if (!isUtf8(lines)) facts.notUtf8 ??= Buffer.from(lines);
+    facts.hasOddLines ||= BLANK_LINES.some((blank) => holds(lines, blank));
   };
-  let carried = Buffer.alloc(0);
-  for await (const chunk of createReadStream(path, { highWaterMark: CHUNK_BYTES }) as AsyncIterable<Buffer>) {
-    if (facts.head.length === 0) facts.head = chunk;
+  await using file = await open(path);
+  const buffer = Buffer.allocUnsafe(LIMITS.rowBytes + CHUNK_BYTES);
+  let carried = 0;
+  for (;;) {
+    const { bytesRead } = await file.read(buffer, carried, CHUNK_BYTES);
+    if (bytesRead === 0) break;
+    const bytes = buffer.subarray(0, carried + bytesRead);
+    if (facts.head.length === 0) facts.head = Buffer.from(bytes);
     else facts.isWhole = false;
+    facts.absent = facts.absent.filter((text) => !holds(bytes, text));
     // The last line waits for the next chunk, so that no character or run of line ends is cut in two.
-    const bytes = Buffer.concat([carried, chunk]);
-    facts.absent = facts.absent.filter((text) => !bytes.includes(text));
     const cut = beforeLineEnds(bytes, bytes.findLastIndex(isLineEnd) + 1);
     look(bytes.subarray(0, cut));
-    carried = bytes.subarray(cut);
-    if (carried.length > LIMITS.rowBytes) return { ...facts, hasOddLines: true };
+    carried = bytes.copy(buffer, 0, cut);
+    if (carried > LIMITS.rowBytes) return { ...facts, hasOddLines: true };
   }
-  look(carried.subarray(0, beforeLineEnds(carried, carried.length)));
+  look(buffer.subarray(0, beforeLineEnds(buffer, carried)));
   return facts;
 }
