@@ -1,6 +1,6 @@
 // The ways in which Mapwright takes a project folder's files to a graph.
 import assert from 'node:assert/strict';
-import { openAsBlob, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { sum } from '../engine/model/collections';
 import type { LoadRow } from '../services/loads/browse-loads';
@@ -45,9 +45,7 @@ export async function byConsole(
     const mapping = readJson(project, 'mappings', readdirSync(join(project, 'mappings'))[0] as string);
     const folder = join(project, 'sources', mapping.source);
     const seconds = await secondsFor(async () => {
-      const files: { id: string }[] = [];
-      for (const name of readdirSync(folder))
-        files.push(await client.upload(name, await openAsBlob(join(folder, name))));
+      const files = await client.uploadAll(readdirSync(folder).map((name) => join(folder, name)));
       await client.command('addFiles', { source: mapping.source, files: files.map(({ id }) => ({ id })) });
       await client.command('saveMapping', { mapping });
       const { version, failure } = await client.load<LoadRow>();

@@ -1,7 +1,7 @@
 // What a new month costs on top of a year of snapshots, through the console.
 import assert from 'node:assert/strict';
-import { mkdirSync, openAsBlob } from 'node:fs';
-import { basename, join } from 'node:path';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { formatCount } from '../engine/model/wording';
 import type { LoadRow } from '../services/loads/browse-loads';
 import { mergeWithDlt } from './dlt';
@@ -29,11 +29,8 @@ async function inSteps(...groups: string[][]): Promise<Step[]> {
     const steps: Step[] = [];
     for (const paths of groups) {
       const upload = await secondsFor(async () => {
-        for (const path of paths)
-          await client.command('addFiles', {
-            source: mapping.source,
-            files: [await client.upload(basename(path), await openAsBlob(path))],
-          });
+        if (paths.length)
+          await client.command('addFiles', { source: mapping.source, files: await client.uploadAll(paths) });
       });
       // As a person would, which lets the server start its next worker.
       await new Promise((resolve) => setTimeout(resolve, 1_000));

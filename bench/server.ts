@@ -1,10 +1,11 @@
 // Starts the built server on a folder of its own and talks to it as a browser would. Tests use this too.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { UNSAFE_decodeViaTurboStream as decodeViaTurboStream } from 'react-router';
+import { sideBySide } from '../engine/model/side-by-side';
 
 export const ADMIN = { name: 'Admin', email: 'admin@example.com', password: 'a long enough password' };
 
@@ -107,6 +108,11 @@ export class Client {
 
   async upload(name: string, content: BodyInit): Promise<{ id: string }> {
     return JSON.parse(await this.post(`/api/v1/uploads?${new URLSearchParams({ name })}`, content));
+  }
+
+  /** Six at a time, as a browser sends them. */
+  uploadAll(paths: readonly string[]): Promise<{ id: string }[]> {
+    return sideBySide(paths, 6, async (path) => this.upload(basename(path), await readFile(path)));
   }
 
   /** What a page's loader gives. `route` is the route's file name under the console. */

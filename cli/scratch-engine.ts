@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { constants, tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
+import type { FileToStage } from '../engine/intake/file-kind';
 import { stageFile } from '../engine/intake/stage';
 import { Refusal } from '../engine/model/refusal';
 import type { SourceSettings } from '../engine/model/source';
@@ -21,14 +22,12 @@ export function temporaryFolder(prefix: string): string {
 export const openScratchEngine = (): Promise<Engine> =>
   Engine.open(new Store({ root: temporaryFolder(join(tmpdir(), 'mapwright-')), durable: false }));
 
-export async function stageLocalFile(
-  engine: Engine,
-  file: string,
-  settings: SourceSettings = {},
-  name = basename(file),
-): Promise<StagedTable> {
+export async function localFile(file: string, settings: SourceSettings, name = basename(file)): Promise<FileToStage> {
   const path = resolve(file);
   const stats = await stat(path).catch(() => undefined);
   if (!stats?.isFile()) throw new Refusal(`There is no file ${file}.`, 'missing');
-  return engine.write((session) => stageFile(session, { path, name, identity: path, settings }));
+  return { path, name, identity: path, settings };
 }
+
+export const stageLocalFile = (engine: Engine, file: string, settings: SourceSettings = {}): Promise<StagedTable> =>
+  engine.write(async (session) => stageFile(session, await localFile(file, settings)));

@@ -5,6 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { PreparerChoice } from '../../engine/model/preparer';
 import { Refusal } from '../../engine/model/refusal';
+import { sideBySide } from '../../engine/model/side-by-side';
 import { proposedTimeInName, snapshotTimeInName } from '../../engine/model/source';
 import { counted } from '../../engine/model/wording';
 import type { LoadDetail } from '../../services/loads/browse-loads';
@@ -14,6 +15,7 @@ import { printJson } from '../print';
 import { Remote } from '../remote';
 
 const LONGEST_POLL_MS = 2_000;
+const SENT_AT_ONCE = 4;
 
 interface Options {
   url: string;
@@ -89,11 +91,10 @@ export async function upload(paths: string[], options: Options): Promise<void> {
   const snapshotTime = date === undefined ? undefined : snapshotTimeInName(date.replaceAll(':', ''));
   if (date !== undefined && !(snapshotTime && /^[\d-]{10}(?:T\d\d:?\d\d:?\d\dZ?)?$/.test(date)))
     throw new Refusal('Give the date as YYYY-MM-DD, or with a time in UTC as YYYY-MM-DDTHHMMSS.');
-  const uploads: UploadSummary[] = [];
-  for (const path of paths) {
+  const uploads = await sideBySide(paths, SENT_AT_ONCE, async (path) => {
     if (!(await stat(path).catch(() => undefined))?.isFile()) throw new Refusal(`There is no file ${path}.`, 'missing');
-    uploads.push(await remote.sendFile('uploads', createReadStream(path), { name: basename(path), source }));
-  }
+    return remote.sendFile<UploadSummary>('uploads', createReadStream(path), { name: basename(path), source });
+  });
   const fresh = await toBeAdded(remote, uploads, snapshotTime ?? undefined, options);
   if (fresh.length) {
     const files = fresh.map(({ id }) => ({ id, snapshotTime }));

@@ -9,7 +9,7 @@ import type { SourceFile, SourceSettings } from '../model/source';
 import type { StagedTable } from '../model/table';
 import { quoted } from '../model/wording';
 import type { Engine } from '../run/engine';
-import { readablePath } from '../run/session';
+import { readablePath, type Session } from '../run/session';
 import { join, numbered, sql } from '../sql/sql';
 import { contentId } from '../sql/step';
 import { readOrRefuse } from './read-document';
@@ -19,6 +19,7 @@ export interface Reader {
   root: string;
   /** A store that lasts also gives the `hash` under which it has kept the bytes. */
   stage(
+    session: Session,
     path: string,
     name: string,
     settings: SourceSettings,
@@ -85,7 +86,9 @@ export async function readBatches(
     const read =
       'table' in original
         ? { hash: original.hash, staged: await takeTable(reader, folder, original.table) }
-        : await reader.stage(joinPath(folder, original.file), file.name, original.layout ?? {});
+        : await reader.engine.write((session) =>
+            reader.stage(session, joinPath(folder, original.file), file.name, original.layout ?? {}),
+          );
     files.push({
       ...file,
       ...read,

@@ -92,10 +92,20 @@ export async function readSource(
   const times = snapshotTimes(name, fileNames);
   const preparation = preparationOf(preparers, settings);
   const { importer, transformer } = settings;
-  for (const [index, fileName] of fileNames.entries()) {
-    const read = await stage(join(folder, fileName), fileName, settings);
-    const table = await engine.write((session) => prepareTable(session, read.staged, preparation, { settings }));
-    files.push({ ...read, name: fileName, snapshotTime: times[index] as string, table, importer, transformer });
-  }
+  await engine.write(async (session) => {
+    const staged = await session.each(fileNames, async (fileName, index) => ({
+      ...(await stage(session, join(folder, fileName), fileName, settings)),
+      name: fileName,
+      snapshotTime: times[index] as string,
+    }));
+    // One at a time, since a transformer takes every core.
+    for (const file of staged)
+      files.push({
+        ...file,
+        table: await prepareTable(session, file.staged, preparation, { settings }),
+        importer,
+        transformer,
+      });
+  });
   return { name, settings, files, deleted };
 }

@@ -28,13 +28,13 @@ export async function unpackProject(own: Engine, { path: zip, storeRoot }: Unpac
   // Zipping a folder puts the folder itself in.
   const root = [unpacked, ...(await foldersIn(unpacked)).map((name) => join(unpacked, name))].find(isProjectFolder);
   if (!root) throw new Refusal('That is no project folder: it has no ontology.json.');
-  const stage: Reader['stage'] = async (path, name, settings) => {
+  const stage: Reader['stage'] = async (session, path, name, settings) => {
     const stats = await stat(path).catch(() => undefined);
     if (!stats?.isFile()) throw new Refusal(`The folder has no file for ${name}.`);
     const digest = createHash('sha256');
     for await (const chunk of createReadStream(path)) digest.update(chunk);
     const [hash, copy] = [digest.digest('hex'), store.scratchPath()];
-    const staged = await engine.write((session) => stageFile(session, { path, name, identity: hash, settings }));
+    const staged = await stageFile(session, { path, name, identity: hash, settings });
     await copyFile(path, copy);
     await store.keep(copy, originalKey(hash));
     return { staged, hash, bytes: stats.size };

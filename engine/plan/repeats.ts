@@ -2,7 +2,7 @@
 // repeat, or to all, as the data has it.
 import { hashOf } from '../sql/dialect';
 import { all, known, type Sql, sql } from '../sql/sql';
-import { type Table, table, view } from '../sql/step';
+import { stored, type Table, table, view } from '../sql/step';
 import { unionAll } from '../sql/union';
 import type { Speaker } from './statements';
 
@@ -41,7 +41,10 @@ export function repeatsIn(rows: Table, key: readonly Sql[], { sole, repeated }: 
   const [counted, among] = sole?.ownKey
     ? [sole.ownKey, sql`${sole.records.table} WHERE ${all(sole.ownKey.map(known))}`]
     : [key, rows];
-  const census = table(sql`SELECT count(*) AS total, count(DISTINCT ${hashOf(counted)}) AS keys FROM ${among}`);
+  // What one file holds stays true for later loads.
+  const census = (sole ? stored : table)(
+    sql`SELECT count(*) AS total, count(DISTINCT ${hashOf(counted)}) AS keys FROM ${among}`,
+  );
   const isUnique = sql`SELECT total = keys FROM ${census}`;
   const split = splitBy(
     rows,

@@ -70,7 +70,12 @@ export function buildTimeline(gathered: Gathered, { keepsHeldOnly, ignoresExpiry
   const { rows: moments, isUnique } = repeated
     ? { rows: gathered.rows, isUnique: sql`SELECT TRUE` }
     : momentsOf(shape, gathered.rows, sole);
-  const disagreements = stored(sql`SELECT count(*) AS count FROM ${moments} WHERE disagrees`);
+  const counted = sql`SELECT count(*) AS count FROM ${moments} WHERE disagrees`;
+  const disagreements = stored(
+    gathered.isOneMoment
+      ? { test: isUnique, shortcut: sql`SELECT CAST(0 AS BIGINT) AS count`, otherwise: counted }
+      : counted,
+  );
   const timeline = (versions: Table): Timeline => ({ versions, disagreements, isUnique });
 
   const asTheyAre = (rows: Sql): Sql => asVersions(shape, rows, NO_TIME);

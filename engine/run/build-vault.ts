@@ -8,14 +8,9 @@ import { standalone, stored } from '../sql/step';
 import type { PlannedVaultTable } from '../vault/plan-vault';
 import type { Session } from './session';
 
-export async function buildVault(
-  session: Session,
-  planned: readonly PlannedVaultTable[],
-  announce?: (step: string) => void,
-): Promise<VaultTable[]> {
+export async function buildVault(session: Session, planned: readonly PlannedVaultTable[]): Promise<VaultTable[]> {
   const tables: VaultTable[] = [];
   for (const { table, ...described } of planned) {
-    announce?.(`Building ${described.name}`);
     const rows = (await session.value<number>(sql`SELECT count(*) FROM ${table}`)) - ghostCount(described.kind);
     tables.push({ ...described, tableId: table.step.id, rows });
   }

@@ -1,8 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { Refusal } from '../model/refusal';
-import { sql } from '../sql/sql';
-import { isOutOfMemory, Session } from './session';
+import { type Sql, sql } from '../sql/sql';
+import { Connections, isOutOfMemory } from './connections';
+import { Session } from './session';
 import type { Store } from './store';
 
 const THREADS = Math.min(availableParallelism(), 8);
@@ -11,12 +12,20 @@ const MEGABYTES = Math.max(640, 160 * THREADS);
 /** What each thread pins for each column, which cannot be spilled. Only very wide tables outgrow the default. */
 const MEGABYTES_PER_COLUMN = 0.75;
 
+/** Planning a statement takes one core, and so does a small table. Each takes one of Node's four threads, too. */
+const AT_ONCE = Math.min(THREADS, 3);
+
+async function runAlone(instance: DuckDBInstance, { text }: Sql): Promise<void> {
+  const connection = await instance.connect();
+  await connection.run(text).finally(() => connection.closeSync());
+}
+
 /** An in-memory DuckDB over a store. It holds no data of its own. */
 export class Engine {
   private constructor(
     private readonly instance: DuckDBInstance,
     readonly store: Store,
-    private readonly memory: { megabytes: number },
+    private readonly memory: { megabytes: number; isSet: Promise<void> },
   ) {}
 
   static async open(store: Store): Promise<Engine> {
@@ -28,9 +37,8 @@ export class Engine {
       disabled_optimizers: 'in_clause',
       temp_directory: store.scratchPath(),
     });
-    const connection = await instance.connect();
-    await connection.run("SET GLOBAL TimeZone = 'UTC'").finally(() => connection.closeSync());
-    return new Engine(instance, store, { megabytes: MEGABYTES });
+    await runAlone(instance, sql`SET GLOBAL TimeZone = 'UTC'`);
+    return new Engine(instance, store, { megabytes: MEGABYTES, isSet: Promise.resolve() });
   }
 
   /** The same DuckDB, over another store. */
@@ -40,7 +48,7 @@ export class Engine {
 
   /** Gives it this share of the usual memory, whatever earlier work made room for. */
   async limitMemory(share: number): Promise<void> {
-    await this.read((session) => this.setMemory(session, Math.round(MEGABYTES * share)));
+    await this.setMemory(Math.round(MEGABYTES * share));
   }
 
   /** Runs work whose `stored` steps go into the store. */
@@ -57,19 +65,22 @@ export class Engine {
     this.instance.closeSync();
   }
 
-  private async setMemory(session: Session, megabytes: number): Promise<void> {
-    if (process.env.MAPWRIGHT_MEMORY_LIMIT) return;
-    this.memory.megabytes = megabytes;
-    await session.run(sql`SET memory_limit = '${megabytes}MB'`);
+  /** In turn, so that the last to ask decides. */
+  private setMemory(megabytes: number): Promise<void> {
+    const { memory, instance } = this;
+    if (process.env.MAPWRIGHT_MEMORY_LIMIT || megabytes === memory.megabytes) return memory.isSet;
+    const set = (): Promise<void> => runAlone(instance, sql`SET memory_limit = '${megabytes}MB'`);
+    memory.megabytes = megabytes;
+    memory.isSet = memory.isSet.then(set, set);
+    return memory.isSet;
   }
 
   private async inSession<T>(keepsTables: boolean, work: (session: Session) => Promise<T>): Promise<T> {
-    const connection = await this.instance.connect();
-    const makeRoomFor = async (width: number): Promise<void> => {
-      const needed = Math.ceil(width * THREADS * MEGABYTES_PER_COLUMN);
-      if (needed > this.memory.megabytes) await this.setMemory(session, needed);
-    };
-    const session: Session = new Session(connection, this.store, keepsTables, makeRoomFor);
+    // Reads answer pages, so none may take those threads from the others.
+    const connections = await Connections.open(this.instance, keepsTables ? AT_ONCE : 1);
+    const makeRoomFor = (width: number): Promise<void> =>
+      this.setMemory(Math.max(Math.ceil(width * THREADS * MEGABYTES_PER_COLUMN), this.memory.megabytes));
+    const session = new Session(connections, this.store, keepsTables, makeRoomFor);
     try {
       return await work(session);
     } catch (error) {

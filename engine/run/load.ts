@@ -12,7 +12,7 @@ import { expand } from '../plan/expand';
 import { feedsOf } from '../plan/feeds';
 import { type LoadPlan, type PlanOptions, planLoad } from '../plan/load';
 import type { PlannedTable } from '../plan/publish';
-import { type Sql, sql, TRUE } from '../sql/sql';
+import { join, NOTHING, type Sql, sql, TRUE } from '../sql/sql';
 import { storedIdsBehind } from '../sql/step';
 import { type PlannedVaultTable, planVault } from '../vault/plan-vault';
 import { accountForRows } from './accounts';
@@ -30,14 +30,32 @@ const IS_CURRENT = sql`_valid_to IS NULL`;
 
 async function buildTables(
   session: Session,
+  { nodes, edges, events, rejects }: LoadPlan,
+  vault: readonly PlannedVaultTable[],
+  announce: Announce,
+): Promise<void> {
+  const planned: Omit<PlannedTable, 'feeds'>[] = [...nodes, ...edges, ...events, ...vault];
+  const work = [
+    ...planned.map(({ name, table, disagreements = NOTHING }) => ({
+      step: `Building ${name}`,
+      tables: join([table, disagreements]),
+    })),
+    { step: 'Collecting rejects', tables: rejects },
+  ];
+  await session.each(work, ({ step, tables }) => {
+    announce(step);
+    return session.prepare(tables);
+  });
+}
+
+async function countTables(
+  session: Session,
   planned: readonly PlannedTable[],
   isCounted: Sql,
-  announce: Announce,
 ): Promise<{ tables: GraphTable[]; counts: Record<string, number>; warnings: string[] }> {
   const counts: [string, number][] = [];
   const warnings: string[] = [];
   for (const { name, table, disagreements } of planned) {
-    announce(`Building ${name}`);
     counts.push([name, await session.value<number>(sql`SELECT count(*) FROM ${table} WHERE ${isCounted}`)]);
     const disagreeing = disagreements ? await session.value<number>(sql`SELECT count FROM ${disagreements}`) : 0;
     if (disagreeing)
@@ -74,11 +92,11 @@ export async function runPlan(
   vaultPlan: readonly PlannedVaultTable[],
   announce: Announce = () => {},
 ): Promise<Omit<Manifest, 'storedIds'>> {
-  const nodes = await buildTables(session, plan.nodes, IS_CURRENT, announce);
-  const edges = await buildTables(session, plan.edges, IS_CURRENT, announce);
-  const events = await buildTables(session, plan.events, TRUE, announce);
-  const vault = await buildVault(session, vaultPlan, announce);
-  announce('Collecting rejects');
+  await buildTables(session, plan, vaultPlan, announce);
+  const nodes = await countTables(session, plan.nodes, IS_CURRENT);
+  const edges = await countTables(session, plan.edges, IS_CURRENT);
+  const events = await countTables(session, plan.events, TRUE);
+  const vault = await buildVault(session, vaultPlan);
   const byCode = await session.rows<{ code: string; count: number }>(
     sql`SELECT code, count(*) AS count FROM ${plan.rejects} GROUP BY code ORDER BY count DESC, code`,
   );

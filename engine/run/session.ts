@@ -1,7 +1,8 @@
 import { rm } from 'node:fs/promises';
-import type { DuckDBConnection } from '@duckdb/node-api';
+import { sideBySide } from '../model/side-by-side';
 import { type Choice, literal, type QueryStep, type Sql, type Step, sql } from '../sql/sql';
 import { stepName } from '../sql/step';
+import { type Connections, isOutOfMemory } from './connections';
 import type { Store } from './store';
 import { tableKey } from './store';
 
@@ -9,9 +10,8 @@ import { tableKey } from './store';
 export const PARQUET = sql`FORMAT parquet, DICTIONARY_SIZE_LIMIT 2000, WRITE_BLOOM_FILTER false`;
 
 const SHORTEST_GROUP = 2_048;
-
-export const isOutOfMemory = (error: unknown): boolean =>
-  error instanceof Error && error.message.startsWith('Out of Memory Error');
+/** Threads share a table out by row groups, and DuckDB's own are four times as long. */
+const USUAL_GROUP = 30_720;
 
 /** A row group is held in memory until it is whole, so a wide table gets short ones. */
 const rowGroupSize = (width: number, most: number): number =>
@@ -20,34 +20,39 @@ const rowGroupSize = (width: number, most: number): number =>
 /** A path as DuckDB's readers take it: they would expand `*`, `?` and `[` as a pattern. */
 export const readablePath = (path: string): Sql => literal(path.replace(/[*?[]/g, '[$&]'));
 
-/** Runs SQL on one DuckDB connection, first making the steps that it needs. Use it for one thing at a time. */
+/** Runs SQL on DuckDB, first making the steps that it needs, each once. */
 export class Session {
-  private readonly ready = new Set<string>();
+  private readonly made = new Map<string, Promise<void>>();
   /** The `stored` steps that it has read or written. */
   readonly storedIds = new Set<string>();
   private readonly releases: (() => Promise<void>)[] = [];
   private hasLongRows = false;
-  private readonly verdicts = new Map<string, boolean>();
+  private readonly verdicts = new Map<string, Promise<boolean>>();
   /** Runs a shared step on a cluster, and gives a query for its rows. */
   delegate?: (step: QueryStep) => Promise<Sql>;
 
   constructor(
-    private readonly connection: DuckDBConnection,
+    private readonly connections: Connections,
     readonly store: Store,
     /** False for a dry run, whose `stored` steps vanish with the session. */
     private readonly keepsTables: boolean,
     private readonly makeRoomFor: (width: number) => Promise<void>,
   ) {}
 
+  /** Does the work side by side, where that is allowed. A cluster is handed one step at a time. */
+  each<Item, Result>(items: readonly Item[], work: (item: Item, index: number) => Promise<Result>): Promise<Result[]> {
+    return sideBySide(items, this.delegate ? 1 : this.connections.most, work);
+  }
+
   async run(statement: Sql): Promise<void> {
     await this.prepare(statement);
-    await this.connection.run(statement.text);
+    await this.connections.use((connection) => connection.run(statement.text));
   }
 
   /** Rows as plain objects. Counts come back as numbers. */
   async rows<Row>(query: Sql): Promise<Row[]> {
     await this.prepare(query);
-    const result = await this.connection.runAndReadAll(query.text);
+    const result = await this.connections.use((connection) => connection.runAndReadAll(query.text));
     return result
       .getRowObjectsJS()
       .map((row) =>
@@ -71,16 +76,17 @@ export class Session {
   async writeFile(
     path: string,
     query: Sql,
-    { width = 1, compresses = true, mostPerGroup = 122_880 } = {},
+    { width = 1, compresses = true, mostPerGroup = USUAL_GROUP } = {},
   ): Promise<number> {
     await this.makeRoomFor(width);
     const write = (): Promise<number> =>
       this.value(
         sql`COPY (${query}) TO ${literal(path)} (${PARQUET}, ROW_GROUP_SIZE ${this.hasLongRows ? SHORTEST_GROUP : rowGroupSize(width, mostPerGroup)}, COMPRESSION ${literal(compresses ? 'snappy' : 'uncompressed')})`,
       );
+    const hadLongRows = this.hasLongRows;
     // DuckDB can limit a row group by bytes only where it may reorder the rows.
     return write().catch((error) => {
-      if (this.hasLongRows || !isOutOfMemory(error)) throw error;
+      if (hadLongRows || !isOutOfMemory(error)) throw error;
       this.hasLongRows = true;
       return write();
     });
@@ -104,17 +110,11 @@ export class Session {
   }
 
   async close(): Promise<void> {
-    this.connection.closeSync();
-    await Promise.all(this.releases.map((release) => release()));
+    await this.connections.close().finally(() => Promise.all(this.releases.map((release) => release())));
   }
 
   async prepare({ needs }: Sql): Promise<void> {
-    for (const step of needs) {
-      const { text: name } = stepName(step);
-      if (this.ready.has(name)) continue;
-      await this.make(step);
-      this.ready.add(name);
-    }
+    await this.each(needs, (step) => this.made.getOrInsertComputed(stepName(step).text, () => this.make(step)));
   }
 
   private async make(step: Step): Promise<void> {
@@ -124,7 +124,7 @@ export class Session {
     if (step.kind !== 'given' && !(step.kind === 'stored' && (await this.store.has(tableKey(step.id))))) {
       const query = await ((step.isShared && this.delegate?.(step)) || this.choose(step.query));
       if (step.kind === 'view') return this.defineView(name, query);
-      if (step.kind === 'table' || !this.keepsTables) return this.run(sql`CREATE TEMP TABLE ${name} AS ${query}`);
+      if (step.kind === 'table' || !this.keepsTables) return this.run(sql`CREATE TABLE ${name} AS ${query}`);
       await this.writeTable(step.id, query, { width: step.width });
     }
     const rowNumbers = literal(step.kind === 'given');
@@ -137,13 +137,12 @@ export class Session {
 
   /** Binding it now would bind all that it reads, again for each view in a chain. */
   private defineView(name: Sql, query: Sql): Promise<void> {
-    return this.run(sql`CREATE TEMP VIEW ${name} WITH (defer_binding) AS ${query}`);
+    return this.run(sql`CREATE VIEW ${name} WITH (defer_binding) AS ${query}`);
   }
 
   async choose(query: Sql | Choice): Promise<Sql> {
     if (!('test' in query)) return query;
-    const verdict = this.verdicts.get(query.test.text) ?? (await this.value<boolean>(query.test));
-    this.verdicts.set(query.test.text, verdict);
+    const verdict = await this.verdicts.getOrInsertComputed(query.test.text, () => this.value<boolean>(query.test));
     return verdict ? query.shortcut : query.otherwise;
   }
 }

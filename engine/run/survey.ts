@@ -34,31 +34,40 @@ export async function surveyFeeds(
   const surveys: Surveys = { project, lookups: [], feeds: [], vaultFeeds: [], erasureLists: [], outdatedLists: [] };
   // Lookups go first, since the other mappings' formulas read them.
   const members = new Set([...project.lookups.values()].flatMap((lookup) => lookup.members));
-  for (const feed of all.filter(({ mapping }) => members.has(mapping))) {
-    onFeed?.(feed);
-    surveys.feeds.push(await measureFeed(session, await withEarlySpellings(session, feed), ontology));
-  }
+  surveys.feeds = await session.each(
+    all.filter(({ mapping }) => members.has(mapping)),
+    async (feed) => {
+      onFeed?.(feed);
+      return measureFeed(session, await withEarlySpellings(session, feed), ontology);
+    },
+  );
   surveys.lookups = planLookups(
     project,
     surveys.feeds.flatMap(({ parts }) => parts),
   );
-  const feeds: Feed[] = [];
-  for (const feed of all.filter(({ mapping }) => !members.has(mapping)))
-    feeds.push(await withEarlySpellings(session, { ...feed, lookups: surveys.lookups }));
-  for (const feed of feeds) {
+  const feeds = await session.each(
+    all.filter(({ mapping }) => !members.has(mapping)),
+    (feed) => withEarlySpellings(session, { ...feed, lookups: surveys.lookups }),
+  );
+  const measured = await session.each(feeds, async (feed) => {
     onFeed?.(feed);
-    if (!feedsGraph(feed.mapping)) continue;
-    if (!isErasureList(feed.mapping)) surveys.feeds.push(await measureFeed(session, feed, ontology));
-    else if (!isNewestList(feed, feeds)) surveys.outdatedLists.push(feed);
+    return feedsGraph(feed.mapping) && !isErasureList(feed.mapping) ? measureFeed(session, feed, ontology) : [];
+  });
+  surveys.feeds.push(...measured.flat());
+  for (const feed of feeds.filter(({ mapping }) => feedsGraph(mapping) && isErasureList(mapping))) {
+    if (!isNewestList(feed, feeds)) surveys.outdatedLists.push(feed);
     else {
       const names = await session.rows<{ name: string }>(sql`FROM ${entityNamesQuery(feed)}`);
       surveys.erasureLists.push({ feed, entityNames: namesOf(names) });
     }
   }
   const erased = [...planErasure(surveys.erasureLists, ontology).erased.keys()];
-  for (const feed of all.filter(({ mapping }) => hasParts(mapping.vault))) {
-    const textFeed = asTextFeed({ ...feed, lookups: surveys.lookups }, ontology, erased);
-    surveys.vaultFeeds.push({ ...(await measureFeed(session, ...textFeed)), feed });
-  }
+  surveys.vaultFeeds = await session.each(
+    all.filter(({ mapping }) => hasParts(mapping.vault)),
+    async (feed) => {
+      const textFeed = asTextFeed({ ...feed, lookups: surveys.lookups }, ontology, erased);
+      return { ...(await measureFeed(session, ...textFeed)), feed };
+    },
+  );
   return surveys;
 }
