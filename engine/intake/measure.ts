@@ -5,7 +5,7 @@ import type { StagedColumn, StagedTable } from '../model/table';
 import { counted } from '../model/wording';
 import type { Session } from '../run/session';
 import { isOneOf, isPadded, SPACES } from '../sql/cell';
-import { all, join, literal, not, type Sql, sql, TRUE } from '../sql/sql';
+import { all, any, FALSE, join, literal, not, type Sql, sql } from '../sql/sql';
 import { COLUMNS_PER_QUERY, cellAt, isBlank, isRecord, NULL_WORDS, stagedRows } from '../sql/staged';
 import type { FileToStage } from './file-kind';
 import { findNotes } from './find-notes';
@@ -24,23 +24,35 @@ interface FreshTable extends Pick<FileToStage, 'earlierHeaders'> {
   mayHold?(text: string): boolean;
 }
 
+/** Most often no row meets any of the tests, which is far cheaper to find out; and the first that does ends the search. */
+async function metInSomeRow(session: Session, rows: Sql, tests: readonly Sql[]): Promise<boolean[]> {
+  const meetsAny = any(tests);
+  if (meetsAny === FALSE || (await session.rows(sql`SELECT 1 FROM ${rows} WHERE ${meetsAny} LIMIT 1`)).length === 0)
+    return [];
+  const parts = await session.each(inChunks(tests, COLUMNS_PER_QUERY), (part) =>
+    session.value<boolean[]>(sql`SELECT [${join(part.map((test) => sql`bool_or(${test})`))}] FROM ${rows}`),
+  );
+  return parts.flat();
+}
+
 async function measureColumns(
   session: Session,
   rows: Sql,
   { headers, settings, earlierHeaders, typedFractions, mayHold = () => true }: FreshTable,
 ): Promise<StagedColumn[]> {
   const [spaces, nullWords] = [SPACES.filter(mayHold), NULL_WORDS.filter(mayHold)];
-  const facts: { padded: boolean | null; hasNullWords: boolean | null; isUsed: boolean | null }[] = [];
-  for (const part of inChunks([...headers.entries()], COLUMNS_PER_QUERY)) {
-    const studied = part.map(([index, header]) => {
-      const cell = cellAt(index);
-      const isUsed = header.trim() ? TRUE : sql`bool_or(${not(isBlank(cell, true))})`;
-      return sql`{'padded': bool_or(${isPadded(cell, spaces)}), 'hasNullWords': bool_or(${isOneOf(cell, nullWords)}), 'isUsed': ${isUsed}}`;
-    });
-    facts.push(...(await session.value<typeof facts>(sql`SELECT [${join(studied)}] FROM ${rows}`)));
-  }
+  const lastNamed = headers.findLastIndex((header) => header.trim());
+  const columnsWhere = (test: (cell: Sql, index: number) => Sql): Promise<boolean[]> =>
+    metInSomeRow(
+      session,
+      rows,
+      headers.map((_, index) => test(cellAt(index), index)),
+    );
+  const padded = await columnsWhere((cell) => isPadded(cell, spaces));
+  const hasNullWords = await columnsWhere((cell) => isOneOf(cell, nullWords));
+  const isUsed = await columnsWhere((cell, index) => (index > lastNamed ? not(isBlank(cell, true)) : FALSE));
   // Separators at the end of each line are no columns.
-  const kept = headers.slice(0, Math.max(facts.findLastIndex(({ isUsed }) => isUsed) + 1, 1));
+  const kept = headers.slice(0, Math.max(lastNamed, isUsed.lastIndexOf(true), 0) + 1);
   const shortened = shortenedHeaders(kept, settings, earlierHeaders);
   const names = columnNames(shortened, settings.keepNames);
   return shortened.map((header, index) => ({
@@ -48,8 +60,8 @@ async function measureColumns(
     ...(header !== kept[index] && { fullHeader: kept[index] }),
     ...(typedFractions?.has(index) && { hasTypedFractions: true }),
     name: names[index] as string,
-    padded: facts[index]?.padded === true,
-    hasNullWords: facts[index]?.hasNullWords === true,
+    padded: padded[index] === true,
+    hasNullWords: hasNullWords[index] === true,
   }));
 }
 

@@ -11,9 +11,10 @@ import { COLUMNS_PER_QUERY } from '../sql/staged';
 import type { Session } from './session';
 
 async function study(session: Session, feed: Feed, columns: readonly Surveyed[]): Promise<Finding[]> {
-  const glances: Glance[] = [];
-  for (const part of inChunks(columns, COLUMNS_PER_QUERY))
-    glances.push(...(await session.value<Glance[]>(sql`SELECT glances FROM ${glanceQuery(feed, part)}`)));
+  const parts = await session.each(inChunks(columns, COLUMNS_PER_QUERY), (part) =>
+    session.value<Glance[]>(sql`SELECT glances FROM ${glanceQuery(feed, part)}`),
+  );
+  const glances = parts.flat();
   // How a program wrote its numbers says nothing of how people wrote the others.
   const isSpelled = ({ family, column }: Surveyed): boolean => family !== 'number' || !column.hasTypedFractions;
   const findings = columns.map((column, index): Finding => {
