@@ -21,7 +21,8 @@ export interface Timeline {
 }
 
 /** The state on each date: each value stands until a later statement says something about it. */
-function carryForward({ identity, values }: Shape, moments: Sql): Sql {
+function carryForward({ shape: { identity, values }, repeated }: Gathered, moments: Sql): Sql {
+  if (repeated && values.every(({ isAlwaysSaid }) => isAlwaysSaid)) return sql`SELECT * FROM ${moments}`;
   const order = sql`PARTITION BY ${join(identity)} ORDER BY "at", delivery`;
   const latest = (index: number): Sql => identifier(`latest${index}`);
   const carried = values.flatMap(({ value, origin, isAlwaysSaid }, index) =>
@@ -84,7 +85,7 @@ export function buildTimeline(gathered: Gathered, { keepsHeldOnly, ignoresExpiry
     return timeline(view(asVersions(shape, intervals(shape, statesInForce(shape, moments)))));
   return timeline(
     repeatsIn(moments, shape.identity, gathered).treat(asTheyAre, (rows) =>
-      asVersions(shape, intervals(shape, carryForward(shape, rows))),
+      asVersions(shape, intervals(shape, carryForward(gathered, rows))),
     ),
   );
 }
