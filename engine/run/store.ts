@@ -115,7 +115,11 @@ export class Store {
     const path = join(this.options.root, key);
     await (await this.bucket())?.write(key, scratchPath);
     if (this.options.durable) await sync(scratchPath, 'r+');
-    await rename(scratchPath, path);
+    if (!this.options.bucket && existsSync(path)) {
+      // A query may be reading it, and the same rows need not be the same bytes. Clean-ups spare what is fresh.
+      await utimes(path, new Date(), new Date());
+      await rm(scratchPath);
+    } else await rename(scratchPath, path);
     // Windows cannot sync a folder.
     if (this.options.durable && process.platform !== 'win32') await sync(dirname(path), 'r');
   }

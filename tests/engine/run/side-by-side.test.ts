@@ -1,9 +1,12 @@
+import { readFileSync, statSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { DuckDBInstance } from '@duckdb/node-api';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sideBySide } from '~/engine/model/side-by-side';
 import { Connections } from '~/engine/run/connections';
+import { tableKey } from '~/engine/run/store';
 import { sql } from '~/engine/sql/sql';
 import { stored, table } from '~/engine/sql/step';
 import { testEngine } from '../../support/engine';
@@ -41,6 +44,18 @@ test('a step that many need at once is made once, and its session takes it along
   expect(new Set(values).size).toBe(1);
   await expect(engine.write((session) => session.run(sql`SELECT error('no') FROM ${drawn}`))).rejects.toThrow('no');
   expect(await engine.read((session) => session.value(sql`SELECT count(*) FROM duckdb_tables()`))).toBe(0);
+});
+
+test('a table that is written again keeps its bytes, since a query may be reading them', async () => {
+  const path = join(engine.store.options.root, tableKey('again'));
+  const write = (compresses) =>
+    engine.write((session) => session.writeTable('again', sql`FROM range(1000)`, { compresses }));
+  await write(true);
+  const first = readFileSync(path);
+  utimesSync(path, 0, 0);
+  await write(false);
+  expect(readFileSync(path)).toEqual(first);
+  expect(statSync(path).mtimeMs).toBeGreaterThan(0);
 });
 
 test('work that fits in memory only alone is done again alone, and work that never fits fails', async () => {
