@@ -6,7 +6,7 @@ import type { Session } from '../run/session';
 import { any, join, known, type Sql, sql } from '../sql/sql';
 import { cellAt, stagedRecords } from '../sql/staged';
 import { type ErasableFile, folded } from './marks';
-import { otherSheets, stageAgain } from './sightings';
+import { otherSheets, type Search, searchParts } from './sightings';
 
 interface Pair {
   own: string;
@@ -56,21 +56,20 @@ async function hasRowOf(
 }
 
 /** A row that a file that stays has too makes no copy: snapshots repeat most of theirs. */
-export async function isCopy(
+export async function searchForCopy(
   session: Session,
   file: ErasableFile,
   files: readonly ErasableFile[],
   doomedIds: readonly string[],
-): Promise<boolean> {
+): Promise<Search> {
   const doomed = files.filter(({ id }) => doomedIds.includes(id));
-  if (doomed.length === 0) return false;
-  if (doomed.some(({ hash }) => hash === file.hash)) return true;
+  if (doomed.length === 0) return 'clear';
+  if (doomed.some(({ hash }) => hash === file.hash)) return 'found';
   const staying = files.filter((one) => one.sources.length > 0 && !doomed.includes(one)).map(({ staged }) => staged);
-  for (const sheet of [undefined, ...(file.hasOriginal ? otherSheets(file) : [])]) {
-    const table = sheet === undefined ? file.staged : await stageAgain(session, file, { sheet });
-    if (table === 'empty') continue;
-    if (table === 'unreadable') return true;
+  const isCopy = async (table: StagedTable): Promise<boolean> => {
     for (const { staged } of doomed) if (await hasRowOf(session, table, staged, staying)) return true;
-  }
-  return false;
+    return false;
+  };
+  const sheets = otherSheets(file).map((sheet) => ({ sheet }));
+  return (await isCopy(file.staged)) ? 'found' : searchParts(session, file, sheets, isCopy);
 }

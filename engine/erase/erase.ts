@@ -10,11 +10,11 @@ import type { Session } from '../run/session';
 import { literal, type Sql, sql } from '../sql/sql';
 import { stagedRows } from '../sql/staged';
 import { unionAll } from '../sql/union';
-import { isCopy } from './copies';
+import { searchForCopy } from './copies';
 import { mappedMarks } from './mapped-rows';
 import { allMarks, cellMarks, type ErasableFile, type Marked, marked, rowMarks, tablesOf, writeWithout } from './marks';
 import { findMentions, type Mentions } from './mentions';
-import { failedRows, isOutsideTable, sightings } from './sightings';
+import { failedRows, type Search, searchOutsideTable, sightings } from './sightings';
 
 export interface EraseTask {
   kind: 'erase';
@@ -23,6 +23,8 @@ export interface EraseTask {
   /** Absent when whole files go. */
   subject?: Subject;
   doomedIds: string[];
+  /** Of the files that cannot be searched in full, those whose originals go all the same. */
+  distrustedIds: string[];
   /** To be searched for the erased cells. */
   texts: string[];
   writes: boolean;
@@ -45,6 +47,8 @@ export interface Sighted extends Place {
 export interface Erased extends Mentions {
   files: FileErasure[];
   elsewhere: Sighted[];
+  /** The files in which nothing was found, but a sheet could not be read. */
+  unsearchedIds: string[];
   /** By the file's id and that of the table that each replaces, with a space between. */
   replacements: Record<string, StagedTable>;
 }
@@ -94,7 +98,7 @@ async function lookElsewhere(
 
 export async function erase(
   session: Session,
-  { project, files, subject, doomedIds, texts, writes }: EraseTask,
+  { project, files, subject, doomedIds, distrustedIds, texts, writes }: EraseTask,
   onProgress: OnProgress,
 ): Promise<Erased> {
   const mapped = Map.groupBy(
@@ -103,6 +107,12 @@ export async function erase(
   );
   const [fates, places, tables]: [FileErasure[], Erased['elsewhere'], Marked[]] = [[], [], []];
   const replacements: Erased['replacements'] = {};
+  const unsearchedIds: string[] = [];
+  /** What cannot be read may be anybody's, so it goes only if the administrator says so. */
+  const goes = ({ id }: ErasableFile, search: Search): boolean => {
+    if (search === 'unsure') unsearchedIds.push(id);
+    return search === 'found' || (search === 'unsure' && distrustedIds.includes(id));
+  };
   for (const [done, file] of files.entries()) {
     // Nobody sees a preview's progress, and each report is a write to the database.
     if (writes) onProgress({ done, total: files.length, step: `Searching ${file.name}` });
@@ -117,10 +127,11 @@ export async function erase(
       FROM (SELECT bool_or(name IS NULL) AS whole FROM ${marks} GROUP BY "row")`);
     const isLoose = file.sources.length === 0;
     const hasMarks = counts.rows + counts.references > 0;
-    const isTainted = isLoose && (more ? more.places.length > 0 : await isCopy(session, file, files, doomedIds));
+    const isTainted =
+      isLoose && (more ? more.places.length > 0 : goes(file, await searchForCopy(session, file, files, doomedIds)));
     if (doomedIds.includes(file.id) || isTainted)
       fates.push({ id: file.id, fate: 'removed', rows: file.staged.rowCount, references: 0 });
-    else if (hasMarks || (subject && file.hasOriginal && (await isOutsideTable(session, file, subject.key))))
+    else if (hasMarks || (subject && goes(file, await searchOutsideTable(session, file, subject.key))))
       fates.push({ id: file.id, fate: 'changed', ...counts });
     if (isLoose) {
       // No mapping says which of its cells are the subject's, so all those in the rows with the key count.
@@ -139,5 +150,11 @@ export async function erase(
   const elsewhere = [...Map.groupBy(places, ({ source, column }) => JSON.stringify([source, column])).values()].map(
     (same) => ({ ...(same[0] as Sighted), rows: sum(same.map(({ rows }) => rows)) }),
   );
-  return { files: fates, elsewhere, replacements, ...(await findMentions(session, tables, texts, subject?.key ?? [])) };
+  return {
+    files: fates,
+    elsewhere,
+    unsearchedIds,
+    replacements,
+    ...(await findMentions(session, tables, texts, subject?.key ?? [])),
+  };
 }

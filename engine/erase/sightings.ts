@@ -50,32 +50,49 @@ export const failedRows = ({ read }: ErasableFile): Sql =>
 export const otherSheets = ({ staged: { layout } }: ErasableFile): string[] =>
   (layout.sheets ?? []).filter((other) => other !== layout.sheet);
 
-/** Reads another part of the original. One that cannot be read cannot be cleared either. */
-export async function stageAgain(
+/** `unsure`: nothing was found, but a part of the file could not be read. */
+export type Search = 'found' | 'clear' | 'unsure';
+
+/** Reads another part of the original. */
+async function stageAgain(
   session: Session,
   { hash, name }: ErasableFile,
   settings: LayoutSettings,
 ): Promise<StagedTable | 'empty' | 'unreadable'> {
   const path = await session.pathOf(originalKey(hash));
   return stageFile(session, { path, name, identity: hash, settings }).catch((error) => {
-    if (!isRefusal(error)) throw error;
+    if (!isRefusal(error) || error.kind === 'disk_full' || error.kind === 'unavailable') throw error;
     return error.message.endsWith('is empty.') ? 'empty' : 'unreadable';
   });
 }
 
-/** An original also has the rows above the header, and a workbook the sheets that were never read. */
-export async function isOutsideTable(session: Session, file: ErasableFile, key: readonly string[]): Promise<boolean> {
-  const { layout, stated } = file.staged;
-  const parts = [
-    ...(layout.headerRow > 1 ? [{ sheet: layout.sheet, among: sql`"row" < ${layout.headerRow}` }] : []),
-    ...otherSheets(file).map((sheet) => ({ sheet, among: TRUE })),
-  ];
-  for (const { sheet, among } of parts) {
-    const staged = await stageAgain(session, file, { ...stated, delimiter: layout.delimiter, sheet, headerRow: 0 });
-    if (staged === 'empty') continue;
-    if (staged === 'unreadable') return true;
-    const seen = sightings(marked(staged, allMarks([])), key);
-    if (await session.value<boolean>(sql`SELECT count(*) > 0 FROM ${seen} WHERE ${among}`)) return true;
+/** Reads the original with each of the settings, until a part has what is sought. */
+export async function searchParts(
+  session: Session,
+  file: ErasableFile,
+  parts: readonly LayoutSettings[],
+  isIn: (part: StagedTable, settings: LayoutSettings) => Promise<boolean>,
+): Promise<Search> {
+  let search: Search = 'clear';
+  for (const settings of file.hasOriginal ? parts : []) {
+    const part = await stageAgain(session, file, settings);
+    if (part === 'unreadable') search = 'unsure';
+    else if (part !== 'empty' && (await isIn(part, settings))) return 'found';
   }
-  return false;
+  return search;
+}
+
+/** An original also has the rows above the header, and a workbook the sheets that were never read. */
+export function searchOutsideTable(session: Session, file: ErasableFile, key: readonly string[]): Promise<Search> {
+  const { layout, stated } = file.staged;
+  const parts = [...(layout.headerRow > 1 ? [layout.sheet] : []), ...otherSheets(file)].map((sheet) => ({
+    ...stated,
+    delimiter: layout.delimiter,
+    sheet,
+    headerRow: 0,
+  }));
+  return searchParts(session, file, parts, (part, { sheet }) => {
+    const among = sheet === layout.sheet ? sql`"row" < ${layout.headerRow}` : TRUE;
+    return session.value(sql`SELECT count(*) > 0 FROM ${sightings(marked(part, allMarks([])), key)} WHERE ${among}`);
+  });
 }

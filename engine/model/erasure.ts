@@ -16,17 +16,24 @@ const placeSchema = z.object({
 });
 export type Place = z.infer<typeof placeSchema>;
 
+const distrustedIds = z
+  .array(z.string())
+  .max(10_000)
+  .optional()
+  .describe('Of the preview’s `unsearched` files, those that are to go as they were uploaded');
+
 const subjectSchema = z.object({
   kind: z.literal('subject'),
   entity: nameSchema,
   key: z.array(z.string().trim().min(1, 'Give the key.').max(1_000)).min(1).max(100),
   elsewhere: z.array(placeSchema).max(10_000).default([]),
+  distrustedIds,
 });
 export type Subject = z.infer<typeof subjectSchema>;
 
 export const erasureTargetSchema = z.discriminatedUnion('kind', [
   subjectSchema,
-  z.object({ kind: z.literal('batch'), sourceId: z.string(), snapshotTime: z.iso.datetime() }),
+  z.object({ kind: z.literal('batch'), sourceId: z.string(), snapshotTime: z.iso.datetime(), distrustedIds }),
 ]);
 export type ErasureTarget = z.infer<typeof erasureTargetSchema>;
 

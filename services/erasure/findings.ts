@@ -16,7 +16,7 @@ import { allFilesOf, readSources, type StoredSource } from '../sources/read-sour
 import { pinsInUse } from '../storage/named-files';
 import { scrubbed, type Trace } from './traces';
 
-export interface Stock extends Pick<EraseTask, 'project' | 'files' | 'subject' | 'doomedIds'> {
+export interface Stock extends Pick<EraseTask, 'project' | 'files' | 'subject' | 'doomedIds' | 'distrustedIds'> {
   sources: StoredSource[];
   /** The places in sources that go. */
   doomedPlacements: string[];
@@ -64,8 +64,9 @@ export async function takeStock(tx: Db, workspaceId: string, target: ErasureTarg
     sources,
     mappings: documents.map(({ document }): Mapping => JSON.parse(document)),
   };
+  const { distrustedIds = [] } = target;
   if (target.kind === 'subject')
-    return { project, sources, files, subject: target, doomedIds: [], doomedPlacements: [] };
+    return { project, sources, files, distrustedIds, subject: target, doomedIds: [], doomedPlacements: [] };
 
   const batch = placed.filter(
     ({ sourceId, snapshotTime }) =>
@@ -77,6 +78,7 @@ export async function takeStock(tx: Db, workspaceId: string, target: ErasureTarg
   return {
     project,
     sources,
+    distrustedIds,
     // Uploads in no source may be copies, unless their bytes stay anyway as another batch's.
     files: files.filter(
       (file) => file.sources.includes(source) || hashes.has(file.hash) || !placedHashes.has(file.hash),
@@ -93,6 +95,8 @@ export interface ErasurePreview {
   files: { name: string; source?: string; fate: 'removed' | 'changed'; rows: number; references: number }[];
   /** Cells that have the key where no mapping says that it stands for the subject. */
   elsewhere: Sighted[];
+  /** Files in which nothing was found, but a sheet could not be read. They stay, unless `distrustedIds` has them. */
+  unsearched: { id: string; name: string; source?: string }[];
   /** Other batches that have the same bytes, and stay. */
   copies: string[];
   /** Those that are made again. */
@@ -178,6 +182,11 @@ export async function findingsOf(
     preview: {
       files,
       elsewhere,
+      unsearched: stock.files
+        .filter(({ id }) => erased.unsearchedIds.includes(id))
+        // Bytes that go for another reason leave nothing to choose.
+        .filter(({ id, hash }) => fates.has(id) || !hashes.includes(hash))
+        .map(({ id, name, sources }) => ({ id, name, source: sources[0] })),
       copies: placements
         .filter(
           (one) =>
@@ -191,7 +200,14 @@ export async function findingsOf(
       ).length,
       messages: count('messages'),
       cards: count('cards'),
-      digest: contentId(stock.subject?.entity, stock.subject?.key, stock.doomedPlacements, files, elsewhere),
+      digest: contentId(
+        stock.subject?.entity,
+        stock.subject?.key,
+        stock.doomedPlacements,
+        files,
+        elsewhere,
+        erased.unsearchedIds,
+      ),
     },
   };
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { unzipSync, zipSync } from 'fflate';
 import { ADMIN, Client, startServer } from '~/bench/server';
+import { workbook } from '~/bench/workbook';
 import { startProvider } from '../support/oidc';
 import { button, copilotOn, expect, goTo, open, pickFile, test, withSampleCompany } from './fixtures';
 
@@ -182,12 +183,19 @@ test('a subject, and then a batch, is erased after a confirmation that says what
   await expect(page.getByRole('row', { name: /Erased One Employee/ })).toBeVisible();
   expect((await employees()).total).toBe(total - 1);
 
+  await admin.upload(
+    'budget.xlsx',
+    workbook({ Budget: [['item'], ['desks']], Sums: [['sum'], [{ xml: '><f>1+1</f>' }]] }),
+  );
   await goTo(page, 'Sources');
   await page.getByRole('link', { name: 'staff', exact: true }).click();
   await page
     .getByRole('button', { name: /^Erase the batch/ })
     .first()
     .click();
-  await confirm('the whole file');
+  await expect(page.getByRole('dialog')).toContainText('the whole file');
+  await expect(page.getByRole('listitem').filter({ hasText: 'budget.xlsx' })).toHaveCount(0);
+  await page.getByLabel('budget.xlsx, which is in no source').check();
+  await confirm('budget.xlsx, which is in no source: the whole file');
   await expect(page.getByRole('row', { name: /Erased A batch of staff/ })).toBeVisible();
 });

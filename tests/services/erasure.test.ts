@@ -332,6 +332,46 @@ test('a batch’s copy is known with its dates respelled, and a file that only s
   expect(files.map(({ name }) => name)).toEqual(['2024-02-01.csv', 'respelled.csv']);
 });
 
+const UNREADABLE = [['sum'], [{ xml: '><f>1+1</f>' }]];
+
+test('a batch takes a workbook with an unreadable sheet only if another sheet is a copy, or it is chosen', async () => {
+  const admin = await workspace();
+  const sourceId = await admin.addFile('hr', '2024-02-01.csv', csv('id,name', 'UW1,Ana'));
+  const budget = (item) => ({ Budget: [['item'], [item]], Sums: UNREADABLE });
+  const kept = await admin.upload('kept.xlsx', workbook(budget('uw-desks')));
+  const chosen = await admin.upload('chosen.xlsx', workbook(budget('uw-chairs')));
+  const staff = [
+    ['id', 'name'],
+    ['UW1', 'Ana'],
+  ];
+  await admin.upload('copy.xlsx', workbook({ ...budget('lamps'), Staff: staff }));
+  const target = { kind: 'batch', sourceId, snapshotTime: '2024-02-01T00:00:00Z' };
+  expect(await previewErasure(admin.scope, target)).toMatchObject({
+    files: [{ name: '2024-02-01.csv' }, { name: 'copy.xlsx' }],
+    unsearched: [{ id: kept.id, name: 'kept.xlsx' }, { id: chosen.id }],
+  });
+  await erase(admin, { ...target, distrustedIds: [chosen.id] });
+  expect(await filesWith(admin, /UW1|uw-chairs/)).toEqual([]);
+  expect((await filesWith(admin, /uw-desks/)).some((path) => path.includes('originals'))).toBe(true);
+});
+
+test('a subject takes no workbook for an unreadable sheet alone, unless it is chosen', async () => {
+  const admin = await workspace();
+  await admin.addMapping('hr', { nodes: [person()] }, csv('id', 'UV1', 'B'));
+  await admin.addFile('budget', 'placed.xlsx', workbook({ Budget: [['item'], ['desks']], Sums: UNREADABLE }));
+  await admin.upload('loose.xlsx', workbook({ Budget: [['item'], ['chairs']], Sums: UNREADABLE }));
+  const { files, unsearched } = await previewErasure(admin.scope, subject('UV1'));
+  expect([files, unsearched]).toMatchObject([
+    [{ source: 'hr' }],
+    [{ name: 'placed.xlsx', source: 'budget' }, { name: 'loose.xlsx' }],
+  ]);
+  const { preview, failure } = await erase(admin, subject('UV1', { distrustedIds: unsearched.map(({ id }) => id) }));
+  expect([failure, preview.files]).toMatchObject([
+    undefined,
+    [{ source: 'hr' }, { name: 'placed.xlsx', fate: 'changed', rows: 0 }, { name: 'loose.xlsx', fate: 'removed' }],
+  ]);
+});
+
 test('nothing goes if the files changed since the confirmation, or the graph could not be made without the rows', async () => {
   const admin = await workspace();
   await admin.addMapping('hr', { nodes: [person('born')] }, csv('id,born', 'YK55,25/12/1990', 'B,01/02/1990'));

@@ -1,4 +1,4 @@
-import { Alert, Checkbox, NativeSelect, Text } from '@mantine/core';
+import { Alert, Checkbox, NativeSelect, Stack, Text } from '@mantine/core';
 import type { ReactElement } from 'react';
 import { useState } from 'react';
 import { useNavigate } from 'react-router';
@@ -14,8 +14,11 @@ import { Problem, Sentences } from '../../ui/messages';
 
 type Target = InputOf<'previewErasure'>['target'];
 
+const placeOf = (name: string, source?: string): string =>
+  `${name}${source ? ` in ${quoted(source)}` : ', which is in no source'}`;
+
 function describeFile({ name, source, fate, rows, references }: ErasurePreview['files'][number]): string {
-  const place = `${name}${source ? ` in ${quoted(source)}` : ', which is in no source'}`;
+  const place = placeOf(name, source);
   if (fate === 'removed') return `${place}: the whole file, with ${counted(rows, 'row')}.`;
   const parts = [
     rows && counted(rows, 'row'),
@@ -101,8 +104,9 @@ export function ErasureDialog({
   onClose(): void;
 }): ReactElement {
   const [elsewhere, setElsewhere] = useState<Place[]>([]);
+  const [distrustedIds, setDistrustedIds] = useState<string[]>([]);
   const [isSure, setSure] = useState(false);
-  const target = given.kind === 'subject' ? { ...given, elsewhere } : given;
+  const target = given.kind === 'subject' ? { ...given, elsewhere, distrustedIds } : { ...given, distrustedIds };
   const { result: preview, problem, isPending } = useCommand('previewErasure', { target });
   const [work, navigate] = [useWork({ inline: true, reloads: false }), useNavigate()];
   const erase = (): unknown =>
@@ -142,6 +146,20 @@ export function ErasureDialog({
               }))}
               onChange={setElsewhere}
             />
+          )}
+          {preview.unsearched.length > 0 && (
+            <Checkbox.Group
+              label="Files with a sheet that could not be searched"
+              description="Nothing was found in the rest of them. They stay, unless you tick them."
+              value={distrustedIds}
+              onChange={setDistrustedIds}
+            >
+              <Stack gap="xs" mt="xs">
+                {preview.unsearched.map(({ id, name, source }) => (
+                  <Checkbox key={id} value={id} label={placeOf(name, source)} />
+                ))}
+              </Stack>
+            </Checkbox.Group>
           )}
           {preview.copies.length > 0 && (
             <Text>The same file stays as {listed(preview.copies)}. Erase that batch too.</Text>
