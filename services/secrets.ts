@@ -1,9 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { symmetricDecrypt, symmetricEncrypt } from 'better-auth/crypto';
-import { recipientOf } from '../engine/model/connection';
+import { isSameRecipient, type Recipient } from '../engine/model/connection';
 import { Refusal } from '../engine/model/refusal';
-
-type Recipient = Parameters<typeof recipientOf>[0];
 
 /** What to store: the secret that was typed, or else the stored one, which is never sent to a new recipient. */
 export async function secretToStore(
@@ -14,7 +12,7 @@ export async function secretToStore(
 ): Promise<string | null> {
   if (typed) return symmetricEncrypt({ key, data: typed });
   if (!stored?.secret) return null;
-  if (recipientOf(stored.recipient) === recipientOf(recipient)) return stored.secret;
+  if (isSameRecipient(stored.recipient, recipient)) return stored.secret;
   throw new Refusal('Enter the token or password again, since it would now be sent somewhere else, or in another way.');
 }
 

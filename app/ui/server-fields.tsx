@@ -1,13 +1,21 @@
 import { Group, NativeSelect, NumberInput, PasswordInput, TextInput, type TextInputProps } from '@mantine/core';
 import type { ReactElement } from 'react';
 import type { z } from 'zod';
-import type { DatabaseServer } from '~/engine/model/connection';
+import { type DatabaseServer, isSameRecipient, type Recipient } from '~/engine/model/connection';
 import { Refusal } from '~/engine/model/refusal';
 
 export interface FieldsProps<C> {
   value: C;
   onChange(value: C): void;
-  secret: { value: string; isStored: boolean; onChange(value: string): void };
+  secret: { value: string; stored: StoredSecret; onChange(value: string): void };
+}
+
+type StoredSecret = 'none' | 'usable' | 'outdated';
+
+/** `owner` is what the stored secret was entered for, if there is one. */
+export function storedSecret(owner: Recipient | undefined, edited: Recipient): StoredSecret {
+  if (!owner) return 'none';
+  return isSameRecipient(owner, edited) ? 'usable' : 'outdated';
 }
 
 type TextKey<C> = { [Key in keyof C]: C[Key] extends string ? Key : never }[keyof C];
@@ -42,7 +50,8 @@ export function inputsFor<C>({ value, onChange, secret }: FieldsProps<C>): {
       <PasswordInput
         label={label}
         autoComplete="new-password"
-        placeholder={secret.isStored ? 'Stored; type to replace it' : undefined}
+        placeholder={secret.stored === 'usable' ? 'Stored; type to replace it' : undefined}
+        error={secret.stored === 'outdated' && !secret.value && 'Enter it again: where or how it is sent has changed.'}
         value={secret.value}
         onChange={({ target }) => secret.onChange(target.value)}
       />

@@ -87,13 +87,18 @@ export interface Watermark {
   seen: string[];
 }
 
+export type Recipient = ApiConnection | (DatabaseServer & { kind: 'postgres' | 'neo4j' });
+
 /** Who is given the secret. A stored one is only ever sent to the recipient that it was stored for. */
-export const recipientOf = (connection: ApiConnection | (DatabaseServer & { kind: 'postgres' | 'neo4j' })): string =>
+const recipientOf = (connection: Recipient): string =>
   JSON.stringify(
     connection.kind === 'api'
-      ? [new URL(connection.url).origin, connection.credentials, connection.credentialName.toLowerCase()]
+      ? [URL.parse(connection.url)?.origin, connection.credentials, connection.credentialName.toLowerCase()]
       : [connection.kind, connection.host, connection.port, connection.user, connection.tls],
   );
+
+/** A stored secret is never sent anywhere else, or in another way. */
+export const isSameRecipient = (a: Recipient, b: Recipient): boolean => recipientOf(a) === recipientOf(b);
 
 /** What is read. A watermark holds only while this stays the same. */
 export const basisOf = (connection: Connection): string =>

@@ -190,3 +190,34 @@ test('a version is downloaded and pushed, and a held push is rebuilt', async ({ 
     await postgres.stop();
   }
 });
+
+test('a destination and a connection ask for their password as soon as its encryption changes', async ({
+  page,
+  admin,
+  server,
+}) => {
+  // The pull that follows ends at once, since no database answers at the test's own server.
+  const { hostname: host, port } = new URL(server.origin);
+  const login = { kind: 'postgres', host, port: Number(port), database: 'dw', user: 'loader' };
+  await admin.command('saveDestination', { destination: { ...login, name: 'Warehouse' }, secret: 'open sesame' });
+  const connection = { ...login, reads: 'table', text: 'staff' };
+  const id = await admin.command('saveConnection', { name: 'hr', connection, secret: 'open sesame' });
+  const dialog = page.getByRole('dialog');
+  const [password, request] = [dialog.getByLabel('Password', { exact: true }), dialog.getByText('Enter it again')];
+  for (const path of ['/outputs', `/sources/${id}?view=connections`]) {
+    await open(page, path);
+    if (path === '/outputs') await button(page, 'Manage').click();
+    await page.getByRole(path === '/outputs' ? 'menuitem' : 'button', { name: /^Edit/ }).click();
+    await dialog.getByLabel('Encryption').selectOption('off');
+    await expect(request).toBeVisible();
+    await expect(password).not.toHaveAttribute('placeholder');
+    await dialog.getByLabel('Encryption').selectOption('verify');
+    await expect(request).toBeHidden();
+    await expect(password).toHaveAttribute('placeholder', /^Stored/);
+    await dialog.getByLabel('Encryption').selectOption('off');
+    await password.fill('open sesame');
+    await expect(request).toBeHidden();
+    await dialog.getByRole('button', { name: /^Save/ }).click();
+    await expect(dialog).toBeHidden();
+  }
+});

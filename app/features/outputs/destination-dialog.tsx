@@ -2,7 +2,7 @@ import { Checkbox, SegmentedControl } from '@mantine/core';
 import { type ReactElement, useState } from 'react';
 import { send, useWork } from '~/app/ui/commands';
 import { Confirm } from '~/app/ui/confirm';
-import { inputsFor, ServerFields } from '~/app/ui/server-fields';
+import { inputsFor, requireValid, ServerFields, storedSecret } from '~/app/ui/server-fields';
 import {
   DESTINATION_KINDS,
   type Destination,
@@ -10,7 +10,6 @@ import {
   type PostgresDestination,
 } from '~/engine/model/destination';
 import type { DestinationView } from '~/services/outputs/destinations';
-import { requireValid } from '../../ui/server-fields';
 
 const COMMON = { name: '', host: '', tls: 'verify', isAutomatic: false, locksRecords: false } as const;
 
@@ -33,7 +32,8 @@ export function DestinationDialog({ onClose, ...props }: { saved?: DestinationVi
     setDestination(changed);
     work.clear();
   };
-  const fields = { onChange, secret: { value: secret, isStored: saved?.hasSecret ?? false, onChange: setSecret } };
+  const stored = storedSecret(saved?.hasSecret ? saved.destination : undefined, destination);
+  const fields = { onChange, secret: { value: secret, stored, onChange: setSecret } };
   const choice = (setting: 'isAutomatic' | 'locksRecords', label: string, description: string): ReactElement => (
     <Checkbox
       label={label}

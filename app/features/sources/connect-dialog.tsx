@@ -5,7 +5,7 @@ import { send, useWork } from '~/app/ui/commands';
 import { Confirm } from '~/app/ui/confirm';
 import { type Connection, connectionSchema } from '~/engine/model/connection';
 import { LIMITS } from '~/engine/model/limits';
-import { requireValid } from '../../ui/server-fields';
+import { requireValid, storedSecret } from '../../ui/server-fields';
 import { ApiFields, DatabaseFields } from './connection-fields';
 
 const BLANK: Record<Connection['kind'], Connection> = {
@@ -59,12 +59,13 @@ export function ConnectDialog({ onClose, sourceNames = [], ...props }: ConnectDi
       onClose();
       if (!saved) navigate(`/sources/${id}?view=connections`);
     });
+  const stored = storedSecret(saved?.hasSecret ? saved.connection : undefined, connection);
   const fields = {
     onChange(changed: Connection): void {
       setConnection(changed);
       work.clear();
     },
-    secret: { value: typed, isStored: saved?.hasSecret ?? false, onChange: setTyped },
+    secret: { value: typed, stored, onChange: setTyped },
   };
   return (
     <Confirm
