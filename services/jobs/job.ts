@@ -29,6 +29,16 @@ export const OLDEST_FIRST: Prisma.JobOrderByWithRelationInput[] = [{ createdAt: 
 /** Jobs that a fresh start drops: the requests that waited for them are gone, and sorted copies are asked for again. */
 export const TRANSIENT: Prisma.JobWhereInput = { OR: [{ runnerId: { not: null } }, { kind: 'sort' }] };
 
+/** Kinds whose input has personal data, such as the key to erase. It is kept only for as long as the job may run. */
+const PRIVATE_INPUT: JobKind[] = ['search', 'erase'];
+
+/** The fields with which a job ends. */
+export const ending = ({ kind }: Job, state: JobState): Prisma.JobUpdateManyMutationInput => ({
+  state,
+  finishedAt: new Date(),
+  input: PRIVATE_INPUT.includes(kind as JobKind) ? '{}' : undefined,
+});
+
 export interface JobFailure {
   message: string;
   kind?: RefusalKind;

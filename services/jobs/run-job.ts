@@ -1,6 +1,6 @@
 import { Refusal } from '../../engine/model/refusal';
 import { audit, requireGrant, type Scope } from '../access/scope';
-import { type JobFailure, type JobKind, UNFINISHED } from './job';
+import { ending, type JobFailure, type JobKind, UNFINISHED } from './job';
 
 /** Queues a job that someone waits for, and gives its output. Once it has ended, nothing of it is kept. */
 export async function runJob({ db, actor, jobs }: Scope, kind: JobKind, input: unknown): Promise<string> {
@@ -34,8 +34,8 @@ export async function cancelJob(scope: Scope, id: string): Promise<void> {
   };
   await scope.db.$transaction(async (tx) => {
     const job = await tx.job.findFirst({ where });
-    const { count } = await tx.job.updateMany({ where, data: { state: 'cancelled', finishedAt: new Date() } });
-    if (!job || count === 0) throw new Refusal('That has ended already.', 'missing');
+    const cancelled = job && (await tx.job.updateMany({ where, data: ending(job, 'cancelled') }));
+    if (!job || !cancelled?.count) throw new Refusal('That has ended already.', 'missing');
     await audit(tx, scope.actor, 'job.cancel', job.kind);
   });
   scope.jobs.abort(id);

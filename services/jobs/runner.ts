@@ -8,7 +8,7 @@ import type { Store } from '../../engine/run/store';
 import type { Job, PrismaClient } from '../../prisma/generated/client';
 import type { Db, EndedJob, JobControl } from '../runtime/runtime';
 import type { RunTask } from './job';
-import { failureOf, type JobHandler, type JobKind, OLDEST_FIRST, TRANSIENT, UNFINISHED } from './job';
+import { ending, failureOf, type JobHandler, type JobKind, OLDEST_FIRST, TRANSIENT, UNFINISHED } from './job';
 import { mayStart } from './lanes';
 import type { Workers } from './workers';
 
@@ -199,7 +199,7 @@ export class JobRunner implements JobControl {
       const runTask: RunTask = (task) => this.options.workers.run(task, store, onProgress, signal);
       const finish = await this.options.handlers[job.kind as JobKind](job, this.db, runTask, store);
       return await this.db.$transaction(async (tx) => {
-        const { count } = await tx.job.updateMany({ where, data: { state: 'done', finishedAt: new Date() } });
+        const { count } = await tx.job.updateMany({ where, data: ending(job, 'done') });
         if (count) await tx.job.update({ where: { id: job.id }, data: { output: await finish(tx) } });
         return count ? 'done' : 'cancelled';
       });
@@ -207,11 +207,9 @@ export class JobRunner implements JobControl {
       if (signal.aborted) return 'cancelled';
       await this.options.tendReserve();
       if (!asRefusal(error)) this.log.error(error, `A ${job.kind} job failed`);
-      // An erasure's input has the key that was to go.
-      const input = job.kind === 'erase' ? '{}' : undefined;
       await this.db.job.updateMany({
         where,
-        data: { state: 'failed', input, failure: JSON.stringify(failureOf(error)), finishedAt: new Date() },
+        data: { ...ending(job, 'failed'), failure: JSON.stringify(failureOf(error)) },
       });
       return 'failed';
     }
