@@ -4,7 +4,6 @@ import { sameDocument } from '../../engine/model/document';
 import { type Role, sharedRole } from '../../engine/model/grants';
 import { Refusal } from '../../engine/model/refusal';
 import { roleSchema } from '../../engine/model/role-schema';
-import type { Prisma } from '../../prisma/generated/client';
 import type { Runtime } from '../runtime/runtime';
 import { hashToken, newToken } from '../secrets';
 import { audit, orMissing, requirePerson, roleOf, type Scope, scopeOf, type TokenKind } from './scope';
@@ -29,28 +28,36 @@ export interface TokenRow extends Role {
 }
 
 /** An administrator sees and revokes everyone's. */
-const managedBy = ({ actor: { workspaceId, userId, isAdmin } }: Scope): Prisma.ApiTokenWhereInput => ({
+const managedBy = ({ actor: { workspaceId, userId, isAdmin } }: Scope): { workspaceId: string; userId?: string } => ({
   workspaceId,
   userId: isAdmin ? undefined : userId,
 });
 
 export async function listTokens(scope: Scope): Promise<TokenRow[]> {
   requirePerson(scope);
-  const rows = await scope.db.apiToken.findMany({
-    where: managedBy(scope),
-    include: { member: { include: { user: true } } },
-    orderBy: { id: 'desc' },
+  const where = managedBy(scope);
+  // Including each token's member would bind two parameters for each, and SQLite takes 999.
+  const [members, tokens] = await scope.db.$transaction(
+    async (tx) =>
+      [
+        await tx.member.findMany({ where, include: { user: true } }),
+        await tx.apiToken.findMany({ where, orderBy: { id: 'desc' } }),
+      ] as const,
+  );
+  const owners = new Map(members.map((member) => [member.userId, member]));
+  return tokens.map((row) => {
+    const member = orMissing(owners.get(row.userId), 'member');
+    return {
+      ...sharedRole(roleOf(row), roleOf(member)),
+      id: row.id,
+      name: row.name,
+      kind: row.kind as TokenKind,
+      owner: member.user.name,
+      createdAt: row.createdAt.toISOString(),
+      expiresAt: row.expiresAt?.toISOString(),
+      lastUsedAt: row.lastUsedAt?.toISOString(),
+    };
   });
-  return rows.map((row) => ({
-    ...sharedRole(roleOf(row), roleOf(row.member)),
-    id: row.id,
-    name: row.name,
-    kind: row.kind as TokenKind,
-    owner: row.member.user.name,
-    createdAt: row.createdAt.toISOString(),
-    expiresAt: row.expiresAt?.toISOString(),
-    lastUsedAt: row.lastUsedAt?.toISOString(),
-  }));
 }
 
 /** Gives the token, which is not shown again. */

@@ -15,19 +15,22 @@ const ERASURE_NOTE = 'erasure';
 /** Drops what an erasure or a deletion elsewhere has outdated, and then the least recently used past the limit. */
 export async function trimCache(db: Db, root: string, limitBytes: number): Promise<void> {
   const folders = (await readdir(root)).filter((name) => name !== SHARED_FOLDER);
-  const ended = { kind: 'erase', state: { notIn: UNFINISHED } };
-  const workspaces = await db.workspace.findMany({
-    select: { id: true, jobs: { where: ended, select: { id: true }, orderBy: { finishedAt: 'desc' }, take: 1 } },
+  const workspaceIds = new Set((await db.workspace.findMany({ select: { id: true } })).map(({ id }) => id));
+  // Not a relation of the workspaces, which would bind a parameter for each.
+  const erasures = await db.job.findMany({
+    where: { kind: 'erase', state: { notIn: UNFINISHED } },
+    select: { id: true, workspaceId: true },
+    orderBy: { finishedAt: 'asc' },
   });
+  const lastErasures = new Map(erasures.map(({ id, workspaceId }) => [workspaceId, id]));
   const kept: StoredObject[] = [];
   for (const id of folders) {
-    const workspace = workspaces.find((one) => one.id === id);
-    if (!workspace) {
+    if (!workspaceIds.has(id)) {
       await rm(join(root, id), { recursive: true, force: true });
       continue;
     }
     const objects = [...(await objectsIn(root, `${id}/originals`)), ...(await objectsIn(root, `${id}/tables`))];
-    const [note, erasure] = [join(root, id, ERASURE_NOTE), workspace.jobs[0]?.id ?? ''];
+    const [note, erasure] = [join(root, id, ERASURE_NOTE), lastErasures.get(id) ?? ''];
     if (erasure === (await readFile(note, 'utf8').catch(() => ''))) kept.push(...objects);
     else {
       for (const { key } of objects) await rm(join(root, key), { force: true });

@@ -165,3 +165,20 @@ test('an administrator’s links end with their office', async () => {
   await expect(acceptInvitation(scope, invitation, { name: 'Back', password: PASSWORD })).rejects.toThrow('withdrawn');
   await expect(completeReset(scope, reset, PASSWORD)).rejects.toThrow('has been used');
 });
+
+test('an administrator sees the tokens of more than a thousand members', async () => {
+  const { scope } = await workspace();
+  const ids = Array.from({ length: 1_100 }, () => randomUUID());
+  const members = ids.map((userId) => ({
+    userId,
+    workspaceId: scope.actor.workspaceId,
+    isAdmin: false,
+    grants: JSON.stringify(NONE),
+  }));
+  await scope.db.user.createMany({ data: ids.map((id) => ({ id, name: id, email: `${id}@example.com` })) });
+  await scope.db.member.createMany({ data: members });
+  await scope.db.apiToken.createMany({
+    data: members.map((member) => ({ ...member, name: member.userId, kind: 'api', tokenHash: member.userId })),
+  });
+  expect((await listTokens(scope)).filter(({ name, owner }) => name === owner)).toHaveLength(ids.length);
+});
