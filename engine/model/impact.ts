@@ -4,6 +4,7 @@ import { judge, touches } from './judge';
 import type { Mapping } from './mapping';
 import type { Ontology } from './ontology';
 import { type Impact, type Status, worseOf } from './status';
+import { withoutGuess } from './wording';
 
 export interface MappingUnderReview {
   id: string;
@@ -43,7 +44,9 @@ export function consequencesOf(
       (isMended && judge(mapping, before, []).status === 'invalid') ||
       worst !== status ||
       changesSince(before).some((change) => touches(change, carried));
-    const reasons = isMended ? ['It fits the ontology again. Re-validate it after this Save.'] : verdict.reasons;
+    const reasons = isMended
+      ? ['It fits the ontology again. Re-validate it after this Save.']
+      : verdict.reasons.map(withoutGuess);
     return isTouched
       ? [{ kind: 'mapping', mappingId: id, name: mapping.name, before: status, status: worst, reasons, rewritten }]
       : [];

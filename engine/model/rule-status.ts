@@ -7,6 +7,7 @@ import type { Mapping } from './mapping';
 import type { Ontology } from './ontology';
 import { type Rule, usesProperty } from './rules';
 import type { Impact, Verdict } from './status';
+import { withoutGuess } from './wording';
 
 export interface RuleUnderReview {
   rule: Rule;
@@ -36,6 +37,9 @@ export function ruleImpacts(
   const [then, now] = [ruleContextOf(before, sharedBefore), ruleContextOf(after, sharedAfter)];
   return rules.flatMap((one) => {
     const [was, will] = [judgeRule(one, then), judgeRule({ ...one, rule: carry(one.rule) }, now)];
-    return sameDocument(was, will) ? [] : [{ kind: 'rule', name: one.rule.name, before: was.status, ...will }];
+    if (sameDocument(was, will)) return [];
+    return [
+      { kind: 'rule', name: one.rule.name, before: was.status, ...will, reasons: will.reasons.map(withoutGuess) },
+    ];
   });
 }

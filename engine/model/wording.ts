@@ -34,6 +34,9 @@ export function didYouMean(name: string, known: readonly string[]): string {
   return candidate === undefined ? '' : ` Did you mean ${quoted(candidate)}?`;
 }
 
+/** Takes that sentence off again, where the name is known to be gone rather than misspelt. */
+export const withoutGuess = (message: string): string => message.replace(/ Did you mean “.*”\?$/s, '');
+
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const percent = (share: number): string => `${Math.round(share * 100)}%`;

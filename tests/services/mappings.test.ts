@@ -82,6 +82,19 @@ describe('an ontology Save', () => {
     await expect(saveOntology(scope, input)).rejects.toMatchObject({ kind: 'stale' });
   });
 
+  test('says what a removal breaks, and does not take it for a misspelling', async () => {
+    const { scope, editOntology } = await withHr();
+    const { ontology, revision } = await editOntology({
+      op: 'add_property',
+      owner: 'Person',
+      property: 'jobs',
+      type: 'text',
+    });
+    const after = applyOntologyEdits(ontology, [{ op: 'remove', ...job }]);
+    const { preview } = await saveOntology(scope, { ontology: after, baseRevision: revision, cardIds: [] });
+    expect(preview.impacts).toMatchObject([{ status: 'invalid', reasons: ['Person has no property “job”.'] }]);
+  });
+
   test('only ever worsens a status; Re-validate judges from the last review', async () => {
     const { editOntology, statusOf, act, id, load } = await withHr(HR);
     await editOntology({ op: 'update_property', owner: 'Person', property: 'pay', type: 'text' });

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import { MODELLING } from '~/app/api/modelling';
+import { applyOntologyEdits } from '~/engine/model/ontology-edit';
 import { getNode } from '~/services/loads/explore';
 import { browseTable } from '~/services/loads/listings';
 import { saveMapping } from '~/services/mappings/save-mapping';
+import { saveOntology } from '~/services/ontology/save-ontology';
 import { getRules, rulesHistory } from '~/services/rules/browse-rules';
 import { connectLookup, reviewRule, saveRules } from '~/services/rules/save-rules';
 import { listSources } from '~/services/sources/browse-sources';
@@ -124,4 +126,17 @@ test('what deleting would take is told for as many lookups as the API allows', a
   const ids = Array(500).fill(await admin.addMapping('levels', levels(), LEVELS));
   const facts = await MODELLING.deletionFacts.run(admin.scope, { ids }, new Request('http://127.0.0.1'));
   expect(facts.map(({ source }) => source)).toEqual(Array(500).fill('levels'));
+});
+
+test('a removal that breaks a rule is not taken for a misspelling', async () => {
+  const { scope, editOntology } = await withLookup();
+  const { ontology, revision } = await editOntology({
+    op: 'add_property',
+    owner: 'Person',
+    property: 'pays',
+    type: 'number',
+  });
+  const after = applyOntologyEdits(ontology, [{ op: 'remove', owner: 'Person', property: 'pay' }]);
+  const { preview } = await saveOntology(scope, { ontology: after, baseRevision: revision, cardIds: [] });
+  expect(preview.impacts).toMatchObject([{ kind: 'rule', reasons: ['Person has no property “pay”.'] }]);
 });
