@@ -3,7 +3,7 @@ import type { WorkspaceView } from '../view';
 import { type Clause, clausesOf } from './clauses';
 import { COLUMN_WORK, feedsKnownPair } from './intents/columns';
 import { FILE_WORK, mapCorrection, proposeOntology } from './intents/files';
-import { explainChoice, HISTORY_WORK, recommend } from './intents/history';
+import { explainChoice, explainCorrecting, HISTORY_WORK, recommend } from './intents/history';
 import { ADDING, RESHAPING } from './intents/ontology';
 import { ABILITIES, READING } from './intents/reading';
 import { remove, removePart, unmap } from './intents/removing';
@@ -36,9 +36,13 @@ const INTENTS: Record<Clause['mood'], Intent[]> = {
     ...COLUMN_WORK,
     ...READING,
   ],
-  question: [suggestsOntology, recommend, explainShaping, explainChoice, ...READING],
+  question: [suggestsOntology, recommend, explainCorrecting, explainShaping, explainChoice, ...READING],
   negated: [filter, unmap],
-  hypothetical: [recommend, () => `I have proposed nothing, since you only asked about it. ${ABILITIES}`],
+  hypothetical: [
+    recommend,
+    explainCorrecting,
+    () => `I have proposed nothing, since you only asked about it. ${ABILITIES}`,
+  ],
 };
 
 function interpret(request: Request): ReturnType<Intent> {

@@ -129,3 +129,14 @@ test('a repair never turns a delete of events into a delete of people', async ()
   await admin.editOntology({ op: 'remove', owner: 'Award' });
   expect((await admin.ask('Fix the fixes mapping')).cards).toEqual([]);
 });
+
+test.each([
+  ['How do I correct a wrong value?', true],
+  ['How can I fix a typo in a record?', true],
+  ['What is the way to make a correction?', true],
+  ['How do I fix values that could not be read?', false],
+  ['How do I change the data type?', false],
+])('“%s” makes no card; whether it points at corrections is %s', async (question, points) => {
+  const { cards, text } = await ask(question, { draft: wide });
+  expect([cards, text.startsWith('With a correction')]).toEqual([[], points]);
+});

@@ -189,4 +189,19 @@ export const explainChoice: Intent = ({ text }) => {
   return choice && `${CHOICE_NAMES[choice]}: ${GUIDE[choice].meaning} The editor’s Configure tab shows an example.`;
 };
 
+const ASKS_HOW = /\b(?:how|can i|is it possible|what (?:do|should) i do|way to)\b/i;
+/** A cell that could not be read, or a mapping that is wrong, is mended in the mapping. */
+const ABOUT_MAPPING = /\b(?:unreadable|read|rejects?|rejected|mappings?|formulas?|ontology|types?)\b/i;
+
+export const explainCorrecting: Intent = ({ text }) => {
+  const isAboutCorrecting =
+    /\bcorrections?\b/i.test(text) ||
+    (/\b(?:correct|fix|mend|amend|change|edit|wrong|incorrect)\b/i.test(text) &&
+      /\b(?:values?|data|records?|rows?|mistakes?|typos?)\b/i.test(text) &&
+      !ABOUT_MAPPING.test(text));
+  return ASKS_HOW.test(text) && isAboutCorrecting
+    ? 'With a correction, which mends the history too. Put the key and the right value in a small file, attach it here and say “map this file as a correction”. Then apply, save and load. If the whole file was wrong, add the right one to its source under the same date, and choose to replace.'
+    : undefined;
+};
+
 export const HISTORY_WORK: Intent[] = [recommend, assignRole, group, event, choose];
