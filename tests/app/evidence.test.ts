@@ -6,8 +6,8 @@ import { EvidenceView } from '~/app/features/mappings/evidence';
 
 const evidence = {
   files: ['fixes.csv'],
-  rows: 1,
-  totalRows: 1,
+  rows: 3,
+  totalRows: 3,
   filtered: 0,
   nodes: {},
   edges: {},
@@ -17,10 +17,16 @@ const evidence = {
   warnings: [],
 };
 
+const idle = { code: 'no_match', column: 'id', message: 'It changes nothing.', count: 1, examples: ['A'] };
+
 test.each([
-  [false, 'would add nothing.'],
-  [true, 'would add nothing: a correction acts on what is there already.'],
-])('an empty dry run, where correction is %s, says that it %s', (isCorrection, words) => {
-  const view = createElement(EvidenceView, { evidence, isCorrection });
-  expect(renderToStaticMarkup(createElement(MantineProvider, {}, view))).toContain(words);
-});
+  [false, [], /would add nothing\./],
+  [true, [], /would give:.*3 corrections/],
+  [true, [idle], /would add nothing: a correction acts on what is there already\..*1 cell in “id”/],
+])(
+  'a dry run that adds nothing, where correction is %s and the problems are %j, says %s',
+  (isCorrection, problems, words) => {
+    const view = createElement(EvidenceView, { evidence: { ...evidence, problems }, isCorrection });
+    expect(renderToStaticMarkup(createElement(MantineProvider, {}, view))).toMatch(words);
+  },
+);

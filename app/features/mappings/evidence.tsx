@@ -27,6 +27,9 @@ export function EvidenceView({
         {formatCount(count)} {name}
       </Badge>
     ));
+  const addsSomething = Object.keys({ ...nodes, ...edges, ...events, ...vault }).length > 0;
+  // One row may have several problems, so only a clean run tells how many rows take effect.
+  const corrected = isCorrection && !addsSomething && problems.length === 0 && filtered === 0 ? rows : 0;
   return (
     <Stack gap={6}>
       <Text className="wraps">
@@ -35,7 +38,7 @@ export function EvidenceView({
           : `The ${counted(rows, 'row')} in`}{' '}
         {listed(files, 3)}
         {rows < totalRows && ','}{' '}
-        {Object.keys({ ...nodes, ...edges, ...events, ...vault }).length
+        {addsSomething || corrected
           ? 'would give:'
           : `would add nothing${isCorrection ? ': a correction acts on what is there already' : ''}.`}
       </Text>
@@ -44,6 +47,7 @@ export function EvidenceView({
         {badges(edges, 'gray')}
         {badges(events, 'teal')}
         {badges(vault, 'grape')}
+        {corrected > 0 && badges({ [corrected === 1 ? 'correction' : 'corrections']: corrected }, 'orange')}
       </Group>
       {filtered > 0 && <Text>The filter leaves out {counted(filtered, 'record')}.</Text>}
       {problems.length === 0 && (
