@@ -3,14 +3,14 @@ import { IconPlus } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
 import { useState } from 'react';
 import type { MetaFunction } from 'react-router';
-import { quoted } from '~/engine/model/wording';
+import { describeRole } from '~/engine/model/grants';
+import { capitalised, quoted } from '~/engine/model/wording';
 import { hasPassword } from '~/services/access/passwords';
 import type { TokenRow } from '~/services/access/tokens';
 import { listTokens } from '~/services/access/tokens';
 import { PasswordForm } from '../features/account/password-form';
 import { TokenDialog } from '../features/account/token-dialog';
 import type { PageHandle } from '../features/copilot/page-state';
-import { GRANT_FIELDS } from '../features/members/role-fields';
 import { useSession } from '../features/shell/session';
 import { pageLoader } from '../server/handlers.server';
 import { send, useWork } from '../ui/commands';
@@ -28,13 +28,6 @@ export const loader = pageLoader(async (scope) => ({
   tokens: await listTokens(scope),
   hasPassword: await hasPassword(scope),
 }));
-
-const describeAccess = ({ isAdmin, grants }: TokenRow): string =>
-  isAdmin
-    ? 'Administrator'
-    : GRANT_FIELDS.flatMap(({ grant, label }) => (grants[grant] === 'none' ? [] : `${label}: ${grants[grant]}`)).join(
-        ', ',
-      ) || 'None';
 
 export default function Account(): ReactElement {
   const data = usePageData<typeof loader>();
@@ -67,7 +60,7 @@ export default function Account(): ReactElement {
             { title: 'Name', cell: ({ name }) => name },
             { title: 'For', cell: ({ kind }) => (kind === 'api' ? 'API' : 'Assistant') },
             actor.isAdmin && { title: 'Acts for', cell: ({ owner }) => owner },
-            { title: 'Access', wraps: true, cell: describeAccess },
+            { title: 'Access', wraps: true, cell: (token) => capitalised(describeRole(token)) },
             { title: 'Last used', cell: ({ lastUsedAt }) => (lastUsedAt ? formatTime(lastUsedAt) : 'Never') },
             { title: 'Expires', cell: ({ expiresAt }) => expiresAt?.slice(0, 10) ?? 'Never' },
             {

@@ -30,3 +30,9 @@ export function sharedRole(a: Role, b: Role = a): Role {
     grants: { ontology: lower('ontology'), sources: lower('sources'), data: lower('data') },
   };
 }
+
+export function describeRole({ isAdmin, grants }: Role): string {
+  if (isAdmin) return 'administrator';
+  const given = (Object.keys(GRANT_NAMES) as Grant[]).filter((grant) => grants[grant] !== 'none');
+  return given.map((grant) => `${grants[grant]} ${GRANT_NAMES[grant]}`).join(', ') || 'no access';
+}

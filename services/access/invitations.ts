@@ -1,5 +1,5 @@
 import { hashPassword } from 'better-auth/crypto';
-import type { Role } from '../../engine/model/grants';
+import { describeRole, type Role } from '../../engine/model/grants';
 import { Refusal } from '../../engine/model/refusal';
 import type { Invitation } from '../../prisma/generated/client';
 import type { Db, Runtime } from '../runtime/runtime';
@@ -35,7 +35,7 @@ export async function invite(scope: Scope, email: string, { isAdmin, grants }: R
       create: { workspaceId, email, ...data },
       update: data,
     });
-    await audit(tx, scope.actor, 'member.invite', email);
+    await audit(tx, scope.actor, 'member.invite', `${email}: ${describeRole({ isAdmin, grants })}`);
   });
   return token;
 }

@@ -1,7 +1,7 @@
-import type { Grants, Role } from '../../engine/model/grants';
+import { describeRole, type Grants, type Role } from '../../engine/model/grants';
 import { Refusal } from '../../engine/model/refusal';
 import type { Db } from '../runtime/runtime';
-import { audit, orMissing, requireAdmin, type Scope } from './scope';
+import { audit, orMissing, requireAdmin, roleOf, type Scope } from './scope';
 
 export interface MemberRow extends Role {
   userId: string;
@@ -43,12 +43,13 @@ async function changeMember(
     if ((await tx.member.count({ where: { workspaceId, isAdmin: true } })) === 0) {
       throw new Refusal('A workspace needs an administrator. Make someone else one first.');
     }
-    if (!(await tx.member.count({ where: { workspaceId, userId, isAdmin: true } }))) {
+    const left = await tx.member.findFirst({ where: { workspaceId, userId } });
+    if (!left?.isAdmin) {
       // Or they could come back through a link of their own making.
       await tx.invitation.deleteMany({ where: { workspaceId, issuerId: userId } });
       await tx.passwordReset.deleteMany({ where: { issuerId: userId } });
     }
-    await audit(tx, scope.actor, action, user.email);
+    await audit(tx, scope.actor, action, left ? `${user.email}: ${describeRole(roleOf(left))}` : user.email);
   });
 }
 

@@ -1,7 +1,7 @@
 // Tokens with which programs act for a member: `api` ones over REST, and `assistant` ones over MCP.
 import { z } from 'zod';
 import { sameDocument } from '../../engine/model/document';
-import { type Role, sharedRole } from '../../engine/model/grants';
+import { describeRole, type Role, sharedRole } from '../../engine/model/grants';
 import { Refusal } from '../../engine/model/refusal';
 import { roleSchema } from '../../engine/model/role-schema';
 import type { Runtime } from '../runtime/runtime';
@@ -87,7 +87,7 @@ export async function createToken(
         expiresAt: days ? new Date(Date.now() + days * 86_400_000) : null,
       },
     });
-    await audit(tx, actor, 'token.create', name);
+    await audit(tx, actor, 'token.create', `${name}: ${describeRole(role)}`);
   });
   return token;
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { ALL_GRANTS } from '~/engine/model/grants';
+import { listAudit } from '~/services/access/audit-trail';
 import { acceptInvitation, invite } from '~/services/access/invitations';
 import { removeMember, setRole } from '~/services/access/members';
 import { changePassword, completeReset, resetPassword } from '~/services/access/passwords';
@@ -181,4 +182,21 @@ test('an administrator sees the tokens of more than a thousand members', async (
     data: members.map((member) => ({ ...member, name: member.userId, kind: 'api', tokenHash: member.userId })),
   });
   expect((await listTokens(scope)).filter(({ name, owner }) => name === owner)).toHaveLength(ids.length);
+});
+
+test('the audit trail says which access an invitation, a token and a change gave', async () => {
+  const admin = (await workspace()).scope;
+  const role = { isAdmin: false, grants: { ...NONE, sources: 'read', data: 'write' } };
+  const { scope, email } = await newcomer(admin, role);
+  await createToken(scope, { name: 'Cron', kind: 'api', days: 1, isAdmin: false, grants: NONE });
+  await setRole(admin, scope.actor.userId, ADMINISTRATOR);
+  await removeMember(admin, scope.actor.userId);
+  const { rows } = await listAudit(admin, { page: 1 });
+  expect(rows.slice(0, 5).map(({ action, subject }) => [action, subject])).toEqual([
+    ['member.remove', email],
+    ['member.set-role', `${email}: administrator`],
+    ['token.create', 'Cron: no access'],
+    ['member.join', email],
+    ['member.invite', `${email}: read data sources, write data`],
+  ]);
 });
