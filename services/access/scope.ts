@@ -1,5 +1,5 @@
 import type { Role } from '../../engine/model/grants';
-import { type Access, allows, type Grant, lacksGrant } from '../../engine/model/grants';
+import { type Access, allows, GRANT_NAMES, type Grant, lacksGrant } from '../../engine/model/grants';
 import { Refusal } from '../../engine/model/refusal';
 import type { Engine } from '../../engine/run/engine';
 import type { Db, Runtime } from '../runtime/runtime';
@@ -41,7 +41,10 @@ export const scopeOf = (runtime: Runtime, actor: Actor): Scope => ({
 export const can = ({ actor }: Scope, grant: Grant, level: Access): boolean => allows(actor.grants, grant, level);
 
 export function requireGrant(scope: Scope, grant: Grant, level: Access): void {
-  if (!can(scope, grant, level)) throw new Refusal(lacksGrant(grant, level), 'forbidden');
+  if (can(scope, grant, level)) return;
+  // Nobody can add to a token's grants.
+  const forToken = `You need ${level} access to ${GRANT_NAMES[grant]} for that. Use a token that has it, and whose owner does.`;
+  throw new Refusal(scope.actor.token ? forToken : lacksGrant(grant, level), 'forbidden');
 }
 
 /** Sources are shown to whoever edits mappings, and to whoever only brings data. */
@@ -50,7 +53,9 @@ export function requireSourceAccess(scope: Scope): void {
 }
 
 export function requireAdmin({ actor }: Scope): void {
-  if (!actor.isAdmin) throw new Refusal('Only an administrator can do that.', 'forbidden');
+  if (actor.isAdmin) return;
+  const hint = actor.token ? ' Use a token that was created with Administrator switched on.' : '';
+  throw new Refusal(`Only an administrator can do that.${hint}`, 'forbidden');
 }
 
 /** For what reaches beyond a token's workspace or lifetime. */

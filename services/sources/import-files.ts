@@ -3,9 +3,11 @@
 import { z } from 'zod';
 import { nameSchema } from '../../engine/model/names';
 import { preparerChoiceSchema } from '../../engine/model/preparer';
+import { Refusal } from '../../engine/model/refusal';
+import { quoted } from '../../engine/model/wording';
 import type { PrepareTask } from '../../engine/run/batch-task';
 import { tableKey } from '../../engine/run/store';
-import { audit, requireGrant, type Scope } from '../access/scope';
+import { audit, can, requireGrant, type Scope } from '../access/scope';
 import { requireUnerased } from '../erasure/erasures';
 import type { JobHandler } from '../jobs/job';
 import { runJob } from '../jobs/run-job';
@@ -39,7 +41,11 @@ type DatedFile = StoredFile & { time: string };
 async function prepareFiles(scope: Scope, input: NewFiles, now: string): Promise<DatedFile[]> {
   const { db, actor } = scope;
   const source = await readSource(db, { workspaceId: actor.workspaceId, name: input.source });
-  if (!source) requireGrant(scope, 'sources', 'write');
+  if (!source && !can(scope, 'sources', 'write'))
+    throw new Refusal(
+      `There is no source ${quoted(input.source)}, and creating one needs write access to data sources.`,
+      'forbidden',
+    );
   const preparation = await preparationFor(db, actor.workspaceId, input);
   const files: DatedFile[] = [];
   for (const { id, snapshotTime } of input.files) {

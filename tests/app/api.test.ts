@@ -3,7 +3,7 @@ import { Validator } from '@seriousme/openapi-schema-validator';
 import { expect, test } from 'vitest';
 import { csv, mappingOf, PEOPLE, person } from '../support/documents';
 import { testFolders } from '../support/engine';
-import { apiAt, bearer, colleagueOf, mapwright, testServer, tokenOf } from '../support/team';
+import { apiAt, bearer, colleagueOf, mapwright, NONE, testServer, tokenOf } from '../support/team';
 
 const { server, admin } = await testServer();
 const token = await tokenOf(admin, { name: 'Nightly' });
@@ -102,6 +102,19 @@ test('one command uploads a file and loads it, and its status tells cron how tha
     subject: 'other.csv',
   });
   expect(server.log()).not.toContain(token);
+});
+
+test('a token that may only bring data is told of a misspelt source, and of what it lacks', async () => {
+  const narrow = await tokenOf(admin, { isAdmin: false, grants: { ...NONE, data: 'write' } });
+  const run = async (...args) =>
+    (await mapwright([...args, '--url', server.origin], { MAPWRIGHT_TOKEN: narrow })).stderr;
+  expect(await run('upload', join(folder({ 'a.csv': 'id\nA' }), 'a.csv'), '--source', 'hrr')).toMatch(
+    /^There is no source “hrr”, and creating one needs write access to data sources/,
+  );
+  expect(await run('export', folder())).toMatch(/read access to ontology for that. Use a token that has it/);
+  expect((await apiAt(server.origin, bearer(narrow))('GET', '/audit')).body.message).toMatch(
+    /Use a token.*Administrator/,
+  );
 });
 
 test('with --replace a date has just the files that are given, also where some are stored already', async () => {
