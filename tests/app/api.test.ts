@@ -42,6 +42,14 @@ test('every refusal has a kind, a message and the kind’s status', async () => 
   );
 });
 
+test('a form is told a field’s problem as a sentence, and a program also which field it is', async () => {
+  await expect(admin.command('renameWorkspace', { name: ' ' })).rejects.toThrow(
+    '"message":"The workspace needs a name."',
+  );
+  await expect(admin.command('renameWorkspace', { name: 1 })).rejects.toThrow('"message":"name: ');
+  expect((await api('PUT', '/workspace/name', { name: ' ' })).body.message).toBe('name: The workspace needs a name.');
+});
+
 test('one command uploads a file and loads it, and its status tells cron how that went', async () => {
   const people = (count) =>
     csv('id', ...Array.from({ length: count }, (_, index) => `P${String(index).padStart(2, '0')}`));
