@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { ALL_GRANTS } from '~/engine/model/grants';
+import { listAudit } from '~/services/access/audit-trail';
 import { acceptInvitation, invite } from '~/services/access/invitations';
 import { removeMember, setRole } from '~/services/access/members';
 import { changePassword, completeReset, resetPassword } from '~/services/access/passwords';
@@ -164,4 +165,38 @@ test('an administrator’s links end with their office', async () => {
   await setRole(scope, leaver.actor.userId, { isAdmin: false, grants: ALL_GRANTS });
   await expect(acceptInvitation(scope, invitation, { name: 'Back', password: PASSWORD })).rejects.toThrow('withdrawn');
   await expect(completeReset(scope, reset, PASSWORD)).rejects.toThrow('has been used');
+});
+
+test('an administrator sees the tokens of more than a thousand members', async () => {
+  const { scope } = await workspace();
+  const ids = Array.from({ length: 1_100 }, () => randomUUID());
+  const members = ids.map((userId) => ({
+    userId,
+    workspaceId: scope.actor.workspaceId,
+    isAdmin: false,
+    grants: JSON.stringify(NONE),
+  }));
+  await scope.db.user.createMany({ data: ids.map((id) => ({ id, name: id, email: `${id}@example.com` })) });
+  await scope.db.member.createMany({ data: members });
+  await scope.db.apiToken.createMany({
+    data: members.map((member) => ({ ...member, name: member.userId, kind: 'api', tokenHash: member.userId })),
+  });
+  expect((await listTokens(scope)).filter(({ name, owner }) => name === owner)).toHaveLength(ids.length);
+});
+
+test('the audit trail says which access an invitation, a token and a change gave', async () => {
+  const admin = (await workspace()).scope;
+  const role = { isAdmin: false, grants: { ...NONE, sources: 'read', data: 'write' } };
+  const { scope, email } = await newcomer(admin, role);
+  await createToken(scope, { name: 'Cron', kind: 'api', days: 1, isAdmin: false, grants: NONE });
+  await setRole(admin, scope.actor.userId, ADMINISTRATOR);
+  await removeMember(admin, scope.actor.userId);
+  const { rows } = await listAudit(admin, { page: 1 });
+  expect(rows.slice(0, 5).map(({ action, subject }) => [action, subject])).toEqual([
+    ['member.remove', email],
+    ['member.set-role', `${email}: administrator`],
+    ['token.create', 'Cron: no access'],
+    ['member.join', email],
+    ['member.invite', `${email}: read data sources, write data`],
+  ]);
 });
