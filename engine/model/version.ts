@@ -126,6 +126,8 @@ export interface Evidence {
   totalRows: number;
   /** Records that the filter leaves out. */
   filtered: number;
+  /** Records that take effect. */
+  loaded: number;
   nodes: Record<string, number>;
   edges: Record<string, number>;
   events: Record<string, number>;

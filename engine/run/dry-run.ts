@@ -1,4 +1,4 @@
-import { distinct } from '../model/collections';
+import { distinct, sum } from '../model/collections';
 import { usedColumns } from '../model/column-uses';
 import type { Mapping } from '../model/mapping';
 import type { Project } from '../model/project';
@@ -52,7 +52,8 @@ async function evidenceFrom(session: Session, alone: Alone, own: readonly Feed[]
     files: distinct(files.map(({ file }) => file)),
     rows: rowsRead(own),
     totalRows: rowsRead(alone.own),
-    filtered: files.reduce((total, { filtered }) => total + filtered, 0),
+    filtered: sum(files.map(({ filtered }) => filtered)),
+    loaded: sum(files.map(({ loaded }) => loaded)),
     nodes,
     edges,
     events,

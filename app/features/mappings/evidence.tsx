@@ -14,7 +14,7 @@ function describeProblem({ count, column, message, examples }: Evidence['problem
 export function EvidenceView({
   onFix,
   isCorrection,
-  evidence: { rows, totalRows, filtered, files, nodes, edges, events, vault, problems, warnings },
+  evidence: { rows, totalRows, filtered, loaded, files, nodes, edges, events, vault, problems, warnings },
 }: {
   evidence: Evidence;
   isCorrection: boolean;
@@ -28,8 +28,7 @@ export function EvidenceView({
       </Badge>
     ));
   const addsSomething = Object.keys({ ...nodes, ...edges, ...events, ...vault }).length > 0;
-  // One row may have several problems, so only a clean run tells how many rows take effect.
-  const corrected = isCorrection && !addsSomething && problems.length === 0 && filtered === 0 ? rows : 0;
+  const corrected = isCorrection && !addsSomething ? loaded : 0;
   return (
     <Stack gap={6}>
       <Text className="wraps">

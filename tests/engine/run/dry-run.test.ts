@@ -74,3 +74,14 @@ test('a cell beyond the sample still settles the date order', async () => {
   });
   expect(evidence).toMatchObject({ rows: 120_001, problems: [] });
 });
+
+test('a correction counts the rows that find what they are aimed at', async () => {
+  const evidence = await evidenceFor({
+    fixes: [
+      { type: 'correction', correction: 'edit', nodes: [{ ...person('pay'), action: 'match' }] },
+      { '2024-02-01.csv': csv('id,pay', 'A,5', 'B,6', 'Z,7') },
+    ],
+    hr: [{ nodes: [person('pay')] }, { '2024-01-01.csv': csv('id,pay', 'A,1', 'B,2') }],
+  });
+  expect(evidence).toMatchObject({ rows: 3, loaded: 2, problems: [{ code: 'no_match', examples: ['Z'] }] });
+});
