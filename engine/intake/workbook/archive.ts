@@ -1,7 +1,10 @@
 // The XML parts of a workbook, read as they stream. The libraries for workbooks either hold a whole sheet in memory, or
 // lose characters and date formats when they stream.
+import { pipeline } from 'node:stream/promises';
+import { StringDecoder } from 'node:string_decoder';
+import { createInflateRaw } from 'node:zlib';
 import { SaxesParser } from 'saxes';
-import { type Entry, openPromise } from 'yauzl';
+import { type Entry, openPromise, type ZipFile } from 'yauzl';
 import { refuseUnpacked } from '../../model/limits';
 import { isRefusal, Refusal } from '../../model/refusal';
 
@@ -24,6 +27,8 @@ export interface Archive {
 }
 
 const MOST_PARTS = 100_000;
+const DEFLATED = 8;
+const CHUNK_BYTES = 1024 * 1024;
 
 const local = (name: string): string => name.slice(name.indexOf(':') + 1);
 
@@ -32,8 +37,8 @@ function asDamage(error: NodeJS.ErrnoException): never {
   throw isRefusal(error) || error.syscall ? error : new Refusal('The workbook is damaged or cut short.');
 }
 
-async function parse(chunks: AsyncIterable<Uint8Array>, { open, close, flush }: XmlListener): Promise<void> {
-  const [parser, decoder] = [new SaxesParser({ position: false }), new TextDecoder()];
+async function parse(chunks: AsyncIterable<Buffer>, size: number, { open, close, flush }: XmlListener): Promise<void> {
+  const [parser, decoder] = [new SaxesParser({ position: false }), new StringDecoder()];
   let text = '';
   const gather = (more: string): void => {
     text += more;
@@ -45,11 +50,23 @@ async function parse(chunks: AsyncIterable<Uint8Array>, { open, close, flush }: 
     open?.(local(name), attributes as Attributes);
   });
   parser.on('closetag', ({ name }) => close?.(local(name), text));
+  let left = size;
   for await (const chunk of chunks) {
-    parser.write(decoder.decode(chunk, { stream: true }));
+    left -= chunk.length;
+    if (left < 0) break;
+    parser.write(decoder.write(chunk));
     await flush?.();
   }
+  if (left) throw new Error('The part is not of the size that the archive states.');
   parser.close();
+}
+
+/** In yauzl's small chunks, the parser would wait for each. Large ones are unpacked on another thread meanwhile. */
+async function readEntry(zip: ZipFile, entry: Entry, listener: XmlListener): Promise<void> {
+  const consume = (chunks: AsyncIterable<Buffer>): Promise<void> => parse(chunks, entry.uncompressedSize, listener);
+  if (entry.compressionMethod !== DEFLATED) return consume(await zip.openReadStreamPromise(entry));
+  const packed = await zip.openReadStreamPromise(entry, { decodeFileData: false });
+  return pipeline(packed, createInflateRaw({ chunkSize: CHUNK_BYTES, highWaterMark: CHUNK_BYTES }), consume);
 }
 
 export async function openArchive(path: string): Promise<Archive> {
@@ -68,12 +85,9 @@ export async function openArchive(path: string): Promise<Archive> {
     async read(part, listener) {
       const entry = parts.get(part.toLowerCase());
       if (!entry) return;
-      // The stream fails if it outgrows this size.
+      // Reading fails if the part outgrows this size.
       refuseUnpacked(entry.uncompressedSize, entry.compressedSize);
-      await zip
-        .openReadStreamPromise(entry)
-        .then((chunks) => parse(chunks, listener))
-        .catch(asDamage);
+      await readEntry(zip, entry, listener).catch(asDamage);
     },
   };
 }

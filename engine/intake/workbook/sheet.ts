@@ -95,14 +95,13 @@ export async function writeSheet(
   await writeFile(path, '');
   await archive.read(part, {
     open(name, attributes) {
-      if (name === 'c')
-        [cell, stored, hasFormula, column] = [
-          attributes,
-          undefined,
-          false,
-          attributes.r ? columnOf(attributes.r) : column + 1,
-        ];
-      else if (name === 'row') [row, column] = [Number(attributes.r ?? row + 1), -1];
+      if (name === 'v') return;
+      if (name === 'c') {
+        cell = attributes;
+        stored = undefined;
+        hasFormula = false;
+        column = attributes.r ? columnOf(attributes.r) : column + 1;
+      } else if (name === 'row') [row, column] = [Number(attributes.r ?? row + 1), -1];
       else if (name === 'mergeCell') facts.merges.push(...mergeOf(attributes.ref));
       else if (name === 'f') hasFormula = true;
       else if (name === 'dimension')
