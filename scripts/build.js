@@ -50,6 +50,7 @@ const STEPS = {
       main: 'cli/main.ts',
       worker: 'cli/worker.ts',
       'transform-thread': 'engine/intake/transform-thread.ts',
+      'cells-thread': 'engine/intake/workbook/cells-thread.ts',
     }),
   tools: () =>
     bundle('build/tools', {

@@ -20,6 +20,7 @@ export interface XmlListener {
 }
 
 export interface Archive {
+  path: string;
   /** Does nothing for a part that is not there. */
   read(part: string, listener: XmlListener): Promise<void>;
   sizeOf(part: string): number;
@@ -80,6 +81,7 @@ export async function openArchive(path: string): Promise<Archive> {
     asDamage(error as Error);
   }
   return {
+    path,
     sizeOf: (part) => parts.get(part.toLowerCase())?.uncompressedSize ?? 0,
     close: () => zip.close(),
     async read(part, listener) {

@@ -4,13 +4,15 @@ import { distinct } from '../../model/collections';
 import { LIMITS } from '../../model/limits';
 import { Refusal } from '../../model/refusal';
 import { ADVICE } from '../file-kind';
-import type { Archive, Attributes, XmlListener } from './archive';
+import type { Archive, Attributes } from './archive';
 import { builtInFormat, type NumberWriter, writerFor } from './number-formats';
+import { textRuns, unescaped } from './text-runs';
 
 export interface Book {
   /** Hidden ones last. */
   sheets: { name: string; part: string }[];
-  strings: string[];
+  /** Read when they are first asked for, so that a sheet can be parsed meanwhile. */
+  strings(): Promise<string[]>;
   /** By a cell's style. */
   writers: NumberWriter[];
 }
@@ -34,31 +36,6 @@ async function linksOf(archive: Archive, part: string): Promise<{ id?: string; t
   );
 }
 
-/** Gathers the text of `<t>` elements, without phonetic guides. `take` gives it, and starts afresh. */
-export function textRuns(): Required<Omit<XmlListener, 'flush'>> & { take(): string } {
-  let [runs, isGuide] = ['', false];
-  return {
-    open(name) {
-      isGuide ||= name === 'rPh';
-    },
-    close(name, text) {
-      if (name === 't' && !isGuide) runs += text;
-      isGuide &&= name !== 'rPh';
-    },
-    take() {
-      const text = runs;
-      runs = '';
-      return unescaped(text);
-    },
-  };
-}
-
-/** What XML cannot hold is written as `_x000D_`. */
-export const unescaped = (text: string): string =>
-  text.includes('_x')
-    ? text.replace(/_x([\dA-F]{4})_/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)))
-    : text;
-
 async function readStrings(archive: Archive, part: string): Promise<string[]> {
   if (archive.sizeOf(part) > LIMITS.workbookTextBytes)
     throw new Refusal(
@@ -68,7 +45,7 @@ async function readStrings(archive: Archive, part: string): Promise<string[]> {
   const [strings, runs]: [string[], ReturnType<typeof textRuns>] = [[], textRuns()];
   await archive.read(part, {
     open: runs.open,
-    close: (name, text) => (name === 'si' ? strings.push(runs.take()) : runs.close(name, text)),
+    close: (name, text) => (name === 'si' ? strings.push(unescaped(runs.take())) : runs.close(name, text)),
   });
   return strings;
 }
@@ -107,9 +84,10 @@ export async function readBook(archive: Archive): Promise<Book> {
   if (sheets.length === 0) throw new Refusal(`It is a zip archive, but no Excel workbook with a sheet. ${ADVICE}`);
   const partOf = (wanted: string): string => links.find(({ type }) => type === wanted)?.part ?? '';
   const startsIn1904 = elements.some(({ date1904 }) => date1904 === '1' || date1904 === 'true');
+  let strings: Promise<string[]> | undefined;
   return {
     sheets,
-    strings: await readStrings(archive, partOf('sharedStrings')),
+    strings: () => (strings ??= readStrings(archive, partOf('sharedStrings'))),
     writers: await readWriters(archive, partOf('styles'), startsIn1904),
   };
 }

@@ -9,6 +9,7 @@ import type { FileToStage } from '../file-kind';
 import { stageText } from '../stage-text';
 import { openArchive } from './archive';
 import { type Book, readBook } from './book';
+import { fillMerges } from './merges';
 import { writeSheet } from './sheet';
 
 function candidates({ sheets }: Book, wanted: string | undefined): Book['sheets'] {
@@ -21,18 +22,19 @@ function candidates({ sheets }: Book, wanted: string | undefined): Book['sheets'
 /** Stages the sheet that the settings name, or else the first that holds anything. */
 export async function stageWorkbook(session: Session, file: FileToStage): Promise<StagedTable> {
   const archive = await openArchive(file.path);
-  const path = session.store.scratchPath();
+  const [written, filled] = [session.store.scratchPath(), session.store.scratchPath()];
   try {
     const book = await readBook(archive);
     const chosen = candidates(book, file.settings.sheet);
     for (const { name: sheet, part } of chosen) {
-      const { isEmpty, typedFractions, uncomputed, errors, merges } = await writeSheet(archive, book, part, path);
+      const { isEmpty, typedFractions, uncomputed, merges } = await writeSheet(archive, book, part, written);
       if (isEmpty) continue;
       if (uncomputed)
         throw new Refusal(
           `The sheet ${quoted(sheet)} has ${counted(uncomputed, 'formula')} with no saved result. Open it in a spreadsheet, and save it again.`,
         );
-      if (merges.length) await writeSheet(archive, book, part, path, merges);
+      if (merges.length) await fillMerges(written, merges, filled);
+      const path = merges.length ? filled : written;
       const stageFrom = (headerRow?: number): Promise<StagedTable> => {
         const settings = { ...file.settings, headerRow, delimiter: ',', encoding: UTF8 };
         return stageText(
@@ -51,9 +53,6 @@ export async function stageWorkbook(session: Session, file: FileToStage): Promis
         layout: { format: 'workbook', headerRow: table.layout.headerRow, sheet, sheets: namesOf(book.sheets) },
         warnings: [
           ...(others.length ? [`Read the sheet ${quoted(sheet)}, and not ${listed(others.map(quoted))}.`] : []),
-          ...(errors
-            ? [`The sheet has ${counted(errors, 'error cell')}, such as #N/A or #REF!, read as that text.`]
-            : []),
           ...table.warnings,
         ],
       };
@@ -61,6 +60,6 @@ export async function stageWorkbook(session: Session, file: FileToStage): Promis
     throw new Refusal(chosen.length === 1 ? `The sheet ${quoted(chosen[0]?.name ?? '')} is empty.` : 'It is empty.');
   } finally {
     archive.close();
-    await rm(path, { force: true });
+    for (const path of [written, filled]) await rm(path, { force: true });
   }
 }
