@@ -1,11 +1,13 @@
+import { rm } from 'node:fs/promises';
 import { refuseColumns, refuseUnpacked } from '../model/limits';
 import { Refusal } from '../model/refusal';
 import type { StagedTable } from '../model/table';
-import { listed, quoted } from '../model/wording';
 import { readablePath, type Session } from '../run/session';
 import { identifier, literal, type Sql, sql } from '../sql/sql';
 import type { FileToStage } from './file-kind';
 import { stageFields } from './stage-fields';
+
+const DECIMAL_DIGITS = 38;
 
 /** Parquet stores instants. pandas notes beside them which zone each column was in. */
 async function zonesIn(session: Session, path: Sql): Promise<Map<string, string>> {
@@ -33,23 +35,20 @@ function asCell(value: Sql, type: string, zone?: string): Sql {
     : sql`CAST(${value} AS VARCHAR)`;
 }
 
-/** DuckDB reads a decimal of over 38 digits as a double. */
-async function roundingWarnings(session: Session, path: Sql): Promise<string[]> {
-  const wide = await session.rows<{ name: string }>(
-    sql`SELECT name FROM parquet_schema(${path}) WHERE "precision" > 38`,
+/** The positions of the columns that DuckDB would round, whose exact text is then at `outPath`. */
+async function setWideDecimalsAside(session: Session, path: string, outPath: string): Promise<number[]> {
+  const hasAny = await session.value<boolean>(
+    sql`SELECT count(*) > 0 FROM parquet_schema(${readablePath(path)}) WHERE "precision" > ${DECIMAL_DIGITS}`,
   );
-  return wide.length
-    ? [
-        `Rounded ${listed(wide.map(({ name }) => quoted(name)))} to about 15 digits, as a decimal of over 38 digits cannot be read exactly. Export it as text to keep them all.`,
-      ]
-    : [];
+  return hasAny ? (await import('./wide-decimals')).writeWideDecimals(path, DECIMAL_DIGITS, outPath) : [];
 }
 
 export async function stageParquet(session: Session, file: FileToStage): Promise<StagedTable> {
   const path = readablePath(file.path);
-  const rows = sql`read_parquet(${path}, hive_partitioning = false)`;
+  const stored = sql`read_parquet(${path}, hive_partitioning = false)`;
+  const exactPath = session.store.scratchPath();
   try {
-    const columns = await session.rows<{ column_name: string; column_type: string }>(sql`DESCRIBE FROM ${rows}`);
+    const columns = await session.rows<{ column_name: string; column_type: string }>(sql`DESCRIBE FROM ${stored}`);
     refuseColumns(columns.length);
     refuseUnpacked(
       await session.value<number>(
@@ -58,18 +57,25 @@ export async function stageParquet(session: Session, file: FileToStage): Promise
     );
     const hasInstants = columns.some(({ column_type: type }) => type.endsWith('TIME ZONE'));
     const zones = hasInstants ? await zonesIn(session, path) : undefined;
-    const fields = columns.map(({ column_name: header, column_type: type }) => ({
+    const wide = await setWideDecimalsAside(session, file.path, exactPath);
+    const rows = wide.length
+      ? sql`${stored} stored POSITIONAL JOIN read_ndjson_objects(${readablePath(exactPath)}, hive_partitioning = false) exact`
+      : sql`${stored} stored`;
+    const fields = columns.map(({ column_name: header, column_type: type }, index) => ({
       header,
-      cell: asCell(identifier(header), type, zones?.get(header)),
+      cell: wide.includes(index)
+        ? sql`json_extract_string(exact.json, ${wide.indexOf(index)})`
+        : asCell(sql`stored.${identifier(header)}`, type, zones?.get(header)),
       hasTypedFractions: /^(?:FLOAT|DOUBLE|DECIMAL)/.test(type),
     }));
-    const table = await stageFields(session, file, { format: 'parquet', headerRow: 0 }, { fields, rows });
-    return { ...table, warnings: await roundingWarnings(session, path) };
+    return await stageFields(session, file, { format: 'parquet', headerRow: 0 }, { fields, rows });
   } catch (error) {
     const isDamage =
       error instanceof Error &&
       /^(?:Invalid(?: Input)?|Not implemented) Error|Parquet|thrift/i.test(error.message) &&
       error.name !== 'Refusal';
     throw isDamage ? new Refusal('It is damaged or cut short, or uses a part of Parquet that cannot be read.') : error;
+  } finally {
+    await rm(exactPath, { force: true });
   }
 }
