@@ -4,13 +4,16 @@ import { Refusal } from '../model/refusal';
 import type { SourceSettings } from '../model/source';
 import { counted } from '../model/wording';
 import { extent, findHeader } from './find-header';
+import { isUnitsRow, leftOutUnits } from './find-units';
 
 export interface TextLayout {
   delimiter: string;
   newline: '\n' | '\r';
   headerRow: number;
   headers: string[];
-  /** Whether the header and all above it take one line a row, so that they can be skipped by line. */
+  /** Whether the row under the header gives units, and so is staged as an empty one. */
+  hasUnitsRow: boolean;
+  /** Whether all above the records is the header and what is over it, one line a row, and so can be skipped by line. */
   isHeadPlain: boolean;
   warnings: string[];
 }
@@ -75,14 +78,17 @@ export function detectLayout(text: string, isWhole: boolean, settings: SourceSet
   refuseColumns(headerRow === 0 ? headers.length : width);
 
   const above = rows.slice(0, Math.max(headerRow - 1, 0)).filter((row) => extent(row) > 0).length;
+  const hasUnitsRow = headerRow > 0 && isUnitsRow(header, rows[headerRow] ?? [], rows.slice(headerRow + 1));
   return {
     delimiter,
     newline,
     headerRow,
     headers: headers.slice(0, width),
-    isHeadPlain: !rows.slice(0, headerRow).some((row) => row.some((cell) => /[\r\n"]/.test(cell))),
+    hasUnitsRow,
+    isHeadPlain: !hasUnitsRow && !rows.slice(0, headerRow).some((row) => row.some((cell) => /[\r\n"]/.test(cell))),
     warnings: [
       ...(above ? [`Left out ${counted(above, 'row')} above the header, which is in row ${headerRow}.`] : []),
+      ...(hasUnitsRow ? [leftOutUnits(headerRow + 1)] : []),
       ...(headerRow === 0 && settings.headerRow === undefined
         ? ['The first row looks like a record, so the columns are named by position.']
         : []),

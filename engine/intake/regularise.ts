@@ -27,7 +27,7 @@ export const csvCell = (cell: string): string => (/[",\r\n]/.test(cell) ? `"${ce
  * swallow the rows after an unclosed quote, all without a word. Returns warnings.
  */
 export function regularise(path: string, encoding: string, layout: TextLayout, outPath: string): Promise<string[]> {
-  const { delimiter, newline, headerRow, headers } = layout;
+  const { delimiter, newline, headerRow, headers, hasUnitsRow } = layout;
   const width = headers.length;
   const namedWidth = extent(headers) || width;
   let rowsSeen = 0;
@@ -49,7 +49,8 @@ export function regularise(path: string, encoding: string, layout: TextLayout, o
     }
     const lines = data.map((row, index) => {
       const number = rowsSeen + index + 1;
-      const text = number > headerRow ? line(dropCarriageReturn(row)) : '';
+      const cells = hasUnitsRow && number === headerRow + 1 ? [] : dropCarriageReturn(row);
+      const text = number > headerRow ? line(cells) : '';
       if (text.length * 3 > LIMITS.rowBytes && Buffer.byteLength(text) > LIMITS.rowBytes) throw tooLong(number);
       return text;
     });

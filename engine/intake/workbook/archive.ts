@@ -67,7 +67,7 @@ async function readEntry(zip: ZipFile, entry: Entry, listener: XmlListener): Pro
   const consume = (chunks: AsyncIterable<Buffer>): Promise<void> => parse(chunks, entry.uncompressedSize, listener);
   if (entry.compressionMethod !== DEFLATED) return consume(await zip.openReadStreamPromise(entry));
   const packed = await zip.openReadStreamPromise(entry, { decodeFileData: false });
-  return pipeline(packed, createInflateRaw({ chunkSize: CHUNK_BYTES, highWaterMark: CHUNK_BYTES }), consume);
+  return pipeline(packed, createInflateRaw({ chunkSize: CHUNK_BYTES }), consume);
 }
 
 export async function openArchive(path: string): Promise<Archive> {

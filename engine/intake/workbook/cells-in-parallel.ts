@@ -13,7 +13,8 @@ export interface CellsOrder {
   taken: Int32Array;
 }
 
-export type CellsMessage = { batch: CellBatch } | { notes: SheetNotes } | { refusal: Pick<Refusal, 'message' | 'kind'> };
+export type CellsMessage =
+  { batch: CellBatch } | { notes: SheetNotes } | { refusal: Pick<Refusal, 'message' | 'kind'> };
 
 /** Less is parsed before a thread has started. */
 const LEAST_BYTES = 4_000_000;

@@ -6,6 +6,7 @@ import { counted, listed, quoted } from '../../model/wording';
 import type { Session } from '../../run/session';
 import { UTF8 } from '../encoding';
 import type { FileToStage } from '../file-kind';
+import { leftOutUnits } from '../find-units';
 import { stageText } from '../stage-text';
 import { openArchive } from './archive';
 import { type Book, readBook } from './book';
@@ -44,9 +45,10 @@ export async function stageWorkbook(session: Session, file: FileToStage): Promis
         );
       };
       const detected = await stageFrom(file.settings.headerRow);
-      // In a header of several rows, the lowest has a name for every column.
+      // In a header of several rows, the lowest has a name for every column, unless it was left out as their units.
       const tall = file.settings.headerRow === undefined && merges.find(({ top }) => top === detected.layout.headerRow);
-      const table = tall ? await stageFrom(tall.bottom) : detected;
+      const table =
+        tall && !detected.warnings.includes(leftOutUnits(tall.bottom)) ? await stageFrom(tall.bottom) : detected;
       const others = namesOf(chosen).filter((name) => name !== sheet);
       return {
         ...table,
