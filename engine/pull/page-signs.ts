@@ -1,6 +1,7 @@
 // What an answer says about the pages after it, in the words that APIs commonly use.
 import { parseLinkHeader } from 'got';
 import { fieldsOf, isObject, type JsonField } from '../intake/record-lists';
+import { counted, quoted } from '../model/wording';
 import { textOf } from './exact-json';
 import type { Page } from './http';
 
@@ -15,6 +16,10 @@ const PAGES = /(?:totalpages|pagecount|lastpage|numpages)$/;
 
 const PAGE_SIZE = /^(?:(?:page)?limit|perpage|pagesize|max(?:results|records|items)|top|take)$/;
 
+/** APIs that are not told a page size use one of these, or a multiple of 50. */
+const SMALL_PAGES = [10, 15, 20, 25, 30, 40, 60];
+const NEXT_HEADER = /next-?(?:page|cursor|token|link|url)|continuation/;
+
 export interface Signs {
   link?: string;
   /** Whether there are more pages, if it says so outright. */
@@ -23,7 +28,7 @@ export interface Signs {
   hint?: string;
   /** How many records there are in all. */
   total?: number;
-  /** The page size that it fills, where nothing says whether more follows. */
+  /** Why it seems to be a full page, where nothing says whether more follows. */
   filled?: string;
 }
 
@@ -50,11 +55,16 @@ function hintsAtMore(field: JsonField): boolean {
   return nameOf(field) === 'offset' ? Number.isNaN(Number(text)) : text !== '0' && POSITION.test(plain(field.path));
 }
 
-/** The name under which the address asks for, or the answer states, a page of just so many records. */
-function sizeFilled(url: URL, fields: readonly JsonField[], records: number): string | undefined {
+function fullness(url: URL, fields: readonly JsonField[], records: number): string | undefined {
   const asked = [...url.searchParams].map(([path, value]): JsonField => ({ keys: [path], path, value }));
-  return [...asked, ...fields].find((field) => PAGE_SIZE.test(nameOf(field)) && textOf(field.value) === `${records}`)
-    ?.path;
+  const sizeOf = (field: JsonField): number => (PAGE_SIZE.test(nameOf(field)) ? Number(textOf(field.value)) : 0);
+  const size = [...asked, ...fields].find((field) => sizeOf(field) === records);
+  if (size) return `as many records as ${quoted(size.path)} allows`;
+  // Only the answer's own word shows that there was room: an API may cap what the address asks for.
+  const hasRoom = fields.some((field) => sizeOf(field) > records);
+  return !hasRoom && (SMALL_PAGES.includes(records) || records % 50 === 0)
+    ? `exactly ${counted(records, 'record')}, a usual page size`
+    : undefined;
 }
 
 export function signsIn({ url, body, headers }: Page, records: number): Signs {
@@ -64,23 +74,31 @@ export function signsIn({ url, body, headers }: Page, records: number): Signs {
   );
   const hasMore = flag && flag.value === MORE.test(nameOf(flag));
   const links = headers.link ? parseLinkHeader(`${headers.link}`) : [];
-  const totals = [
+  const counts = fields.filter((field) => TOTAL.test(nameOf(field)));
+  const statedTotals = [
     headers['x-total-count'],
     headers['x-total'],
-    ...fields.filter((field) => TOTAL.test(nameOf(field))).map(({ value }) => value),
+    headers['x-wp-total'],
+    /\/(\d+)$/.exec(`${headers['content-range']}`)?.[1],
+    // A mere count may be of this page.
+    ...counts.filter((field) => nameOf(field) !== 'count').map(({ value }) => value),
   ];
+  const totals = [...statedTotals, ...counts.map(({ value }) => value)];
+  const nextHeader = Object.keys(headers).find((name) => NEXT_HEADER.test(name));
   const speaksOfPages =
     flag ||
-    links.length > 0 ||
-    totals.some(textOf) ||
+    nextHeader ||
+    links.some(({ parameters }) => /first|prev|next|last/i.test(parameters.rel ?? '')) ||
+    statedTotals.some(textOf) ||
     fields.some(({ path }) => [POSITION, PAGES].some((words) => words.test(plain(path))));
   return {
-    filled: records === 0 || speaksOfPages ? undefined : sizeFilled(url, fields, records),
+    filled: records === 0 || speaksOfPages ? undefined : fullness(url, fields, records),
     link:
       links.find(({ parameters }) => /(?:^|[" ])next(?:$|[" ])/i.test(parameters.rel ?? ''))?.reference ??
       fields.map(linkIn).find(Boolean),
     hasMore,
-    hint: (hasMore ? flag : fields.find(hintsAtMore))?.path,
+    hint:
+      (hasMore ? flag : fields.find(hintsAtMore))?.path ?? (nextHeader && headers[nextHeader] ? nextHeader : undefined),
     // A count that is no greater than the page's own may only be of that page.
     total: totals.map((value) => Number(textOf(value))).find((count) => Number.isInteger(count) && count > records),
   };

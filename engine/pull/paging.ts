@@ -22,6 +22,8 @@ export class Pager {
   number = 1;
   private fetched = 0;
   private signs: Signs = {};
+  /** Whether the answer has the field that the connection names, blank or not. */
+  private hasPagingField = false;
   private totals?: { least: number; most: number };
   private readonly visited = new Set<string>();
   private readonly contents = new Map<string, number>();
@@ -43,7 +45,7 @@ export class Pager {
 
   /** Moves on from a page whose records have this `digest`. False if they are none of the pull's. */
   accept(page: Page, records: number, digest: string): boolean {
-    const { paging, pagingParameter } = this.connection;
+    const { paging, pagingParameter, pagingPath } = this.connection;
     const twin = records ? this.contents.get(digest) : undefined;
     if (twin === this.number - 1 && twin > 1 && this.mayBePastEnd) return false;
     if (twin)
@@ -54,6 +56,7 @@ export class Pager {
     this.visited.add(`${this.url}`);
     this.fetched += records;
     this.signs = signsIn(page, records);
+    this.hasPagingField = pagingPath !== '' && valueAt(page.body, pagingPath) !== undefined;
     const { total } = this.signs;
     if (total)
       this.totals = {
@@ -82,10 +85,17 @@ export class Pager {
     const { least = 0, most = Number.POSITIVE_INFINITY } = this.totals ?? {};
     if (paging === 'none' || !checksTotal) return;
     const { filled } = this.signs;
-    // Other ways of paging know where to look for more.
-    if (filled && paging === 'link' && !pagingPath && this.visited.size === 1)
-      throw badPaging(
-        `The one page has as many records as ${quoted(filled)} allows, and does not say whether there are more.`,
+    // Page numbers and offsets always ask for a second page.
+    if (
+      filled &&
+      ['link', 'cursor'].includes(paging) &&
+      this.visited.size === 1 &&
+      !this.hasPagingField &&
+      this.fetched >= least
+    )
+      throw new Refusal(
+        `The answer has ${filled}, and ${pagingPath ? `nothing at ${quoted(pagingPath)}` : 'does not say whether there are more'}. ` +
+          'Say in the connection how the API pages, or that it has one page only.',
       );
     if (this.fetched < least || this.fetched > most)
       throw badPaging(

@@ -249,6 +249,42 @@ describe('paging', () => {
     expect(await read({ url: `${api.url}?limit=2` }, numbered)).toHaveLength(2);
   });
 
+  describe('a lone page of a usual size', () => {
+    const some = (length) => Array.from({ length }, (_, id) => ({ id }));
+    const pulling = async (body, settings = {}, headers = {}, query = '') => {
+      const { url } = await serve((_, { response }) => void response.writeHead(200, headers).end(JSON.stringify(body)));
+      return (await read({ url: url + query }, settings)).length;
+    };
+    const cursor = { paging: 'cursor', pagingParameter: 'c', pagingPath: 'weiter' };
+
+    test.each([
+      ['a bare list', [some(100)], 'exactly 100 records, a usual page size, and does not say'],
+      [
+        'a count of its own records',
+        [{ count: 25, items: some(25) }],
+        'how the API pages, or that it has one page only',
+      ],
+      ['fewer than were asked for', [some(1_000), {}, {}, '?limit=5000'], 'exactly 1,000 records'],
+      ['a link to something else', [some(20), {}, { link: '</docs>; rel="describedby"' }], 'exactly 20 records'],
+      ['a mistyped cursor', [{ items: some(50), wieter: 'x' }, cursor], 'nothing at “weiter”'],
+      ['a total in Content-Range', [some(7), {}, { 'content-range': '0-6/90' }], 'it has 90 records'],
+      ['a token in a header', [some(7), {}, { 'x-next-cursor': 'abc' }], '“x-next-cursor” says that there is more'],
+    ])('is refused with %s', (_, parts, message) => expect(pulling(...parts)).rejects.toThrow(message));
+
+    test('is whole if the person or the answer says so', async () => {
+      expect([
+        await pulling(some(100), { paging: 'none' }),
+        await pulling({ items: some(100), total: 100 }),
+        await pulling({ items: some(100), next: null }),
+        await pulling({ items: some(100), page_size: 500 }),
+        await pulling({ items: some(100), weiter: null }, cursor),
+        await pulling(some(100), {}, { 'content-range': '0-99/100' }),
+        await pulling(some(100), {}, { 'x-next-page': '' }),
+        await pulling(some(101)),
+      ]).toEqual([100, 100, 100, 100, 100, 100, 100, 101]);
+    });
+  });
+
   test('a total that counts something else can be ignored', async () => {
     expect(await read(await serve(() => ({ lines: PAGES[0], total: 250 })), { checksTotal: false })).toHaveLength(2);
   });
