@@ -98,6 +98,12 @@ export const FUNCTIONS = {
     'Reads a date, or with a format that has hours a time. With no format, only what has one reading.',
     ['date("01.07.24", dateFormat("dd.MM.yy"))', '2024-07-01'],
   ),
+  spreadsheetDate: entry(
+    'text: text',
+    'datetime',
+    'Reads a spreadsheet’s day number: five digits, counted from 1900, and any fraction as the time.',
+    ['spreadsheetDate("45123.5")', '2023-07-16T12:00:00Z'],
+  ),
   dateFormat: entry(
     'pattern: fixed',
     'format',

@@ -26,6 +26,8 @@ export async function writePrepared(
   // A transformer may read the clock, so its table is never taken for another's.
   const id = contentId('prepared', randomUUID());
   await session.writeTable(id, rows, { width: columns.length, compresses: session.store.options.durable });
+  // A transformer may move an error to any field.
+  const hasErrors = [...like.columns, ...columns].some((column) => column.hasErrors) || undefined;
   const table = {
     ...like,
     id,
@@ -36,6 +38,7 @@ export async function writePrepared(
       hasTypedFractions,
       padded: false,
       hasNullWords: true,
+      hasErrors,
     })),
   };
   return recount(session, table);

@@ -10,6 +10,7 @@ import { hashOf } from '../sql/dialect';
 import { readNumber } from '../sql/read-number';
 import { hasTimeOfDay, readDate } from '../sql/read-time';
 import { isUnknownWord, readBoolean } from '../sql/read-value';
+import { isErrorCell } from '../sql/spreadsheet-cells';
 import { all, join, known, type Sql, sql } from '../sql/sql';
 import { cellText, stagedRecords } from '../sql/staged';
 import { table } from '../sql/step';
@@ -89,7 +90,7 @@ export async function profileTable(
   const shapes = await session.rows<{ position: number; shapes: Shape[] }>(sql`
     SELECT position, list(${shapeOf(sql`cell`)}) AS shapes FROM (
       SELECT position, unnest(arg_min(cell, hash(cell), ${TYPED_VALUES})) AS cell
-      FROM (SELECT DISTINCT position, cell FROM ${values} WHERE NOT ${isUnknownWord(sql`cell`)}) GROUP BY position)
+      FROM (SELECT DISTINCT position, cell FROM ${values} WHERE NOT ${isUnknownWord(sql`cell`)} AND NOT ${isErrorCell(sql`cell`)}) GROUP BY position)
     GROUP BY position`);
 
   const countsAt = new Map(counts.map((found) => [found.position, found]));

@@ -53,6 +53,7 @@ const keptTableSchema = documentObject({
         fullHeader: z.string().optional(),
         padded: z.boolean(),
         hasNullWords: z.boolean(),
+        hasErrors: z.boolean().optional(),
         hasTypedFractions: z.boolean().optional(),
       }),
     )

@@ -27,6 +27,9 @@ export const sourceSettingsSchema = documentObject({
 /** In any case, these mean unknown in a column that is not text. */
 export const UNKNOWN_WORDS = ['null', 'na', 'n/a', '#n/a', '-'];
 
+/** How a spreadsheet counts the days from 1927 to 2173. A shorter number is as likely a year or an age. */
+export const DAY_NUMBER = String.raw`[1-9]\d{4}(?:[.,]\d+)?`;
+
 export type SourceSettings = z.infer<typeof sourceSettingsSchema>;
 
 export interface SourceFile {

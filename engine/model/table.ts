@@ -15,6 +15,8 @@ export interface StagedColumn extends TableColumn {
   padded: boolean;
   /** Whether any cell is `NULL` or `\N`. */
   hasNullWords: boolean;
+  /** Some cells are a spreadsheet's errors, such as `#REF!`. */
+  hasErrors?: boolean;
   /** Some cells were numbers rather than text, and so have a decimal point whatever the source's other cells have. */
   hasTypedFractions?: boolean;
 }

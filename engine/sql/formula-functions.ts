@@ -4,6 +4,7 @@ import { groupsIn, jsonPointerOf } from '../formula/fixed-text';
 import type { COLUMN_FUNCTIONS, FormulaType, FunctionName } from '../formula/functions';
 import type { PropertyType } from '../model/ontology';
 import { letting, trimmed } from './cell';
+import { readDayNumber } from './spreadsheet-cells';
 import { join, literal, type Sql, sql } from './sql';
 import { asText } from './write-value';
 
@@ -51,6 +52,7 @@ export const PURE_FUNCTIONS: Record<PureFunction, Compile> = {
           type,
         )
       : letting('text', trimmed(text), (bound) => read(bound, 'date')),
+  spreadsheetDate: ([text]) => letting('text', trimmed(text), readDayNumber),
   dateFormat: ([pattern]) => pattern,
   number: ([text], { read }) => letting('text', trimmed(text), (bound) => read(bound, 'number')),
   text: ([value], { args }) => written(value, args[0]),

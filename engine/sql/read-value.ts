@@ -1,6 +1,7 @@
-import type { Property } from '../model/ontology';
+import type { Property, PropertyType } from '../model/ontology';
 import type { SourceSettings } from '../model/source';
 import { UNKNOWN_WORDS } from '../model/source';
+import type { StagedColumn } from '../model/table';
 import { isOneOf, letting, matches, trimmed } from './cell';
 import { type DecimalMark, readNumber } from './read-number';
 import { type DateOrder, readDate, readDateTime } from './read-time';
@@ -69,10 +70,14 @@ export function readValue(text: Sql, property: Property, conventions: Convention
 /** `N/A` and its like, which mean unknown in any column that is not text. */
 export const isUnknownWord = (text: Sql): Sql => isOneOf(sql`lower(${text})`, UNKNOWN_WORDS);
 
+export const takesAnyText = (type: PropertyType): boolean => type === 'text' || type === 'list';
+
 export const isUnreadable = (text: Sql, value: Sql, { type }: Property): Sql =>
-  type === 'text' || type === 'list'
-    ? FALSE
-    : all([sql`${value} IS NULL`, sql`${text} IS NOT NULL`, not(isUnknownWord(text))]);
+  takesAnyText(type) ? FALSE : all([sql`${value} IS NULL`, sql`${text} IS NOT NULL`, not(isUnknownWord(text))]);
+
+/** Text and lists take any cell, so in a column with a spreadsheet's errors they must be kept from those. */
+export const wouldTakeErrors = ({ hasErrors }: StagedColumn, { type }: Property): boolean =>
+  hasErrors === true && takesAnyText(type);
 
 export const DEFAULT_CONVENTIONS: Conventions = { dateOrder: 'dmy', decimal: '.', listSeparator: ';', timeZone: 'UTC' };
 

@@ -34,7 +34,7 @@ export function unreadTextIn(node: Typed, around: Surroundings): Sql | undefined
   const within = firstOf(inner);
   if (name === 'orelse')
     return within && onlyIf(unknown(sql`nullif(CAST(${compile(node, around)} AS VARCHAR), '')`), within);
-  if ((name !== 'date' && name !== 'number') || first.type === 'any') return within;
+  if (!['date', 'spreadsheetDate', 'number'].includes(name) || first.type === 'any') return within;
   const text = sql`nullif(${trimmed(compile(first, around, 'text'))}, '')`;
   return firstOf([
     within,

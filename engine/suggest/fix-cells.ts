@@ -3,6 +3,7 @@ import { readerFor } from '../formula/functions';
 import { textLiteral } from '../formula/tokens';
 import { distinct } from '../model/collections';
 import type { Property } from '../model/ontology';
+import { DAY_NUMBER } from '../model/source';
 
 const YES = /^(?:x|on|active|enabled|ok|ja|j|oui|s[ií]|sim|wahr|vrai|[✓✔])$/i;
 const NO = /^(?:off|inactive|disabled|nein|non|n[aã]o|falsch|faux|[✗✘])$/i;
@@ -44,7 +45,10 @@ const MOST_FORMATS = 4;
 
 function readDates(cell: string, spellings: readonly string[], order?: DateOrder): string[] {
   const formats = distinct(spellings.flatMap((text) => formatOf(text, order) ?? [])).slice(0, MOST_FORMATS);
-  return formats.map((format) => `date(${cell}, dateFormat(${textLiteral(format)}))`);
+  return [
+    ...formats.map((format) => `date(${cell}, dateFormat(${textLiteral(format)}))`),
+    ...(spellings.some((text) => new RegExp(`^${DAY_NUMBER}$`).test(text)) ? [`spreadsheetDate(${cell})`] : []),
+  ];
 }
 
 /** Reads the whole column in one order. What then fits no format is read, or rejected, as a cell would be. */
