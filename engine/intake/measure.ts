@@ -5,7 +5,8 @@ import type { StagedColumn, StagedTable } from '../model/table';
 import { counted } from '../model/wording';
 import type { Session } from '../run/session';
 import { isOneOf, isPadded, SPACES } from '../sql/cell';
-import { all, join, literal, not, type Sql, sql, TRUE } from '../sql/sql';
+import { ERROR_SIGN, isErrorCell } from '../sql/spreadsheet-cells';
+import { all, FALSE, join, literal, not, type Sql, sql, TRUE } from '../sql/sql';
 import { COLUMNS_PER_QUERY, cellAt, isBlank, isRecord, NULL_WORDS, stagedRows } from '../sql/staged';
 import type { FileToStage } from './file-kind';
 import { findNotes } from './find-notes';
@@ -30,12 +31,13 @@ async function measureColumns(
   { headers, settings, earlierHeaders, typedFractions, mayHold = () => true }: FreshTable,
 ): Promise<StagedColumn[]> {
   const [spaces, nullWords] = [SPACES.filter(mayHold), NULL_WORDS.filter(mayHold)];
-  const facts: { padded: boolean | null; hasNullWords: boolean | null; isUsed: boolean | null }[] = [];
+  const facts: Record<'padded' | 'hasNullWords' | 'hasErrors' | 'isUsed', boolean | null>[] = [];
   for (const part of inChunks([...headers.entries()], COLUMNS_PER_QUERY)) {
     const studied = part.map(([index, header]) => {
       const cell = cellAt(index);
       const isUsed = header.trim() ? TRUE : sql`bool_or(${not(isBlank(cell, true))})`;
-      return sql`{'padded': bool_or(${isPadded(cell, spaces)}), 'hasNullWords': bool_or(${isOneOf(cell, nullWords)}), 'isUsed': ${isUsed}}`;
+      const hasErrors = mayHold(ERROR_SIGN) ? sql`bool_or(${isErrorCell(cell)})` : FALSE;
+      return sql`{'padded': bool_or(${isPadded(cell, spaces)}), 'hasNullWords': bool_or(${isOneOf(cell, nullWords)}), 'hasErrors': ${hasErrors}, 'isUsed': ${isUsed}}`;
     });
     facts.push(...(await session.value<typeof facts>(sql`SELECT [${join(studied)}] FROM ${rows}`)));
   }
@@ -47,6 +49,7 @@ async function measureColumns(
     header,
     ...(header !== kept[index] && { fullHeader: kept[index] }),
     ...(typedFractions?.has(index) && { hasTypedFractions: true }),
+    ...(facts[index]?.hasErrors && { hasErrors: true }),
     name: names[index] as string,
     padded: facts[index]?.padded === true,
     hasNullWords: facts[index]?.hasNullWords === true,

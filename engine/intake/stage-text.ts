@@ -4,6 +4,7 @@ import { LIMITS } from '../model/limits';
 import type { StagedTable } from '../model/table';
 import { readablePath, type Session } from '../run/session';
 import { SPACES } from '../sql/cell';
+import { ERROR_SIGN } from '../sql/spreadsheet-cells';
 import { join, literal, numbered, type Sql, sql } from '../sql/sql';
 import { NULL_WORDS } from '../sql/staged';
 import { contentId } from '../sql/step';
@@ -78,7 +79,7 @@ export async function stageText(
   { path, identity, settings }: FileToStage,
   typedFractions?: ReadonlySet<number>,
 ): Promise<StagedTable> {
-  const bytes = await scanBytes(path, [...SPACES, ...NULL_WORDS].flatMap(signsOf));
+  const bytes = await scanBytes(path, [...SPACES, ...NULL_WORDS, ERROR_SIGN].flatMap(signsOf));
   const encoding = encodingOf(bytes, settings.encoding);
   const head = iconv.decode(bytes.head, encoding);
   refuseBinary(head);
