@@ -2,6 +2,7 @@
 import type { Ontology, Property } from '../model/ontology';
 import type { RejectCode } from '../model/version';
 import { listed } from '../model/wording';
+import { causeOfUnread } from '../sql/spreadsheet-cells';
 import { all, any, FALSE, join, known, not, type Sql, sql, TRUE, unknown } from '../sql/sql';
 import { adds, aimsOf } from './aims';
 import type { Check } from './check';
@@ -33,6 +34,7 @@ function valueChecks(owner: string, cell: Cell, needsValue: Sql, losesRow = fals
       fails: cell.isBad,
       code: 'bad_value',
       message: `${owner}.${name} needs ${EXPECTED[type]}.`,
+      cause: causeOfUnread(cell.text, type),
       losesRow,
     }),
     cellCheck(cell, {

@@ -8,6 +8,8 @@ export interface Check {
   column: string | null;
   value: Sql;
   message: string;
+  /** Text that follows the message, where it is not NULL. */
+  cause?: Sql;
   /** Whether the row's subject is not loaded because of it. */
   losesRow: boolean;
 }
@@ -16,10 +18,10 @@ export interface Check {
 export function failures(checks: readonly Check[], rows: Sql): Sql[] {
   const open = checks.filter(({ fails }) => fails !== FALSE);
   if (open.length === 0) return [];
-  const found = open.map(({ fails, code, column, value, message, losesRow }) =>
+  const found = open.map(({ fails, code, column, value, message, cause, losesRow }) =>
     onlyIf(
       fails,
-      sql`{'column': CAST(${literal(column)} AS VARCHAR), 'value': CAST(${value} AS VARCHAR), 'code': ${literal(code)}, 'message': ${literal(message)}, 'loses_row': ${literal(losesRow)}}`,
+      sql`{'column': CAST(${literal(column)} AS VARCHAR), 'value': CAST(${value} AS VARCHAR), 'code': ${literal(code)}, 'message': ${cause ? sql`concat(${literal(message)}, ${cause})` : literal(message)}, 'loses_row': ${literal(losesRow)}}`,
     ),
   );
   return [

@@ -5,8 +5,9 @@ import type { Role } from '../model/roles';
 import { castTo } from '../sql/dialect';
 import { castNumber } from '../sql/read-number';
 import { castDate, hasClock } from '../sql/read-time';
-import { DEFAULT_CONVENTIONS, isUnreadable, readValue } from '../sql/read-value';
-import { aliased, FALSE, identifier, join, literal, NOTHING, type Sql, sql } from '../sql/sql';
+import { DEFAULT_CONVENTIONS, isUnreadable, readValue, takesAnyText, wouldTakeErrors } from '../sql/read-value';
+import { isErrorCell } from '../sql/spreadsheet-cells';
+import { aliased, FALSE, identifier, join, literal, NOTHING, not, onlyIf, type Sql, sql, TRUE } from '../sql/sql';
 import { stored, type Table, view } from '../sql/step';
 import type { Spelling } from './conventions';
 import type { Feed } from './feeds';
@@ -51,14 +52,21 @@ function castFor({ type }: Property, timeZone = 'UTC'): ((text: Sql) => Sql) | u
 
 function readingOf(feed: Feed, field: ColumnField, spelling: Spelling | undefined, index: number): Reading {
   const { property } = field;
-  const isPlain = property.type === 'text' || property.type === 'list' || spelling?.isPlain === true;
+  const skipsErrors = wouldTakeErrors(field.column, property);
+  const isPlain = !skipsErrors && (takesAnyText(property.type) || spelling?.isPlain === true);
   const cast = isPlain ? castFor(property, spelling?.timeZone) : undefined;
   return {
     field,
     isPlain,
     isDear: !isPlain || (property.type === 'datetime' && !cast),
     text: fieldText(feed, field),
-    read: cast ?? ((text) => readValue(text, property, spelling ?? DEFAULT_CONVENTIONS)),
+    read:
+      cast ??
+      ((text) =>
+        onlyIf(
+          skipsErrors ? not(isErrorCell(text)) : TRUE,
+          readValue(text, property, spelling ?? DEFAULT_CONVENTIONS),
+        )),
     textName: identifier(`text${index}`),
     valueName: identifier(`value${index}`),
   };
@@ -114,7 +122,8 @@ export function readRecords(feed: Feed, ontology: Ontology, spellings: readonly 
   const columnCell = (field: Field): Cell => {
     const { isPlain, textName, valueName: value } = byKey.get(fieldKey(field)) as Reading;
     const text = isPlain ? sql`CAST(${value} AS VARCHAR)` : textName;
-    const [isBad, clock] = isPlain ? [FALSE, FALSE] : [isUnreadable(text, value, field.property), hasClock(text)];
+    const isUnread = takesAnyText(field.property.type) ? isErrorCell(text) : isUnreadable(text, value, field.property);
+    const [isBad, clock] = isPlain ? [FALSE, FALSE] : [isUnread, hasClock(text)];
     return { ...field, text, value, isBad, hasClock: clock, applies: appliesTo(field) };
   };
   const { rows, ...filtering } = applyFilter(feed, selectValues(readings, passedOn, selectedRows(feed)), (joins) =>

@@ -6,6 +6,7 @@ import type { Role } from '../model/roles';
 import { normalised, trimmed } from '../sql/cell';
 import { compileFilter, compileFor, type Surroundings } from '../sql/formula';
 import { DEFAULT_CONVENTIONS, isUnreadable, readValue } from '../sql/read-value';
+import { causeOfUnread } from '../sql/spreadsheet-cells';
 import { any, FALSE, identifier, join, known, literal, literals, NULL, onlyIf, type Sql, sql, TRUE } from '../sql/sql';
 import { cellText, stagedRecords } from '../sql/staged';
 import { stored, type Table, view } from '../sql/step';
@@ -131,6 +132,7 @@ export function applyFilter(feed: Feed, rows: Table, surround?: (joins: LookupJo
       column: inputFor(feed, { formula })?.columnName ?? null,
       value: sql`unjudged`,
       message: 'The filter cannot read this, so the row is left out.',
+      cause: causeOfUnread(sql`unjudged`, 'text'),
       losesRow: true,
     },
   };

@@ -1,7 +1,9 @@
 // When each record speaks, and whether it adds or deletes.
 import { correctionOf } from '../model/mapping';
+import { ROLE_NAMES } from '../model/roles';
 import { isOneOf } from '../sql/cell';
 import { dayAfter } from '../sql/read-time';
+import { causeOfUnread, isErrorCell } from '../sql/spreadsheet-cells';
 import { all, any, FALSE, known, NULL, not, onlyIf, type Sql, sql, TRUE, timestamp, unknown } from '../sql/sql';
 import { handedOver, view } from '../sql/step';
 import type { Check } from './check';
@@ -28,9 +30,10 @@ export interface TimedRecords extends Records {
 const OPEN_YEAR = 9999;
 const RANGE_END = sql`range_end`;
 
-const losing = ({ columnName, text }: Cell, fails: Sql, message: string): Check => ({
+const losing = ({ columnName, text, property }: Cell, fails: Sql, message: string): Check => ({
   fails,
   message,
+  cause: causeOfUnread(text, property.type),
   code: 'bad_value',
   column: columnName,
   value: text,
@@ -83,6 +86,24 @@ function attributeChecks(feed: Feed): Check[] {
   ];
 }
 
+/** Records with one error for an id or a period would replace each other. */
+const errorChecks = (feed: Feed): Check[] =>
+  (['recordIdColumn', 'recordPeriod'] as const).flatMap((role) => {
+    const [input, value] = [roleInput(feed, role), TEXT_ROLES[role]];
+    if (!input || !feed.file.table.columns.some(({ hasErrors }) => hasErrors)) return [];
+    const message = `The ${ROLE_NAMES[role]} cannot be read.`;
+    const cause = causeOfUnread(value, 'text');
+    return {
+      fails: isErrorCell(value),
+      code: 'bad_value',
+      column: input.columnName,
+      value,
+      message,
+      cause,
+      losesRow: true,
+    };
+  });
+
 const EFFECTS: Record<string, Effect> = { edit: 'edit', restatement: 'restate' };
 
 /** The records by their effect, without those that fail one of `checks`. */
@@ -103,6 +124,7 @@ export function timeRecords(records: Records): { parts: TimedRecords[]; checks: 
     ...(stamp ? [losing(stamp, stamp.isBad, 'The timestamp needs a date and time.')] : []),
     ...actionChecks,
     ...attributeChecks(feed),
+    ...errorChecks(feed),
   ];
   const isSound = not(any(checks.map(({ fails }) => fails)));
   const timing = {
