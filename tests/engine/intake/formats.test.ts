@@ -45,6 +45,10 @@ describe('workbooks', () => {
     [[1234.5, '#,##0.00 "days"'], '1234.5'],
     [[5, 'not [ a format'], '5'],
     [0.1 + 0.2, '0.3'],
+    [{ xml: '><v>8270.3600000000006</v>' }, '8270.36'],
+    [{ xml: '><v>1234567.890123456</v>' }, '1234567.89012346'],
+    [{ xml: '><v>1.50E2</v>' }, '150'],
+    [{ xml: 't="inlineStr"><is><t>&#x1F600;_x000D_<![CDATA[<b>]]></t></is>' }, '😀\r<b>'],
     ['007', '007'],
     [true, 'TRUE'],
     [{ xml: '><f>1+1</f><v>2</v>' }, '2'],
@@ -110,6 +114,37 @@ describe('workbooks', () => {
       `R${index}`,
     ]);
     expect((await read(workbook({ S: [['a', 'b', 'id'], ...rows] }), 'a.xlsx')).cells).toEqual(rows);
+  });
+
+  describe('a sheet that is large enough for a thread of its own', () => {
+    const rows = Array.from({ length: 20_000 }, (_, index) => [`R${index}`, `é,😀\n${index}`, index / 4, [45_352, 14]]);
+    // Spaces make it more batches than may wait.
+    const padded = rows.map((cells) => [...cells, { xml: `${' '.repeat(800)}t="b"><v>1</v>` }]);
+    const header = ['id', 'note', 'size', 'day', 'flag'];
+
+    test('reads as a small one does', async () => {
+      const book = workbook({ S: [header, ...padded, ['last']] }, { merged: ['B20001:B20002'] });
+      expect((await read(book, 'a.xlsx')).cells).toEqual([
+        ...rows.map(([id, note, size]) => [id, note, `${size}`, '2024-03-01', 'TRUE']),
+        ['last', rows.at(-1)[1], '', '', ''],
+      ]);
+    });
+
+    test('is refused if its XML breaks off', async () => {
+      await expect(
+        stage(workbook({ S: [header, ...padded.slice(0, 6_000), [{ xml: '><v>1' }]] }), 'a.xlsx'),
+      ).rejects.toMatchObject({
+        name: 'Refusal',
+        message: expect.stringContaining('damaged or cut short'),
+      });
+    });
+  });
+
+  test('a part that outgrows the size that the archive states is refused', async () => {
+    const book = workbook({ S: [['id'], ['A']] });
+    // In the archive's list, a part's size stands 22 bytes before its name.
+    book.writeUInt32LE(20, book.lastIndexOf('xl/sheets/0.xml') - 22);
+    await expect(stage(book, 'a.xlsx')).rejects.toThrow('damaged or cut short');
   });
 });
 
@@ -185,17 +220,19 @@ describe('a sheet as people lay it out', () => {
     ['with a total and an average', [...TABLE, ['Total', null, 3], ['Average', null, 1.5]]],
     ['under a form', [['Report', 'Payroll'], ['Period', 'March'], [], ...TABLE]],
     ['with a cell merged downwards', [TABLE[0], TABLE[1], ['B', null, 2]], ['B2:B3']],
+    ['with units under the header', [TABLE[0], [null, null, 'EUR'], TABLE[1], TABLE[2]]],
+    ['with units beside a merged header', [TABLE[0], [null, null, '(€)'], TABLE[1], TABLE[2]], ['A1:A2', 'B1:B2']],
     ['with a header of two rows', [['ID', 'Job', null], [null, 'Dept', 'Pay'], TABLE[1], TABLE[2]], ['A1:A2', 'B1:C1']],
   ])('%s', async (_, rows, merged = []) => {
     const { names, cells } = await read(workbook({ S: rows }, { merged }), 'a.xlsx');
     expect([names, ...cells].map((row) => row.slice(-3).join())).toEqual(['id,dept,pay', 'A,Sales,1', 'B,Sales,2']);
   });
 
-  test('codes keep their zeros in any spelling of the format, and error cells are pointed out', async () => {
+  test('codes keep their zeros in any spelling of the format, and a column with error cells is marked', async () => {
     const cells = [[7, '000_)'], [7, '[Blue]000;;'], { xml: 't="e"><v>#REF!</v>' }];
     expect(await read(workbook({ S: [['a', 'b', 'c'], cells] }), 'a.xlsx')).toMatchObject({
       cells: [['007', '007', '#REF!']],
-      warnings: [expect.stringContaining('1 error cell')],
+      columns: [{ name: 'a' }, { name: 'b' }, { name: 'c', hasErrors: true }],
     });
   });
 });
@@ -286,19 +323,37 @@ test('a damaged file of any format is staged or refused, never a fault', async (
   );
 });
 
-test('a Parquet decimal that is too wide to be read exactly is pointed out', async () => {
-  // pyarrow wrote it: one decimal256(39, 2) column, which DuckDB cannot write.
-  const wide = Buffer.from(
-    'UEFSMRUGFdABFdABXBUMFQAVDBUAFQQVABIcAAAADAEAAAAAAAAAAAAAAAAAAAAAlv////////////////////8fAAAAAAAAAABC7RI7C9ggOhIAAAAAAAAAAAAAAAAAAAAACgAAAAAAAAAAAAAAAAAAAAfPAAAAAAAAAAAAAAAAAAAAJxAVBBksNQAYBnNjaGVtYRUCABUOFSIVAhgBeCUKFQQVTixcFQQVTgAAABYMGRwZHCYAHBUOGSUGABkYAXgVABYMFoQCFoQCJghJHBUAFQAVAgA8KQYZJgAMAAAAFoQCFgwmCBaEAgAoIHBhcnF1ZXQtY3BwLWFycm93IHZlcnNpb24gMjcuMC4wGRwcAAAAjgAAAFBBUjE=',
-    'base64',
-  );
-  const { cells, warnings } = await read(wide, 'a.parquet');
-  expect(cells.slice(0, 2)).toEqual([['1.5'], ['-2.25']]);
-  expect(warnings).toEqual([
-    'Rounded “x” to about 15 digits, as a decimal of over 38 digits cannot be read exactly. Export it as text to keep them all.',
-  ]);
-  expect(await read(await parquet(sql`SELECT 1.5::DECIMAL(38, 2) AS x`), 'a.parquet')).toMatchObject({
-    cells: [['1.50']],
-    warnings: [],
+// pyarrow wrote these, since DuckDB cannot write a decimal of over 38 digits.
+describe('Parquet decimals of over 38 digits', () => {
+  const readEncoded = (encoded) => read(Buffer.from(encoded, 'base64'), 'a.parquet');
+
+  test('are read exactly', async () => {
+    const { cells, warnings } = await readEncoded(
+      'UEFSMRUGFdABFdABXBUMFQAVDBUAFQQVABIcAAAADAEAAAAAAAAAAAAAAAAAAAAAlv////////////////////8fAAAAAAAAAABC7RI7C9ggOhIAAAAAAAAAAAAAAAAAAAAACgAAAAAAAAAAAAAAAAAAAAfPAAAAAAAAAAAAAAAAAAAAJxAVBBksNQAYBnNjaGVtYRUCABUOFSIVAhgBeCUKFQQVTixcFQQVTgAAABYMGRwZHCYAHBUOGSUGABkYAXgVABYMFoQCFoQCJghJHBUAFQAVAgA8KQYZJgAMAAAAFoQCFgwmCBaEAgAoIHBhcnF1ZXQtY3BwLWFycm93IHZlcnNpb24gMjcuMC4wGRwcAAAAjgAAAFBBUjE=',
+    );
+    expect([cells.flat(), warnings]).toEqual([['1.5', '-2.25', '12345678901234567890.1', '0.1', '19.99', '100'], []]);
+    expect((await read(await parquet(sql`SELECT 1.5::DECIMAL(38, 2) AS x`), 'a.parquet')).cells).toEqual([['1.50']]);
+  });
+
+  test('stay in their rows, across packed row groups and blanks', async () => {
+    expect(
+      (
+        await readEncoded(
+          'UEFSMRUEFRQVJkwVBBUAEgAAKLUv/SAKUQAAAQAAAEEBAAAAQhUGFQoVClwVBBUAFQQVEBUEFQASHAAAAAQBAQMCFQQVQBVSTBUCFQASAAAotS/9ICABAQD9RUJj4pfNTvy+a8l2Js8D+YZaDDzJt9f7ZtB//////xUGFQoVClwVBBUCFQQVEBUEFQASHAAAAAMBAQIAFQQVChUcTBUCFQASAAAotS/9IAUpAAABAAAAQxUGFQoVClwVAhUAFQIVEBUEFQASHAAAAAIBAQIAFQQVQBVCTBUCFQASAAAotS/9ICDFAACQAAADwvcIau0jbIB6G1AAAAAAAQAywAIVBhUKFQpcFQIVABUCFRAVBBUAEhwAAAACAQECABUEGTw1ABgGc2NoZW1hFQQAFQwlAhgEanNvbiUATBwAAAAVDhVAFQIYAXglChVMFZgBLFwVTBWYAQAAABYGGSwZLCYAHBUMGTUABhAZGARqc29uFQwWBBZqFnwmSiYIKSwVBBUAFQIAFQAVEBUCADwWBBkGGSYABAAAACYAHBUOGTUABhAZGAF4FQwWBBaWARaoASbyASaEASksFQQVABUCABUAFRAVAgA8KQYZJgICAAAAFoACFgQmCBakAgAZLCYAHBUMGTUABhAZGARqc29uFQwWAhZgFnIm5AImrAIpLBUEFQAVAgAVABUQFQIAPBYCGQYZJgACAAAAJgAcFQ4ZNQAGEBkYAXgVDBYCFpYBFpgBJvwDJp4DKSwVBBUAFQIAFQAVEBUCADwpBhkmAAIAAAAW9gEWAiasAhaKAgAoIHBhcnF1ZXQtY3BwLWFycm93IHZlcnNpb24gMjcuMC4wGSwcAAAcAAAAagEAAFBBUjE=',
+        )
+      ).cells,
+    ).toEqual([
+      ['A', '-12345678901234567890123456789012345678.00000000000000000000000000000000000001'],
+      ['B', ''],
+      ['C', '0.05'],
+    ]);
+  });
+
+  test('are refused by name inside a list', async () => {
+    await expect(
+      readEncoded(
+        'UEFSMRUEFSIVEEwVAhUAEgAAEQAAOgEAAJYVBhUOFQ5cFQIVABUCFRAVBBUEEhwAAAACAAIDAQIAFQQZTDUAGAZzY2hlbWEVAgA1AhgBeBUCFQZMPAAAADUEGARsaXN0FQIAFQ4VIhUCGAdlbGVtZW50JQoVBBVQLFwVBBVQAAAAFgIZHBkcJgAcFQ4ZNQAGEBk4AXgEbGlzdAdlbGVtZW50FQIWAhZ8FmomNCYIKSwVBBUAFQIAFQAVEBUCADwpJgIAGUYAAAACAAAAFnwWAiYIFmoAKCBwYXJxdWV0LWNwcC1hcnJvdyB2ZXJzaW9uIDI3LjAuMBkcHAAAAMQAAABQQVIx',
+      ),
+    ).rejects.toThrow('The decimals in “x” have too many digits');
   });
 });
