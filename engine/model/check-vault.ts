@@ -3,7 +3,17 @@ import { errorAt, type Issue } from './issue';
 import { isEnabled, isErasureList, type Mapping, nodeWithId } from './mapping';
 import { normaliseName } from './names';
 import { named, namesOf, type Ontology } from './ontology';
-import { EMPTY_VAULT, hasParts, type Link, PART_NAMES, type PartKind, type Reference, type Satellite } from './vault';
+import {
+  EMPTY_VAULT,
+  hasParts,
+  type Link,
+  MELTED_NAMES,
+  PART_NAMES,
+  type PartKind,
+  type Reference,
+  type Satellite,
+  vaultColumns,
+} from './vault';
 import { type Claim, claimsOf, columnNamesIn, entityOf, isLink, parentNamed } from './vault-tables';
 import { didYouMean, listed, quoted } from './wording';
 
@@ -105,6 +115,11 @@ export function checkVaultForm(mapping: Mapping): Issue[] {
       satelliteProblems(mapping, one, [...hubs, ...namesOf(vault.links)]),
     ),
     ...issuesOf('references', vault.references, (reference) => tableProblems(mapping, reference)),
+    ...vaultColumns(vault)
+      .filter(({ column }) => !mapping.melt && MELTED_NAMES.includes(column))
+      .map(({ column, path, target }) =>
+        errorAt(path, 'bad_melt', `The mapping melts no columns, so ${target} cannot have ${quoted(column)}.`),
+      ),
   ];
 }
 

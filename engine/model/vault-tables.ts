@@ -3,7 +3,7 @@ import { compareText } from './collections';
 import { isEnabled, type Mapping, nodeWithId } from './mapping';
 import { distinctNames, findColumn, ignoringCase, normaliseName } from './names';
 import { named, type Ontology } from './ontology';
-import { EMPTY_VAULT, type Hub, type Link, type PartKind, type Reference, type Satellite } from './vault';
+import { EMPTY_VAULT, type Hub, type Link, MELTED_NAMES, type PartKind, type Reference, type Satellite } from './vault';
 
 /** What the rows of a satellite are about. */
 export type Parent = Hub | Link;
@@ -35,7 +35,9 @@ export const parentNamed = ({ vault = EMPTY_VAULT }: Mapping, name: string): Par
 
 /** By their names in the mapping, however the part spells them. */
 export const columnNamesIn = ({ columns }: Mapping, references: readonly string[] = []): string[] =>
-  references.map((reference) => findColumn(columns, reference)?.name ?? reference);
+  references.map((reference) =>
+    MELTED_NAMES.includes(reference) ? reference : (findColumn(columns, reference)?.name ?? reference),
+  );
 
 export const vaultTableName = (prefix: string, ...names: string[]): string =>
   [prefix, ...names.map(normaliseName)].join('_');

@@ -1,6 +1,6 @@
 // The part of a mapping that feeds a Data Vault, and the settings of its hashes.
 import { z } from 'zod';
-import { distinct } from './collections';
+import { distinct, own } from './collections';
 import { documentObject } from './document';
 import { LIMITS } from './limits';
 import { nameSchema } from './names';
@@ -46,6 +46,17 @@ export type Reference = Vault['references'][number];
 export type Part = Hub | Link | Satellite | Reference;
 
 export const EMPTY_VAULT: Vault = { hubs: [], links: [], satellites: [], references: [] };
+
+/** What a part can name beside the columns of a mapping that melts: each record's header, and its cell. */
+export const [MELTED_COLUMN, MELTED_CELL] = ['_melted_column', '_melted_cell'];
+const MELTED_FORMULAS = { [MELTED_COLUMN]: 'meltColumns()', [MELTED_CELL]: 'column(meltColumns())' };
+export const MELTED_NAMES = Object.keys(MELTED_FORMULAS);
+
+/** What a part's column reads. */
+export function vaultValue(column: string): { column?: string; formula?: string } {
+  const formula = own(MELTED_FORMULAS, column);
+  return formula ? { formula } : { column };
+}
 
 export const PART_NAMES: Record<PartKind, string> = {
   hubs: 'hub',

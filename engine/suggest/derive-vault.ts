@@ -1,17 +1,35 @@
 // A whole vault from a mapping: a node is a hub, a relation a link, and the other columns are satellites.
 import { checkVaultAmong, whyNoHub } from '../model/check-vault';
 import { distinct, own } from '../model/collections';
-import { columnsIn } from '../model/column-uses';
+import { columnsIn, vaultColumnsIn } from '../model/column-uses';
 import { isLookup } from '../model/lookups';
 import { fileTypeOf, type Mapping, type Relation, type Values } from '../model/mapping';
 import { freeName, normaliseName } from '../model/names';
 import { named, namesOf, type Ontology } from '../model/ontology';
 import { Refusal } from '../model/refusal';
 import { corrects, roleValue } from '../model/roles';
-import { EMPTY_VAULT, hasParts, type Link, type PartKind, type Vault, vaultColumns } from '../model/vault';
+import {
+  EMPTY_VAULT,
+  hasParts,
+  type Link,
+  MELTED_CELL,
+  MELTED_COLUMN,
+  MELTED_NAMES,
+  type PartKind,
+  type Vault,
+  vaultColumns,
+} from '../model/vault';
 import { claimsOf, columnNamesIn, rolesOf, vaultTableName } from '../model/vault-tables';
 
 const TIME_ROLES = ['eventDate', 'timestampColumn', 'recordPeriod'] as const;
+
+/** The columns of a record. Melted ones are its header and cell, so that a later file's new ones are kept too. */
+function recordColumns(mapping: Mapping): string[] {
+  const { melt, columns } = mapping;
+  if (!melt) return namesOf(columns);
+  const listed = columnNamesIn(mapping, melt.columns);
+  return [...namesOf(columns).filter((name) => listed.includes(name) === (melt.mode === 'exclude')), ...MELTED_NAMES];
+}
 
 /** Keeps what the mapping's vault has, and adds the rest. `others` are the mappings that it must agree with. */
 export function deriveVault(mapping: Mapping, ontology: Ontology, others: readonly Mapping[]): Vault {
@@ -42,7 +60,7 @@ export function deriveVault(mapping: Mapping, ontology: Ontology, others: readon
     distinct(
       columnNamesIn(
         mapping,
-        Object.entries(values).flatMap(([name, value]) => (!only || only.includes(name) ? columnsIn(value) : [])),
+        Object.entries(values).flatMap(([name, value]) => (!only || only.includes(name) ? vaultColumnsIn(value) : [])),
       ),
     );
 
@@ -88,8 +106,10 @@ export function deriveVault(mapping: Mapping, ontology: Ontology, others: readon
     ),
     ...columnNamesIn(mapping, [...vaultColumns(vault).map(({ column }) => column), mapping.tenantColumn ?? '']),
   ]);
-  const owned = new Set(owners.flatMap(({ columns }) => columns));
-  const rest = namesOf(mapping.columns).filter((column) => !owned.has(column));
+  const owned = new Set(
+    owners.flatMap(({ columns }) => (columns.includes(MELTED_CELL) ? [...columns, MELTED_COLUMN] : columns)),
+  );
+  const rest = recordColumns(mapping).filter((column) => !owned.has(column));
   // A row that only finds its nodes is about the link between them.
   const isAboutLink = subject?.action === 'match' && mapping.relations.length > 0;
   const main =
@@ -103,9 +123,19 @@ export function deriveVault(mapping: Mapping, ontology: Ontology, others: readon
   );
   const isLog = fileTypeOf(mapping) === 'transactional-log' && !mapping.melt;
   const isOwnRow = isAboutLink || main?.parent === subject?.id;
+  const keyedByHeader = keyed
+    .filter(({ entity, properties }) => read(properties, named(ontology.entities, entity)?.key).includes(MELTED_COLUMN))
+    .map(({ id }) => id);
   for (const owner of owners) {
-    const columns = [...owner.columns, ...(owner === main ? rest : [])].filter((column) => !placed.has(column));
-    const hasSeveral = times.length > 0 || (owner === main && (isLog || !isOwnRow));
+    const unplaced = [...owner.columns, ...(owner === main ? rest : [])].filter((column) => !placed.has(column));
+    // A melted cell means nothing without its header, so that goes where the cell does.
+    const hasCell = unplaced.includes(MELTED_CELL);
+    const needsHeader = hasCell && !named(vault.links, owner.parent)?.dependentChildren?.includes(MELTED_COLUMN);
+    const columns = unplaced.flatMap((column) =>
+      column === MELTED_CELL && needsHeader ? [MELTED_COLUMN, column] : column,
+    );
+    const variesByHeader = columns.includes(MELTED_COLUMN) && !keyedByHeader.includes(owner.parent);
+    const hasSeveral = times.length > 0 || variesByHeader || (owner === main && (isLog || !isOwnRow));
     if (columns.length)
       addNamed('satellites', {
         name: mapping.source,
@@ -114,7 +144,7 @@ export function deriveVault(mapping: Mapping, ontology: Ontology, others: readon
         columns: distinct([...columns, ...times]),
       });
   }
-  const homeless = main ? [] : namesOf(mapping.columns).filter((column) => column !== mapping.tenantColumn);
+  const homeless = main ? [] : recordColumns(mapping).filter((column) => column !== mapping.tenantColumn);
   if (homeless.length && vault.references.length === 0 && (isLookup(mapping) || subject))
     addNamed('references', { name: mapping.name, columns: homeless });
   if (!hasParts(vault)) throw new Refusal('There is nothing to derive a vault from yet. Add a node, and map its key.');

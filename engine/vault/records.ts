@@ -1,6 +1,7 @@
 // A feed's records for the vault, without those of deleted subjects.
-import { columnsIn } from '../model/column-uses';
+import { vaultColumnsIn } from '../model/column-uses';
 import type { Value } from '../model/mapping';
+import { vaultValue } from '../model/vault';
 import { columnNamesIn, isLink, type Parent } from '../model/vault-tables';
 import type { Cast } from '../plan/cast';
 import type { MeasuredRecords } from '../plan/extent';
@@ -36,6 +37,12 @@ function isErased({ entity, key, lookup, identifying }: RecordNode, { erased }: 
   return isAmong(folded(key), sql`(SELECT ${join(aliased(folded(numbered('k', key.length)), 'k'))} FROM ${keys})`);
 }
 
+/** A spreadsheet's error is no key, but anywhere else the vault keeps it, as it does any cell that the graph rejects. */
+function deliveredText(records: MeasuredRecords, value: Value): Sql {
+  const cell = cellOf(records, value);
+  return cell && cell.isBad !== FALSE ? cell.text : textOf(records, value);
+}
+
 const hubsOf = (parent: Parent): string[] => (isLink(parent) ? parent.hubs : [parent.node]);
 
 export function vaultRecords({ feed, parts }: MeasuredFeed, cast: Cast, hashing: Hashing): VaultRecords {
@@ -47,7 +54,7 @@ export function vaultRecords({ feed, parts }: MeasuredFeed, cast: Cast, hashing:
   const subject = mapping.nodes.slice(0, 1).map(({ id }) => id);
   const readers = Map.groupBy(
     mapping.nodes.flatMap(({ id, properties }) =>
-      columnNamesIn(mapping, Object.values(properties).flatMap(columnsIn)).map((name) => ({ id, name })),
+      columnNamesIn(mapping, Object.values(properties).flatMap(vaultColumnsIn)).map((name) => ({ id, name })),
     ),
     ({ name }) => name,
   );
@@ -55,7 +62,7 @@ export function vaultRecords({ feed, parts }: MeasuredFeed, cast: Cast, hashing:
     const ids = readers.get(columnNamesIn(mapping, [reference])[0] ?? '')?.map(({ id }) => id) ?? [];
     return onlyIf(
       ids.some((id) => subject.includes(id)) ? TRUE : not(isDeleted(ids)),
-      textOf(records, { column: reference }),
+      deliveredText(records, vaultValue(reference)),
     );
   };
   const valuesOf = (node: string): Value[] => hubKey(mapping, node, cast.ontology);

@@ -142,6 +142,8 @@ test.each([
   ['number', ['5 kg', '7', 'TBD'], ['5', '7', null]],
   ['boolean', ['on', 'no', 'Off'], ['true', 'false', 'false']],
   ['date', ['Mar 2024', '2024-02-01', '31 12 2023'], ['2024-03-01', '2024-02-01', '2023-12-31']],
+  ['date', ['45123', '1 Mar 2024', '45124,75'], ['2023-07-16', '2024-03-01', '2023-07-17']],
+  ['datetime', ['45123.5', '2024-03-01 08:00'], ['2023-07-16T12:00:00Z', '2024-03-01T08:00:00Z']],
   ['date', ['01/02/2024', '03/04/2024'], ['2024-02-01', '2024-04-03'], 'The dates are day first'],
 ])('unreadable %s cells %j get a formula', async (type, cells, values, text?) => {
   const { card, text: reply } = await unreadable(type, cells, text);
@@ -179,11 +181,12 @@ test('a spelling is taken for a value, or for a format, only where it can mean n
   ]);
 });
 
-test('a vault for a mapping that melts all other columns says which of them it leaves out', async () => {
+test('a vault for a mapping that melts all other columns takes those that it does not list too', async () => {
   const melting = { ...draft, mapping: { ...draft.mapping, melt: { mode: 'exclude', columns: ['id', 'job'] } } };
   const { card } = await ask('Derive a vault', { draft: melting });
-  expect(card.mapping.vault.satellites.map(({ columns }) => columns)).toEqual([['job']]);
-  expect(card.notes).toContain(
-    'The vault takes only the columns that the mapping lists, so it leaves out the melted “first”, “last_name”, “salary”, “status”, “jan” and “feb”. Add those columns, and derive it again.',
-  );
+  expect(card.mapping.vault.satellites.map(({ columns }) => columns)).toEqual([
+    ['job', '_melted_column', '_melted_cell'],
+  ]);
+  // One row for each of a record's six melted columns.
+  expect(Object.values(card.evidence.vault).at(-1)).toBe(card.evidence.vault.hub_person * 6);
 });

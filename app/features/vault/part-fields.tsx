@@ -9,6 +9,7 @@ import { type Entity, named, namesOf, type Ontology } from '~/engine/model/ontol
 import {
   type Hub,
   type Link,
+  MELTED_NAMES,
   type Reference,
   SATELLITE_NAMES,
   SATELLITE_TYPES,
@@ -56,7 +57,7 @@ function ColumnsInput({
       searchable
       limit={200}
       comboboxProps={{ keepMounted: false }}
-      data={distinct(namesOf(mapping.columns))}
+      data={distinct([...namesOf(mapping.columns), ...(mapping.melt ? MELTED_NAMES : [])])}
       {...BELOW}
       {...props}
     />
