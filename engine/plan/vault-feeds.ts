@@ -3,7 +3,7 @@ import { distinct, own } from '../model/collections';
 import { type MappedNode, type Mapping, nodeWithId, type Value, type Values } from '../model/mapping';
 import { freeName } from '../model/names';
 import { type Entity, mustFind, named, type Ontology } from '../model/ontology';
-import { EMPTY_VAULT, vaultColumns } from '../model/vault';
+import { EMPTY_VAULT, vaultColumns, vaultValue } from '../model/vault';
 import { quoted } from '../model/wording';
 import { nullOf } from '../sql/dialect';
 import { any, NULL, type Sql, unknown } from '../sql/sql';
@@ -43,7 +43,7 @@ export function asTextFeed(feed: Feed, ontology: Ontology, erased: readonly Enti
   const { name, source, columns, filter, melt, tenantColumn, recordIdColumn, vault = EMPTY_VAULT } = feed.mapping;
   const values = [
     ...vault.hubs.flatMap(({ node }) => hubKey(feed.mapping, node, ontology)),
-    ...vaultColumns(vault).map(({ column }) => ({ column })),
+    ...vaultColumns(vault).map(({ column }) => vaultValue(column)),
   ];
   const properties: Values = Object.fromEntries(values.map((value) => [nameOf(value), value]));
   const entity = {
