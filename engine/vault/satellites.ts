@@ -2,7 +2,7 @@
 import { compareText } from '../model/collections';
 import { columnNamesIn } from '../model/vault-tables';
 import { castTo, isDecimal, joinedInOrder } from '../sql/dialect';
-import { aliased, any, join, numbered, type Sql, sql } from '../sql/sql';
+import { aliased, any, FALSE, join, numbered, type Sql, sql } from '../sql/sql';
 import { rowByRow, stored, type Table, table, view } from '../sql/step';
 import { unionAll } from '../sql/union';
 import { loadColumns, positionIn, type Share } from './first-seen';
@@ -13,7 +13,8 @@ interface Batch {
   /** `key` as the text that is hashed, `position`, and `c0…`. */
   rows: Table;
   loaded: Sql[];
-  hasRecords: Sql;
+  /** Whether a key that it lacks is missing: it has records, and no row that could not be read. */
+  isWhole: Sql;
 }
 
 function batchesOf(
@@ -23,7 +24,9 @@ function batchesOf(
 ): Batch[] {
   return [...Map.groupBy(shares, ({ records }) => records.feed.file.snapshotTime).values()].map((own) => ({
     loaded: loadColumns(own[0]?.records as VaultRecords),
-    hasRecords: any(own.map(({ records }) => sql`EXISTS (SELECT 1 FROM ${records.selected})`)),
+    isWhole: own.some(({ records }) => records.feed.file.table.rejectedRows > 0)
+      ? FALSE
+      : any(own.map(({ records }) => sql`EXISTS (SELECT 1 FROM ${records.selected})`)),
     rows: rowByRow(
       unionAll(
         own.map(({ claim: { parent }, records }, feed) => {
@@ -100,14 +103,14 @@ export function satelliteRows(shares: readonly Share<'satellite'>[], hashing: Ha
 export function effectivityRows(shares: readonly Share<'effectivity'>[], hashing: Hashing): Sql {
   const batches = batchesOf(shares, hashing, []);
   const seen = numberedBatches(batches.map(({ rows }) => sql`(SELECT DISTINCT key FROM ${rows})`));
-  // As in the graph, a batch with no records is no snapshot.
-  const filled = batches.map(({ hasRecords }, batch) => sql`SELECT ${batch} AS batch WHERE ${hasRecords}`);
-  const order = table(
-    sql`SELECT batch, lag(batch, 1, -1) OVER (ORDER BY batch) AS previous, lead(batch) OVER (ORDER BY batch) AS next FROM (${unionAll(filled)}) filled`,
-  );
+  const wholeness = batches.map(({ isWhole }, batch) => sql`SELECT ${batch} AS batch, ${isWhole} AS whole`);
+  // `next` is the first later batch that can make a key go missing.
+  const order = table(sql`SELECT batch,
+      min(CASE WHEN whole THEN batch END) OVER (ORDER BY batch ROWS BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING) AS next
+    FROM (${unionAll(wholeness)}) wholeness`);
   const bounds = table(sql`SELECT * FROM (
-      SELECT key, batch, next, lag(batch) OVER ${BY_BATCH} IS DISTINCT FROM previous AS appears,
-        next IS NOT NULL AND lead(batch) OVER ${BY_BATCH} IS DISTINCT FROM next AS goes
+      SELECT key, batch, next, lag(batch) OVER ${BY_BATCH} IS NULL OR coalesce(lag(next) OVER ${BY_BATCH} < batch, FALSE) AS appears,
+        next IS NOT NULL AND coalesce(lead(batch) OVER ${BY_BATCH} > next, TRUE) AS goes
       FROM (${seen}) seen JOIN ${order} USING (batch)) bounds WHERE appears OR goes`);
   const changes =
     batches.length === 1

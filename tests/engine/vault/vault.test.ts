@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { DuckDBInstance } from '@duckdb/node-api';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { applyEdits } from '~/engine/model/apply-edits';
 import { checkAmong, checkMapping } from '~/engine/model/check-mapping';
 import { diffMappings } from '~/engine/model/diff-mapping';
@@ -9,6 +9,7 @@ import { dryRun } from '~/engine/run/dry-run';
 import { deriveVault } from '~/engine/suggest/derive-vault';
 import {
   boss,
+  computing,
   csv,
   LEVELS,
   levels,
@@ -123,7 +124,7 @@ test('a mapping for the vault alone accounts for its rows', async () => {
     files: [{ rows: 5, filtered: 1, rejected: 1 }],
   });
   expect(rejects).toEqual(['3 missing_key id', '5 malformed_row']);
-  expect(report.warnings.join()).toContain('1 unreadable row as missing');
+  expect(report.warnings.join()).toContain('1 unreadable row, so its batch makes no key go missing');
 });
 
 test('a deleted subject is known by its typed key, and in rows that find it by a property', async () => {
@@ -305,6 +306,89 @@ test('an empty file, or one that lacks a hub’s optional column, makes nothing 
     hr: [{ columns: [{ name: 'id' }, { name: 'team', optional: true }], nodes: [person(), team()], vault }, files],
   });
   expect(report.vault).toMatchObject({ link_in: 1, eff_in_hr: 1, eff_person_hr: 1 });
+});
+
+test('a key in a row that cannot be read does not go missing, and one that has left goes with the next whole file', async () => {
+  const files = {
+    '2024-01-01.csv': csv('id,name', 'A,Al', 'B,Bo', 'C,Cy'),
+    '2024-02-01.csv': csv('id,name', 'A,Al', 'B,Bo,Jr', 'D,Di'),
+    '2024-03-01.csv': csv('id,name', 'A,Al', 'B,Bo'),
+    '2024-04-01.csv': csv('id,name', 'A,Al,Sr', 'C,Cy', 'B,Bo'),
+  };
+  const { vault } = await load({
+    hr: [{ nodes: [person()], vault: { hubs: [{ node: 'person', load: 'full' }] } }, files],
+  });
+  const keys = new Map(vault('hub_person').map(({ hk, id }) => [hk, id]));
+  const rows = vault('eff_person_hr').map((row) => ({ ...row, id: keys.get(row.hk), month: row.load_dts.slice(5, 7) }));
+  expect(shown(rows, 'id', 'month', 'present')).toEqual([
+    'A 01 true',
+    'B 01 true',
+    'C 01 true',
+    'C 03 false',
+    'C 04 true',
+    'D 02 true',
+    'D 03 false',
+  ]);
+});
+
+describe('a vault that is derived from a melted table', () => {
+  const wide = (melt, more = {}) =>
+    mappingOf('pay', {
+      extra: ['name', 'jan'],
+      melt,
+      nodes: [computing({ pay: 'numberColumn(meltColumns())' })],
+      ...more,
+    });
+  const ALL_BUT = { mode: 'exclude', columns: ['id', 'name'] };
+
+  test.each([
+    [ALL_BUT, ['A Al Feb 2', 'A Al Jan 1', 'A Al Mar 3']],
+    [{ mode: 'include', columns: ['jan', 'feb'] }, ['A Al Feb 2', 'A Al Jan 1']],
+  ])('keeps each melted cell with its header: %j', async (melt, rows) => {
+    const mapping = wide(melt);
+    const derived = { ...mapping, vault: deriveVault(mapping, PEOPLE, []) };
+    expect(derived.vault.satellites).toMatchObject([{ columns: ['_melted_column', '_melted_cell', 'name'] }]);
+    expect(deriveVault(derived, PEOPLE, [])).toEqual(derived.vault);
+    const { vault } = await load({ pay: [derived, { 'a.csv': csv('id,name,Jan,Feb,Mar', 'A,Al,1,2,3') }] });
+    const keys = vault('sat_person_pay').map((row) => ({ ...row, id: row.hk === md5('"A"') ? 'A' : '?' }));
+    expect(shown(keys, 'id', 'name', '_melted_column', '_melted_cell')).toEqual(rows);
+  });
+
+  test('gives the cell to the link that maps it', () => {
+    const mapping = wide(ALL_BUT, {
+      nodes: [person('name'), team({ properties: { code: { formula: 'meltColumns()' } } })],
+      relations: [{ ...link('HELPS'), properties: { share: { formula: 'numberColumn(meltColumns())' } } }],
+    });
+    expect(
+      deriveVault(mapping, PEOPLE, []).satellites.map(
+        ({ parent, type = 'descriptive', columns }) => `${parent} ${type} ${columns}`,
+      ),
+    ).toEqual([
+      'person descriptive name',
+      'team descriptive _melted_column',
+      'helps multi-active-standard _melted_column,_melted_cell',
+    ]);
+  });
+
+  test('needs the melt', () => {
+    expect(checkMapping(staff(withNames('_melted_cell')), PEOPLE).map(({ message }) => message)).toEqual([
+      'The mapping melts no columns, so the satellite hr cannot have “_melted_cell”.',
+    ]);
+  });
+});
+
+test('a spreadsheet’s error is no hub, and stays in a satellite as it was delivered', async () => {
+  const { vault, rejects } = await load({
+    hr: [
+      { nodes: [person()], graph: false, vault: withNames('name') },
+      { 'a.csv': csv('id,name', 'A,#REF!', '#N/A,Bo') },
+    ],
+  });
+  expect([shown(vault('hub_person'), 'id'), shown(vault('sat_person_hr'), 'name'), rejects]).toEqual([
+    ['A'],
+    ['#REF!'],
+    ['3 missing_key id'],
+  ]);
 });
 
 test('deriving loses no link, no dated row and no cell that a key is cut from', () => {
