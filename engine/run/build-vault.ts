@@ -37,6 +37,6 @@ export async function keepVaultSql(
 export const vaultWarnings = ({ vaultFeeds }: Surveys): string[] =>
   vaultFeeds.flatMap(({ feed: { mapping, file } }) =>
     file.table.rejectedRows > 0 && hasFullLoad(mapping.vault)
-      ? `${file.name}: ${quoted(mapping.name)} loads it in full, so the vault takes the keys of ${counted(file.table.rejectedRows, 'unreadable row')} as missing.`
+      ? `${file.name}: ${quoted(mapping.name)} loads it in full, but it has ${counted(file.table.rejectedRows, 'unreadable row')}, so its batch makes no key go missing in the vault.`
       : [],
   );
