@@ -8,6 +8,7 @@ import {
   GetObjectCommand,
   HeadObjectCommand,
   ListMultipartUploadsCommand,
+  NoSuchUpload,
   NotFound,
   paginateListObjectsV2,
   S3Client,
@@ -28,6 +29,8 @@ const REMOVED_AT_ONCE = 16;
 
 const client = new S3Client({
   region: process.env.AWS_REGION || 'us-east-1',
+  // With the region in a profile, or not given, Amazon answers with the bucket's own.
+  followRegionRedirects: true,
   // Other servers than Amazon's seldom have a host name for each bucket.
   forcePathStyle: Boolean(process.env.AWS_ENDPOINT_URL_S3 || process.env.AWS_ENDPOINT_URL),
   requestHandler: { connectionTimeout: 15_000, socketTimeout: 120_000 },
@@ -91,7 +94,10 @@ export class Bucket {
     const listing = new ListMultipartUploadsCommand({ Bucket, Prefix: this.prefix + folder });
     const { Uploads = [], IsTruncated } = await client.send(listing).catch(this.refuse);
     for (const { Key, UploadId } of Uploads)
-      await client.send(new AbortMultipartUploadCommand({ Bucket, Key, UploadId })).catch(this.refuse);
+      await client
+        .send(new AbortMultipartUploadCommand({ Bucket, Key, UploadId }))
+        // It may have ended since it was listed.
+        .catch((error) => error instanceof NoSuchUpload || this.refuse(error));
     if (IsTruncated && Uploads.length) await this.abortWrites(folder);
   }
 

@@ -1,6 +1,7 @@
 // Trino's client protocol. Its makers' library has no time limit, does not retry, and hides a query's progress.
 import { unescape as unescaped } from 'node:querystring';
-import got, { type Got, HTTPError } from 'got';
+import { setTimeout } from 'node:timers/promises';
+import got, { type Got, HTTPError, ParseError } from 'got';
 import { Refusal } from '../model/refusal';
 
 interface QueryResults {
@@ -28,6 +29,9 @@ const LOST_NODE = new Set([
   'SERVER_SHUTTING_DOWN',
   'NO_NODES_AVAILABLE',
 ]);
+
+const RETRIES = 3;
+const PAUSE_MS = 100;
 
 export class LostNode extends Refusal {}
 
@@ -59,15 +63,29 @@ export class Trino {
       },
       timeout: { connect: 10_000, request: 60_000 },
       // A statement starts only once its `nextUri` is asked for, so one that is sent twice runs once.
-      retry: { limit: 3, methods: ['GET', 'POST', 'DELETE'], statusCodes: [429, 502, 503, 504], backoffLimit: 500 },
+      retry: {
+        limit: RETRIES,
+        methods: ['GET', 'POST', 'DELETE'],
+        statusCodes: [429, 502, 503, 504],
+        backoffLimit: 500,
+      },
+      hooks: {
+        // Behind a proxy, a `nextUri` may be plain http or another host's. Following one takes no password.
+        beforeRequest: [
+          ({ url, headers }) => {
+            if (url && new URL(url).origin !== origin) delete headers.authorization;
+          },
+        ],
+      },
     });
   }
 
   async run(statement: string, onRunning?: (running: Running) => void): Promise<Answer> {
     const answer: Answer = { rows: [], written: 0 };
-    let request = this.http.post(`${this.origin}/v1/statement`, { body: statement });
+    let request = (): Promise<QueryResults> =>
+      this.http.post(`${this.origin}/v1/statement`, { body: statement }).json();
     for (;;) {
-      const { error, data = [], updateCount, stats, nextUri } = await request.json<QueryResults>().catch(this.refuse);
+      const { error, data = [], updateCount, stats, nextUri } = await this.resultsOf(request);
       if (error && LOST_NODE.has(error.errorName))
         throw new LostNode(`Trino lost a node (${error.errorName}). Load again once it is whole.`, 'unavailable');
       if (error) throw new Refusal(`Trino stopped with ${error.errorName}: ${error.message}`, 'unavailable');
@@ -75,13 +93,23 @@ export class Trino {
       answer.written = updateCount ?? answer.written;
       if (!nextUri) return answer;
       onRunning?.({ nextUri, percent: Math.floor(stats.progressPercentage ?? 0) });
-      request = this.http.get(nextUri);
+      request = () => this.http.get(nextUri).json();
     }
   }
 
   /** It does nothing to a statement that has ended. */
   async cancel(nextUri: string): Promise<void> {
     await this.http.delete(nextUri, { throwHttpErrors: false }).catch(this.refuse);
+  }
+
+  /** Under load, a 200 may have no body. With no `nextUri` and no error, that would pass for a statement that is done. */
+  private async resultsOf(request: () => Promise<QueryResults | undefined>): Promise<QueryResults> {
+    for (let retry = 0; retry <= RETRIES; retry += 1) {
+      if (retry) await setTimeout(PAUSE_MS * retry);
+      const results = await request().catch((error) => (error instanceof ParseError ? undefined : this.refuse(error)));
+      if (results?.stats) return results;
+    }
+    throw new Refusal(`Trino at ${this.origin} answered with something other than a query’s results.`, 'unavailable');
   }
 
   private readonly refuse = (error: NodeJS.ErrnoException): never => {
