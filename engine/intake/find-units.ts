@@ -25,7 +25,7 @@ const isMeasure = (cell: string): boolean => /^\P{L}*\d/u.test(cell);
 
 /**
  * A row that could be a record is never taken for units: it must name one over a column of figures, and have neither a
- * figure nor anything that could be a key or a name.
+ * figure nor anything that could be a key.
  */
 export function isUnitsRow(header: readonly string[], row: readonly string[], below: readonly string[][]): boolean {
   const first = header.findIndex(isFilled);
@@ -35,13 +35,15 @@ export function isUnitsRow(header: readonly string[], row: readonly string[], be
     return cells.filter(isMeasure).length * 2 > cells.length;
   };
   const isEmptyBelow = (index: number): boolean => !below.some((cells) => isFilled(cells[index] ?? ''));
+  const units = filled.filter(({ cell, index }) => isUnit(cell) && holdsFigures(index)).length;
   const fits = ({ cell, index }: (typeof filled)[number]): boolean => {
     // A header's cell that is merged downwards fills this row too.
     if (LABEL.test(cell) || cell === header[index]?.trim()) return true;
-    if (isUnit(cell)) return holdsFigures(index) || isEmptyBelow(index) || BRACKETED.test(cell);
-    return !isMeasure(cell) && (holdsFigures(index) ? index !== first : index !== first && BRACKETED.test(cell));
+    if (isUnit(cell) && (holdsFigures(index) || isEmptyBelow(index) || BRACKETED.test(cell))) return true;
+    // Beside several units, words such as `yes/no` describe their column too.
+    return index !== first && !isMeasure(cell) && (units > 1 || holdsFigures(index) || BRACKETED.test(cell));
   };
-  return filled.some(({ cell, index }) => isUnit(cell) && holdsFigures(index)) && filled.every(fits);
+  return units > 0 && filled.every(fits);
 }
 
 export const leftOutUnits = (row: number): string => `Left out row ${row}, which gives the columns’ units.`;

@@ -1,7 +1,7 @@
 import { LIMITS } from '../model/limits';
 import type { ColumnType } from '../model/mapping';
 import { mustFind, type PropertyType } from '../model/ontology';
-import type { SourceSettings } from '../model/source';
+import { DAY_NUMBER, type SourceSettings } from '../model/source';
 import type { ColumnProfile, KeyFacts, StagedTable, TableProfile } from '../model/table';
 import type { Engine } from '../run/engine';
 import type { Session } from '../run/session';
@@ -24,7 +24,7 @@ const LONGEST_VALUE = 200;
 const STRAY_SHARE = 0.1;
 const LEAST_ROWS_FOR_FLAG = 8;
 
-type Shape = 'bit' | 'boolean' | 'number' | 'date' | 'datetime' | 'email' | 'url' | 'code' | 'text';
+type Shape = 'bit' | 'boolean' | 'number' | 'dayNumber' | 'date' | 'datetime' | 'email' | 'url' | 'code' | 'text';
 
 /** The same readers as a load uses, so that a guessed type is one that the cells can be read as. */
 function shapeOf(cell: Sql): Sql {
@@ -33,6 +33,7 @@ function shapeOf(cell: Sql): Sql {
     WHEN ${cell} IN ('0', '1') THEN 'bit'
     WHEN ${readBoolean(cell)} IS NOT NULL THEN 'boolean'
     WHEN ${matches(cell, String.raw`0\d+|\+\d{7,}|\d{16,}|\d+[eE]\d+`)} THEN 'code'
+    WHEN ${matches(cell, DAY_NUMBER)} THEN 'dayNumber'
     WHEN ${matches(cell, String.raw`-?\d+(?:\.\d+)?`)} THEN 'number'
     WHEN ${matches(cell, String.raw`[^@\s]+@[^@\s]+\.[^@\s]+`)} THEN 'email'
     WHEN ${matches(cell, String.raw`(?i)https?://\S+`)} THEN 'url'
@@ -49,8 +50,10 @@ function typesOf(shapes: readonly Shape[], filled: number): { type: ColumnType; 
   if (mostly('boolean', 'bit') && (count('boolean') > 0 || (count('bit') === 2 && filled >= LEAST_ROWS_FOR_FLAG))) {
     return { type: 'boolean', valueType: 'boolean' };
   }
-  if (mostly('number', 'bit') && count('code') === 0) return { type: 'number', valueType: 'number' };
-  if (mostly('date', 'datetime')) return { type: 'date', valueType: count('datetime') ? 'datetime' : 'date' };
+  if (mostly('number', 'dayNumber', 'bit') && count('code') === 0) return { type: 'number', valueType: 'number' };
+  // As text, a day number among dates would load unnoticed.
+  if (mostly('date', 'datetime', 'dayNumber') && count('date', 'datetime'))
+    return { type: 'date', valueType: count('datetime') ? 'datetime' : 'date' };
   return { type: mostly('email') ? 'email' : mostly('url') ? 'url' : 'text', valueType: 'text' };
 }
 

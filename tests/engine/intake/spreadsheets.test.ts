@@ -1,10 +1,11 @@
 // What spreadsheets leave in a table, whether it is saved as a workbook or as CSV.
 import { describe, expect, test } from 'vitest';
+import { studyTable } from '~/engine/intake/profile';
 import { workbook } from '../../../bench/workbook';
 import { computing, csv, link, PEOPLE, person, team, typed } from '../../support/documents';
 import { testEngine } from '../../support/engine';
 
-const { load, stage } = await testEngine();
+const { engine, load, stage } = await testEngine();
 
 describe('a row of units', () => {
   const table = (...rows) => csv('id,weight,pay,born', ...rows, 'B,80.5,"1,200",1990-03-01', 'C,70,900,1991-04-02');
@@ -20,7 +21,12 @@ describe('a row of units', () => {
     },
   );
 
+  test('may describe the columns of words too', async () => {
+    expect(await stage(csv('id,weight,pay,paid', ',kg,EUR,yes/no', 'A,70,900,yes'))).toMatchObject({ rowCount: 1 });
+  });
+
   test.each([
+    csv('id,weight,name', ',kg,Al', 'B,70,Bo', 'C,80,Cy'),
     table('A,kg,EUR,'),
     table(',n/a,unknown,(none)'),
     table(',kg,12,'),
@@ -104,6 +110,14 @@ describe('day numbers', () => {
       expect.stringMatching(`^${message} .*day number.*spreadsheetDate`),
       message,
     ]);
+  });
+
+  test('among dates leave their column a date, as errors leave any column its type', async () => {
+    const { profile } = await studyTable(
+      engine,
+      await stage(csv('hired,zip,pay', '39690,39690,#DIV/0!', '2019-01-14,45123,12.5')),
+    );
+    expect(profile.columns.map(({ valueType }) => valueType)).toEqual(['date', 'number', 'number']);
   });
 
   test('are read by the function that the message names', async () => {
