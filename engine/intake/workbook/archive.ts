@@ -1,8 +1,9 @@
 // The XML parts of a workbook, read as they stream. The libraries for workbooks either hold a whole sheet in memory, or
 // lose characters and date formats when they stream.
+import type { TransformOptions } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { StringDecoder } from 'node:string_decoder';
-import { createInflateRaw } from 'node:zlib';
+import { createInflateRaw, type ZlibOptions } from 'node:zlib';
 import { SaxesParser } from 'saxes';
 import { type Entry, openPromise, type ZipFile } from 'yauzl';
 import { refuseUnpacked } from '../../model/limits';
@@ -29,9 +30,11 @@ export interface Archive {
 
 const MOST_PARTS = 100_000;
 const DEFLATED = 8;
-const CHUNK_BYTES = 1024 * 1024;
+/** It unpacks a few megabytes ahead of the parser. */
+const UNPACKING: ZlibOptions & TransformOptions = { chunkSize: 256 * 1024, highWaterMark: 4_000_000 };
 
-const local = (name: string): string => name.slice(name.indexOf(':') + 1);
+/** Nearly all of a sheet's names are one letter. */
+const local = (name: string): string => (name.length === 1 ? name : name.slice(name.indexOf(':') + 1));
 
 /** A full disk is no fault of the file's. */
 function asDamage(error: NodeJS.ErrnoException): never {
@@ -67,7 +70,7 @@ async function readEntry(zip: ZipFile, entry: Entry, listener: XmlListener): Pro
   const consume = (chunks: AsyncIterable<Buffer>): Promise<void> => parse(chunks, entry.uncompressedSize, listener);
   if (entry.compressionMethod !== DEFLATED) return consume(await zip.openReadStreamPromise(entry));
   const packed = await zip.openReadStreamPromise(entry, { decodeFileData: false });
-  return pipeline(packed, createInflateRaw({ chunkSize: CHUNK_BYTES }), consume);
+  return pipeline(packed, createInflateRaw(UNPACKING), consume);
 }
 
 export async function openArchive(path: string): Promise<Archive> {

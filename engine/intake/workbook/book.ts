@@ -4,6 +4,7 @@ import { distinct } from '../../model/collections';
 import { LIMITS } from '../../model/limits';
 import { Refusal } from '../../model/refusal';
 import { ADVICE } from '../file-kind';
+import { csvCell } from '../regularise';
 import type { Archive, Attributes } from './archive';
 import { builtInFormat, type NumberWriter, writerFor } from './number-formats';
 import { textRuns, unescaped } from './text-runs';
@@ -11,7 +12,7 @@ import { textRuns, unescaped } from './text-runs';
 export interface Book {
   /** Hidden ones last. */
   sheets: { name: string; part: string }[];
-  /** Read when they are first asked for, so that a sheet can be parsed meanwhile. */
+  /** The shared texts, as CSV cells. They are read when they are first asked for, so that a sheet can be parsed meanwhile. */
   strings(): Promise<string[]>;
   /** By a cell's style. */
   writers: NumberWriter[];
@@ -45,7 +46,7 @@ async function readStrings(archive: Archive, part: string): Promise<string[]> {
   const [strings, runs]: [string[], ReturnType<typeof textRuns>] = [[], textRuns()];
   await archive.read(part, {
     open: runs.open,
-    close: (name, text) => (name === 'si' ? strings.push(unescaped(runs.take())) : runs.close(name, text)),
+    close: (name, text) => (name === 'si' ? strings.push(csvCell(unescaped(runs.take()))) : runs.close(name, text)),
   });
   return strings;
 }

@@ -6,7 +6,7 @@ import { type CellBatch, readCells } from './cells';
 import type { CellsMessage, CellsOrder } from './cells-in-parallel';
 
 /** Bounds the memory of the batches that wait. */
-const MOST_AHEAD = 16;
+const MOST_AHEAD = 64;
 
 const { path, part, taken }: CellsOrder = workerData;
 const send = (message: CellsMessage): void => parentPort?.postMessage(message);

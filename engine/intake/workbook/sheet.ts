@@ -25,7 +25,7 @@ export async function writeSheet(archive: Archive, book: Book, part: string, pat
   let [lines, written, row, width] = ['', 0, 0, 1];
 
   const csvOf = (stored: string, column: number, kind: number, style: number): string => {
-    if (kind === CELL_KINDS.shared) return csvCell(strings[Number(stored)] ?? '');
+    if (kind === CELL_KINDS.shared) return strings[Number(stored)] ?? '';
     if (kind === CELL_KINDS.boolean) return stored === '1' || stored === 'true' ? 'TRUE' : 'FALSE';
     if (kind === CELL_KINDS.text) return csvCell(unescaped(stored));
     const formatted = book.writers[style]?.(Number(stored));
