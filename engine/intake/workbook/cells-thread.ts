@@ -5,8 +5,8 @@ import { openArchive } from './archive';
 import { type CellBatch, readCells } from './cells';
 import type { CellsMessage, CellsOrder } from './cells-in-parallel';
 
-/** Bounds the memory of the batches that wait. */
-const MOST_AHEAD = 64;
+/** Batches that may wait while the shared texts are read. Each takes about 250 kB. */
+const MOST_AHEAD = 256;
 
 const { path, part, taken }: CellsOrder = workerData;
 const send = (message: CellsMessage): void => parentPort?.postMessage(message);

@@ -119,7 +119,7 @@ describe('workbooks', () => {
   describe('a sheet that is large enough for a thread of its own', () => {
     const rows = Array.from({ length: 20_000 }, (_, index) => [`R${index}`, `é,😀\n${index}`, index / 4, [45_352, 14]]);
     // Spaces make it more batches than may wait.
-    const padded = rows.map((cells) => [...cells, { xml: `${' '.repeat(800)}t="b"><v>1</v>` }]);
+    const padded = rows.map((cells) => [...cells, { xml: `${' '.repeat(3_600)}t="b"><v>1</v>` }]);
     const header = ['id', 'note', 'size', 'day', 'flag'];
 
     test('reads as a small one does', async () => {
@@ -132,7 +132,7 @@ describe('workbooks', () => {
 
     test('is refused if its XML breaks off', async () => {
       await expect(
-        stage(workbook({ S: [header, ...padded.slice(0, 6_000), [{ xml: '><v>1' }]] }), 'a.xlsx'),
+        stage(workbook({ S: [header, ...padded.slice(0, 2_000), [{ xml: '><v>1' }]] }), 'a.xlsx'),
       ).rejects.toMatchObject({
         name: 'Refusal',
         message: expect.stringContaining('damaged or cut short'),
