@@ -5,6 +5,7 @@ import type { StagedColumn, StagedTable } from '../model/table';
 import { counted } from '../model/wording';
 import type { Session } from '../run/session';
 import { isOneOf, isPadded, SPACES } from '../sql/cell';
+import { ERROR_SIGN, isErrorCell } from '../sql/spreadsheet-cells';
 import { all, any, FALSE, join, literal, not, type Sql, sql } from '../sql/sql';
 import { COLUMNS_PER_QUERY, cellAt, isBlank, isRecord, NULL_WORDS, stagedRows } from '../sql/staged';
 import type { FileToStage } from './file-kind';
@@ -50,6 +51,7 @@ async function measureColumns(
     );
   const padded = await columnsWhere((cell) => isPadded(cell, spaces));
   const hasNullWords = await columnsWhere((cell) => isOneOf(cell, nullWords));
+  const hasErrors = await columnsWhere((cell) => (mayHold(ERROR_SIGN) ? isErrorCell(cell) : FALSE));
   const isUsed = await columnsWhere((cell, index) => (index > lastNamed ? not(isBlank(cell, true)) : FALSE));
   // Separators at the end of each line are no columns.
   const kept = headers.slice(0, Math.max(lastNamed, isUsed.lastIndexOf(true), 0) + 1);
@@ -59,6 +61,7 @@ async function measureColumns(
     header,
     ...(header !== kept[index] && { fullHeader: kept[index] }),
     ...(typedFractions?.has(index) && { hasTypedFractions: true }),
+    ...(hasErrors[index] && { hasErrors: true }),
     name: names[index] as string,
     padded: padded[index] === true,
     hasNullWords: hasNullWords[index] === true,
