@@ -83,5 +83,5 @@ test('a correction counts the rows that find what they are aimed at', async () =
     ],
     hr: [{ nodes: [person('pay')] }, { '2024-01-01.csv': csv('id,pay', 'A,1', 'B,2') }],
   });
-  expect(evidence).toMatchObject({ rows: 3, loaded: 2, problems: [{ code: 'no_match', examples: ['Z'] }] });
+  expect(evidence).toMatchObject({ rows: 3, loaded: 2, problems: [{ code: 'unmatched', examples: ['Z'] }] });
 });
