@@ -5,6 +5,7 @@ import { sum } from '../../engine/model/collections';
 import { type ExportFormat, endOfDay, holdsTables } from '../../engine/model/export';
 import { Refusal } from '../../engine/model/refusal';
 import { counted } from '../../engine/model/wording';
+import { damageHolds } from '../../engine/query/holds';
 import { presentOf } from '../../engine/query/version';
 import { loadProject } from '../../engine/run/load';
 import { readProject } from '../project-folder';
@@ -27,7 +28,7 @@ async function earlierOutput(out: string): Promise<string[]> {
 
 export async function build(
   root: string,
-  options: { out: string; format: ExportFormat; strict?: boolean; asOf?: string; history?: boolean },
+  options: { out: string; format: ExportFormat; strict?: boolean; approve?: boolean; asOf?: string; history?: boolean },
 ): Promise<void> {
   const out = resolve(options.out);
   const { asOf = options.history || holdsTables(options.format) ? undefined : 'now' } = options;
@@ -36,7 +37,7 @@ export async function build(
   const engine = await openScratchEngine();
   const project = await readProject(engine, root);
 
-  const { report } = await engine.write(async (session) => {
+  const { report, doubts } = await engine.write(async (session) => {
     const manifest = await loadProject(session, project);
     await mkdir(out, { recursive: true });
     // The earlier output stays until the new one is whole.
@@ -50,14 +51,19 @@ export async function build(
     );
     for (const entry of earlier) await rm(join(out, entry), { recursive: true });
     for (const entry of await readdir(pending)) await rename(join(pending, entry), join(out, entry));
-    return manifest;
+    return { report: manifest.report, doubts: await damageHolds(session, undefined, version) };
   });
 
   for (const warning of report.warnings) console.error(`warning: ${warning}`);
+  for (const doubt of doubts) console.error(`${options.approve ? 'warning' : 'error'}: ${doubt}`);
   const [nodes, edges] = [sum(Object.values(report.nodes)), sum(Object.values(report.edges))];
   const vault = Object.values(report.vault);
   console.error(
     `${counted(nodes, 'node')}, ${counted(edges, 'relationship')}, ${vault.length ? `${counted(sum(vault), 'vault row')}, ` : ''}${counted(report.rejects, 'reject')} → ${options.out}`,
   );
+  if (doubts.length > 0 && !options.approve)
+    throw new Refusal(
+      'The output has those ends, which may be wrong. Mend the rows that the rejects list, or pass --approve if the nodes are really gone.',
+    );
   if (options.strict && report.rejects > 0) process.exitCode = 1;
 }

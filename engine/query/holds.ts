@@ -54,40 +54,60 @@ function endedNodes(pair: TablePair, isCurrent: Sql): Sql {
   );
 }
 
-/** Those of `ended` that the snapshot ends, or that it leaves with no history at all. */
-function endedBy(pair: TablePair, ended: Sql, { first, last }: DamagedSnapshot): Sql {
+/** The nodes whose life ends with the snapshot. */
+function endingAt(pair: TablePair, side: Side, { first, last }: DamagedSnapshot): Sql {
   const key = numbered('k', pair.identity?.length ?? 0);
-  const livesOn = sql`_valid_to IS NULL OR _valid_to > ${timestamp(last)}`;
-  const endsThen = keysIn(pair, 'after', sql`_valid_to BETWEEN ${timestamp(first)} AND ${timestamp(last)}`);
-  return sql`${ended} WHERE ${not(isAmong(key, keysIn(pair, 'after', livesOn)))}
-    AND (${isAmong(key, endsThen)} OR ${not(isAmong(key, keysIn(pair, 'after', TRUE)))})`;
+  const at = (time: Sql): Sql =>
+    sql`SELECT ${join([...key, time])} FROM ${keysIn(pair, side, sql`${time} BETWEEN ${timestamp(first)} AND ${timestamp(last)}`)}`;
+  return sql`SELECT ${join(key)} FROM (${at(sql`_valid_to`)} EXCEPT ${at(sql`_valid_from`)})`;
 }
 
-async function endingHolds(
+/** How many nodes the snapshot newly ends, anywhere in history, or leaves with no history at all. */
+function victimsOf(session: Session, pair: TablePair, after: OpenTable, snapshot: DamagedSnapshot): Promise<number> {
+  if (!pair.before || !pair.identity) {
+    const alone = { ...pair, identity: after.columns.identity.map((column) => ({ after: column })) };
+    return count(session, sql`(SELECT DISTINCT * FROM (${endingAt(alone, 'after', snapshot)}))`);
+  }
+  const key = join(numbered('k', pair.identity.length));
+  const wasListed = sql`_valid_from <= ${timestamp(snapshot.last)} AND coalesce(_valid_to > ${timestamp(snapshot.first)}, TRUE)`;
+  return count(
+    session,
+    sql`((${endingAt(pair, 'after', snapshot)} EXCEPT ${endingAt(pair, 'before', snapshot)})
+      UNION (SELECT ${key} FROM ${keysIn(pair, 'before', wasListed)} EXCEPT SELECT ${key} FROM ${keysIn(pair, 'after', TRUE)}))`,
+  );
+}
+
+/** A node that a snapshot lacks may be in one of its unreadable rows. What `current` shows has been approved already. */
+export async function damageHolds(
   session: Session,
-  pair: TablePair,
-  damaged: readonly DamagedSnapshot[],
-  present: string,
+  current: GraphVersion | undefined,
+  next: GraphVersion,
 ): Promise<string[]> {
+  const holds: string[] = [];
+  for (const pair of pairTables(current, next)) {
+    const { kind, name, before, after } = pair;
+    if (kind !== 'nodes' || !after || before?.tableId === after.tableId) continue;
+    for (const snapshot of next.manifest.damagedSnapshots.filter(({ entity }) => entity === name)) {
+      const victims = await victimsOf(session, pair, after, snapshot);
+      if (victims)
+        holds.push(
+          `${snapshot.file} has ${counted(snapshot.unreadableRows, 'unreadable row')}, and would end ${counted(victims, `${name} node`)}.`,
+        );
+    }
+  }
+  return holds;
+}
+
+async function endingHolds(session: Session, pair: TablePair, present: string): Promise<string[]> {
   const { name, before, after, identity } = pair;
   // A changed key ends nobody: `reshapingHolds` judges it.
   if (!before || before.tableId === after?.tableId || (after && !identity)) return [];
   // Nodes may be ended from today, or from a date that is still to come.
   for (const isCurrent of [isValidAt(present), sql`_valid_to IS NULL`]) {
     const total = await count(session, sql`${before.rows} WHERE ${isCurrent}`);
-    const ended = after && endedNodes(pair, isCurrent);
-    const ending = ended ? await count(session, ended) : total;
-    const holds: string[] = [];
+    const ending = after ? await count(session, endedNodes(pair, isCurrent)) : total;
     if (ending > MOST_ENDED_ANYWAY && ending > total * MOST_ENDED_SHARE)
-      holds.push(`It would end ${formatCount(ending)} of the ${formatCount(total)} current ${name} nodes.`);
-    for (const snapshot of ending ? damaged.filter(({ entity }) => entity === name) : []) {
-      const victims = ended ? await count(session, endedBy(pair, ended, snapshot)) : 0;
-      if (victims)
-        holds.push(
-          `${snapshot.file} has ${counted(snapshot.unreadableRows, 'unreadable row')}, and would end ${counted(victims, `${name} node`)}.`,
-        );
-    }
-    if (holds.length) return holds;
+      return [`It would end ${formatCount(ending)} of the ${formatCount(total)} current ${name} nodes.`];
     const reachesAhead = sql`${(after ?? before).rows} WHERE greatest(_valid_from, _valid_to) > ${timestamp(present)}`;
     if ((await count(session, reachesAhead)) === 0) break;
   }
@@ -160,12 +180,12 @@ export async function findHolds(
       ({ name }) =>
         `The snapshots of ${name} mostly end each other. The event date may be the wrong column, or the files may each list only some.`,
     );
+  holds.push(...(await damageHolds(session, current, next)));
   if (!current) return holds;
 
   const present = presentOf([current, next]);
   for (const pair of pairs) {
-    if (pair.kind === 'nodes')
-      holds.push(...(await endingHolds(session, pair, next.manifest.damagedSnapshots, present)));
+    if (pair.kind === 'nodes') holds.push(...(await endingHolds(session, pair, present)));
     if (isReshaped(pair)) holds.push(...(await reshapingHolds(session, pair)));
   }
   const orphans = fruitless(next) - fruitless(current);

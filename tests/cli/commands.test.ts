@@ -76,6 +76,28 @@ test('check passes the sample, and names each document’s problem', () => {
   ]);
 });
 
+test('build fails where a snapshot’s unreadable row may be what ends a node, unless that is approved', () => {
+  const months = (...rows) =>
+    folder(
+      projectFiles({
+        hr: [
+          { fileType: 'temporal', nodes: [person('job')] },
+          {
+            '2024-01-01.csv': csv('id,job', 'A,Cook', 'B,Cook', 'C,Cook'),
+            '2024-02-01.csv': csv('id,job', 'A,Cook', 'C,Cook', ...rows),
+          },
+        ],
+      }),
+    );
+  const built = (project, ...flags) => mapwright('build', project, '--out', folder(), ...flags);
+  expect(built(months('B,Cook,head'))).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/2024-02-01\.csv has 1 unreadable row, and would end 1 Person node.*--approve/s),
+  });
+  expect(built(months('B,Cook,head'), '--approve').status).toBe(0);
+  expect(built(months('B,Baker', ',Cook')).status).toBe(0);
+});
+
 test('build writes Parquet with history and provenance, and --strict fails on rejects', async () => {
   const out = folder({ 'notes.txt': 'mine' });
   expect([

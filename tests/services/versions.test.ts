@@ -61,6 +61,21 @@ describe('holds', () => {
     expect((await load()).version.holds).toEqual(['2024-02-01.csv has 1 unreadable row, and would end 1 Person node.']);
   });
 
+  test('so is a gap that it leaves in history, in a first load too, and only until that is approved', async () => {
+    const damaged = staff(40).replace('P7,Cook', 'P7,Cook,head');
+    const hold = (month) => [`2024-0${month}-01.csv has 1 unreadable row, and would end 1 Person node.`];
+    const { scope, addMapping, addFile, load } = await workspace();
+    await addMapping('hr', { fileType: 'temporal', nodes: [person('job')] });
+    const addMonths = async (first, ...files) => {
+      for (const [index, file] of files.entries()) await addFile('hr', `2024-0${first + index}-01.csv`, file);
+      return (await load()).version;
+    };
+    expect((await addMonths(1, staff(40), damaged, staff(40, 'Baker'))).holds).toEqual(hold(2));
+    await makeCurrent(scope, { number: 1, from: null });
+    expect((await addMonths(4, staff(39))).state).toBe('current');
+    expect((await addMonths(5, staff(39).replace('P8,Cook', ',Cook'), staff(39, 'Baker'))).holds).toEqual(hold(5));
+  });
+
   test('a wrong date column holds even the first load', async () => {
     const { addMapping, load } = await workspace();
     const hired = csv('id,hired', ...[1, 2, 3, 4, 5, 6].map((day) => `P${day},2020-01-0${day}`));
