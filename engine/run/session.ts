@@ -2,18 +2,19 @@ import { rm } from 'node:fs/promises';
 import { sideBySide } from '../model/side-by-side';
 import { type Choice, literal, type QueryStep, type Sql, type Step, sql } from '../sql/sql';
 import { stepName } from '../sql/step';
-import { type Connections, isOutOfMemory } from './connections';
+import type { Connections } from './connections';
 import type { Store } from './store';
 import { tableKey } from './store';
 
 // Giving up early on dictionaries and leaving out Bloom filters saves a quarter of the time to write a table.
-export const PARQUET = sql`FORMAT parquet, DICTIONARY_SIZE_LIMIT 2000, WRITE_BLOOM_FILTER false`;
+// A row group is held in memory whole, to write it and to read it.
+export const PARQUET = sql`FORMAT parquet, DICTIONARY_SIZE_LIMIT 2000, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE_BYTES '32MB'`;
 
 const SHORTEST_GROUP = 2_048;
 /** Threads share a table out by row groups, and DuckDB's own are four times as long. */
 const USUAL_GROUP = 30_720;
 
-/** A row group is held in memory until it is whole, so a wide table gets short ones. */
+/** Each column has buffers of its own, so a wide table gets short row groups. */
 const rowGroupSize = (width: number, most: number): number =>
   Math.min(Math.max(Math.floor(2_000_000 / width), SHORTEST_GROUP), most);
 
@@ -26,7 +27,6 @@ export class Session {
   /** The `stored` steps that it has read or written. */
   readonly storedIds = new Set<string>();
   private readonly releases: (() => Promise<void>)[] = [];
-  private hasLongRows = false;
   private readonly verdicts = new Map<string, Promise<boolean>>();
   /** Runs a shared step on a cluster, and gives a query for its rows. */
   delegate?: (step: QueryStep) => Promise<Sql>;
@@ -79,17 +79,9 @@ export class Session {
     { width = 1, compresses = true, mostPerGroup = USUAL_GROUP } = {},
   ): Promise<number> {
     await this.makeRoomFor(width);
-    const write = (): Promise<number> =>
-      this.value(
-        sql`COPY (${query}) TO ${literal(path)} (${PARQUET}, ROW_GROUP_SIZE ${this.hasLongRows ? SHORTEST_GROUP : rowGroupSize(width, mostPerGroup)}, COMPRESSION ${literal(compresses ? 'snappy' : 'uncompressed')})`,
-      );
-    const hadLongRows = this.hasLongRows;
-    // DuckDB can limit a row group by bytes only where it may reorder the rows.
-    return write().catch((error) => {
-      if (hadLongRows || !isOutOfMemory(error)) throw error;
-      this.hasLongRows = true;
-      return write();
-    });
+    return this.value(
+      sql`COPY (${query}) TO ${literal(path)} (${PARQUET}, ROW_GROUP_SIZE ${rowGroupSize(width, mostPerGroup)}, COMPRESSION ${literal(compresses ? 'snappy' : 'uncompressed')})`,
+    );
   }
 
   async writeTable(id: string, query: Sql, options?: Parameters<Session['writeFile']>[2]): Promise<void> {

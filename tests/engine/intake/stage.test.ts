@@ -8,6 +8,8 @@ import { stageLocalFile } from '~/cli/scratch-engine';
 import { readRows } from '~/engine/intake/preview';
 import { profileTable } from '~/engine/intake/profile';
 import { LIMITS } from '~/engine/model/limits';
+import { sql } from '~/engine/sql/sql';
+import { stagedRows } from '~/engine/sql/staged';
 import { csv } from '../../support/documents';
 import { testEngine } from '../../support/engine';
 
@@ -129,6 +131,16 @@ test('a table without a header loses no record, and years may be headers', async
     names: ['town', '2023', '2024'],
     rowCount: 1,
   });
+});
+
+test('rows keep their numbers where long text cuts row groups short', async () => {
+  const lines = Array.from(
+    { length: 50_000 },
+    (_, index) => `${index + 2},${'x'.repeat(index % 20_000 < 9_000 ? 4_000 : 5)}`,
+  );
+  const rows = stagedRows(await stage(`line,text\n${lines.join('\n')}`));
+  const counts = sql`SELECT count(*) AS total, count(*) FILTER (CAST(c0 AS INTEGER) <> "row") AS moved FROM ${rows}`;
+  expect(await engine.read((session) => session.row(counts))).toEqual({ total: 50_000, moved: 0 });
 });
 
 test('an accent or an empty line far down a file is noticed', async () => {
