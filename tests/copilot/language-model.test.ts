@@ -1,6 +1,6 @@
 // The model path, against a scripted server that speaks OpenAI's protocol.
 
-import { afterEach, describe, expect, test } from 'vitest';
+import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { languageModel } from '~/copilot/brain';
 import { setCardState } from '~/services/copilot/cards';
 import { getSettings, saveModel, setSharesSamples } from '~/services/copilot/model-settings';
@@ -295,8 +295,41 @@ describe('settings', () => {
   test('OpenAI’s own address gets its own client, which knows what each of its models takes', async () => {
     const providerAt = async (baseUrl) => (await languageModel({ model: 'o3', apiKey: KEY, baseUrl })).provider;
     expect(await Promise.all([undefined, 'https://api.openai.com/v1/', 'http://127.0.0.1/v1'].map(providerAt))).toEqual(
-      ['openai.chat', 'openai.chat', 'custom.chat'],
+      ['openai.responses', 'openai.responses', 'custom.chat'],
     );
+  });
+
+  test('with OpenAI itself, a model that reasons calls tools, and OpenAI is told to keep nothing', async () => {
+    const call = {
+      type: 'function_call',
+      id: 'f',
+      call_id: 'c',
+      name: 'list_mappings',
+      arguments: '{}',
+      status: 'completed',
+    };
+    const message = { type: 'message', id: 'm', role: 'assistant' };
+    const requests = [];
+    const answering = vi.spyOn(globalThis, 'fetch').mockImplementation(async (url, { body }) => {
+      const item = requests.push({ url, ...JSON.parse(body) }) === 1 ? call : message;
+      const events = [
+        { type: 'response.output_item.added', output_index: 0, item },
+        ...(item === message ? [{ type: 'response.output_text.delta', item_id: 'm', delta: 'None yet.' }] : []),
+        { type: 'response.output_item.done', output_index: 0, item },
+        { type: 'response.completed', response: { usage: { input_tokens: 1, output_tokens: 1 } } },
+      ];
+      return new Response(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''));
+    });
+    onTestFinished(() => answering.mockRestore());
+    const { scope, ask } = await workspace();
+    await saveModel(scope, { model: 'gpt-6.1-sol', baseUrl: '', apiKey: KEY });
+    expect(await ask('Which mappings are there?')).toMatchObject({ text: 'None yet.' });
+    expect(requests).toMatchObject(Array(2).fill({ url: 'https://api.openai.com/v1/responses', store: false }));
+    expect(new Set(requests[0].tools.map(({ strict }) => strict))).toEqual(new Set([false]));
+    expect(requests[1].input.at(-1)).toMatchObject({
+      type: 'function_call_output',
+      output: expect.stringContaining('"ok":true'),
+    });
   });
 
   test('the connection test lists the models, and names a refused key without quoting it', async () => {
