@@ -14,6 +14,7 @@ const TOTAL =
   /^(?:(?:odata)?count|total(?:count|results|items|records|size|elements|entries|rows)?|numbermatched|numfound)$/;
 const PAGES = /(?:totalpages|pagecount|lastpage|numpages)$/;
 
+const PLACE = /^(?:page(?:number|no|offset)?|offset|start|skip)$/;
 const PAGE_SIZE = /^(?:(?:page)?limit|perpage|pagesize|max(?:results|records|items)|top|take)$/;
 
 /** APIs that are not told a page size use one of these, or a multiple of 50. */
@@ -30,6 +31,8 @@ export interface Signs {
   total?: number;
   /** Why it seems to be a full page, where nothing says whether more follows. */
   filled?: string;
+  /** What shows that it is one page of several. */
+  others?: string;
 }
 
 const plain = (text: string): string => text.toLowerCase().replace(/[^a-z]/g, '');
@@ -67,7 +70,17 @@ function fullness(url: URL, fields: readonly JsonField[], records: number): stri
     : undefined;
 }
 
-export function signsIn({ url, body, headers }: Page, records: number): Signs {
+function signOfOthers({ url, headers }: Page, last?: string): string | undefined {
+  const pages = Object.entries(headers).find(([name, value]) => PAGES.test(plain(name)) && Number(value) > 1);
+  if (pages) return `a page count of ${Number(pages[1])}`;
+  const isElsewhere = [...((last && URL.parse(last, url)?.searchParams) || [])].some(
+    ([name, value]) => PLACE.test(plain(name)) && Number(value) > 1 && url.searchParams.get(name) !== value,
+  );
+  return isElsewhere ? 'a link to a later, last page' : undefined;
+}
+
+export function signsIn(page: Page, records: number): Signs {
+  const { url, body, headers } = page;
   const fields = fieldsOf(body);
   const flag = fields.find(
     (field) => typeof field.value === 'boolean' && (MORE.test(nameOf(field)) || LAST.test(nameOf(field))),
@@ -92,6 +105,7 @@ export function signsIn({ url, body, headers }: Page, records: number): Signs {
     statedTotals.some(textOf) ||
     fields.some(({ path }) => [POSITION, PAGES].some((words) => words.test(plain(path))));
   return {
+    others: signOfOthers(page, links.find(({ parameters }) => /last/i.test(parameters.rel ?? ''))?.reference),
     filled: records === 0 || speaksOfPages ? undefined : fullness(url, fields, records),
     link:
       links.find(({ parameters }) => /(?:^|[" ])next(?:$|[" ])/i.test(parameters.rel ?? ''))?.reference ??

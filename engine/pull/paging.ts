@@ -83,21 +83,21 @@ export class Pager {
   checkCount(): void {
     const { paging, pagingPath, checksTotal } = this.connection;
     const { least = 0, most = Number.POSITIVE_INFINITY } = this.totals ?? {};
-    if (paging === 'none' || !checksTotal) return;
-    const { filled } = this.signs;
+    if (paging === 'none') return;
+    const { others, filled = others } = this.signs;
     // Page numbers and offsets always ask for a second page.
     if (
       filled &&
       ['link', 'cursor'].includes(paging) &&
       this.visited.size === 1 &&
       !this.hasPagingField &&
-      this.fetched >= least
+      !(checksTotal && this.fetched < least)
     )
       throw new Refusal(
-        `The answer has ${filled}, and ${pagingPath ? `nothing at ${quoted(pagingPath)}` : 'does not say whether there are more'}. ` +
+        `The answer has ${filled}, and ${pagingPath ? `nothing at ${quoted(pagingPath)}` : others ? 'no way to the next' : 'does not say whether there are more'}. ` +
           'Say in the connection how the API pages, or that it has one page only.',
       );
-    if (this.fetched < least || this.fetched > most)
+    if (checksTotal && (this.fetched < least || this.fetched > most))
       throw badPaging(
         `The API says that it has ${counted(most, 'record')}, and its pages gave ${formatCount(this.fetched)}.`,
       );

@@ -238,13 +238,12 @@ describe('paging', () => {
     expect([
       await count('?limit=3', PAGES[0]),
       await count('?limit=2', PAGES[0], { paging: 'none' }),
-      await count('?limit=2', PAGES[0], { checksTotal: false }),
       await count('?limit=2', { items: PAGES[0], next: null }),
       await count('?limit=2', { items: PAGES[0], has_more: false }),
       await count('?limit=2', { items: PAGES[0], total: 2 }),
       await count('?limit=2', { items: PAGES[0], total_pages: 1 }),
       await count('?limit=2', { items: PAGES[0], weiter: null }, { pagingPath: 'weiter' }),
-    ]).toEqual([2, 2, 2, 2, 2, 2, 2, 2]);
+    ]).toEqual([2, 2, 2, 2, 2, 2, 2]);
     const api = await serve(({ p }, { response }) => (p === '0' ? PAGES[0] : status(response, 404)));
     expect(await read({ url: `${api.url}?limit=2` }, numbered)).toHaveLength(2);
   });
@@ -267,6 +266,13 @@ describe('paging', () => {
       ['fewer than were asked for', [some(1_000), {}, {}, '?limit=5000'], 'exactly 1,000 records'],
       ['a link to something else', [some(20), {}, { link: '</docs>; rel="describedby"' }], 'exactly 20 records'],
       ['a mistyped cursor', [{ items: some(50), wieter: 'x' }, cursor], 'nothing at “weiter”'],
+      ['totals unchecked', [some(100), { checksTotal: false }], 'exactly 100 records'],
+      [
+        'a page count in a header',
+        [some(12), {}, { 'x-total-pages': '5' }],
+        'a page count of 5, and no way to the next',
+      ],
+      ['only a last page', [some(12), {}, { link: '</?page=5>; rel="last"' }], 'a link to a later, last page'],
       ['a total in Content-Range', [some(7), {}, { 'content-range': '0-6/90' }], 'it has 90 records'],
       ['a token in a header', [some(7), {}, { 'x-next-cursor': 'abc' }], '“x-next-cursor” says that there is more'],
     ])('is refused with %s', (_, parts, message) => expect(pulling(...parts)).rejects.toThrow(message));
@@ -280,8 +286,9 @@ describe('paging', () => {
         await pulling({ items: some(100), weiter: null }, cursor),
         await pulling(some(100), {}, { 'content-range': '0-99/100' }),
         await pulling(some(100), {}, { 'x-next-page': '' }),
+        await pulling(some(100), {}, { link: '</?page=1&per_page=200>; rel="last"', 'x-total-pages': '1' }),
         await pulling(some(101)),
-      ]).toEqual([100, 100, 100, 100, 100, 100, 100, 101]);
+      ]).toEqual([100, 100, 100, 100, 100, 100, 100, 100, 101]);
     });
   });
 
