@@ -21,6 +21,8 @@ export interface VaultRecords {
   column(name: string): Sql;
   /** A file that lacks an optional column of the key says nothing about the parent. */
   speaksOf(parent: Parent): boolean;
+  /** A test of whether any record has a part of the parent's key that cannot be read. */
+  losesKeyOf(parent: Parent): Sql;
   hubKey(node: string): Sql[];
   /** A hub's key; a link's hubs' keys and then its dependent children. */
   keyOf(parent: Parent): Sql[];
@@ -75,6 +77,11 @@ export function vaultRecords({ feed, parts }: MeasuredFeed, cast: Cast, hashing:
       hubsOf(parent)
         .flatMap(valuesOf)
         .every((part) => cellOf(records, part)),
+    losesKeyOf(parent) {
+      const parts = hubsOf(parent).flatMap(valuesOf);
+      const isLost = any(parts.map((part) => cellOf(records, part)?.isBad ?? FALSE));
+      return isLost === FALSE ? FALSE : sql`EXISTS (SELECT 1 FROM ${records.table} WHERE ${isLost})`;
+    },
     hubKey: keyOfHub,
     keyOf: (parent) => [
       ...hubsOf(parent).flatMap(keyOfHub),

@@ -2,7 +2,7 @@
 import { compareText } from '../model/collections';
 import { columnNamesIn } from '../model/vault-tables';
 import { castTo, isDecimal, joinedInOrder } from '../sql/dialect';
-import { aliased, any, FALSE, join, numbered, type Sql, sql } from '../sql/sql';
+import { aliased, all, any, FALSE, join, not, numbered, type Sql, sql } from '../sql/sql';
 import { rowByRow, stored, type Table, table, view } from '../sql/step';
 import { unionAll } from '../sql/union';
 import { loadColumns, positionIn, type Share } from './first-seen';
@@ -13,7 +13,7 @@ interface Batch {
   /** `key` as the text that is hashed, `position`, and `c0…`. */
   rows: Table;
   loaded: Sql[];
-  /** Whether a key that it lacks is missing: it has records, and no row that could not be read. */
+  /** Whether a key that it lacks is missing: it has records, and no row or key that could not be read. */
   isWhole: Sql;
 }
 
@@ -24,9 +24,12 @@ function batchesOf(
 ): Batch[] {
   return [...Map.groupBy(shares, ({ records }) => records.feed.file.snapshotTime).values()].map((own) => ({
     loaded: loadColumns(own[0]?.records as VaultRecords),
-    isWhole: own.some(({ records }) => records.feed.file.table.rejectedRows > 0)
-      ? FALSE
-      : any(own.map(({ records }) => sql`EXISTS (SELECT 1 FROM ${records.selected})`)),
+    isWhole: all([
+      any(own.map(({ records }) => sql`EXISTS (SELECT 1 FROM ${records.selected})`)),
+      ...own.map(({ claim: { parent }, records }) =>
+        records.feed.file.table.rejectedRows > 0 ? FALSE : not(records.losesKeyOf(parent)),
+      ),
+    ]),
     rows: rowByRow(
       unionAll(
         own.map(({ claim: { parent }, records }, feed) => {

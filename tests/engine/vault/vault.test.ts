@@ -308,28 +308,35 @@ test('an empty file, or one that lacks a hub’s optional column, makes nothing 
   expect(report.vault).toMatchObject({ link_in: 1, eff_in_hr: 1, eff_person_hr: 1 });
 });
 
-test('a key in a row that cannot be read does not go missing, and one that has left goes with the next whole file', async () => {
-  const files = {
-    '2024-01-01.csv': csv('id,name', 'A,Al', 'B,Bo', 'C,Cy'),
-    '2024-02-01.csv': csv('id,name', 'A,Al', 'B,Bo,Jr', 'D,Di'),
-    '2024-03-01.csv': csv('id,name', 'A,Al', 'B,Bo'),
-    '2024-04-01.csv': csv('id,name', 'A,Al,Sr', 'C,Cy', 'B,Bo'),
-  };
-  const { vault } = await load({
-    hr: [{ nodes: [person()], vault: { hubs: [{ node: 'person', load: 'full' }] } }, files],
-  });
-  const keys = new Map(vault('hub_person').map(({ hk, id }) => [hk, id]));
-  const rows = vault('eff_person_hr').map((row) => ({ ...row, id: keys.get(row.hk), month: row.load_dts.slice(5, 7) }));
-  expect(shown(rows, 'id', 'month', 'present')).toEqual([
-    'A 01 true',
-    'B 01 true',
-    'C 01 true',
-    'C 03 false',
-    'C 04 true',
-    'D 02 true',
-    'D 03 false',
-  ]);
-});
+test.each(['B,Bo,Jr', '#REF!,Bo'])(
+  'a key in the row %s does not go missing, and one that has left goes with the next whole file',
+  async (unreadable) => {
+    const files = {
+      '2024-01-01.csv': csv('id,name', 'A,Al', 'B,Bo', 'C,Cy'),
+      '2024-02-01.csv': csv('id,name', 'A,Al', unreadable, 'D,Di'),
+      '2024-03-01.csv': csv('id,name', 'A,Al', 'B,Bo'),
+      '2024-04-01.csv': csv('id,name', 'A,Al,Sr', 'C,Cy', 'B,Bo'),
+    };
+    const { vault } = await load({
+      hr: [{ nodes: [person()], vault: { hubs: [{ node: 'person', load: 'full' }] } }, files],
+    });
+    const keys = new Map(vault('hub_person').map(({ hk, id }) => [hk, id]));
+    const rows = vault('eff_person_hr').map((row) => ({
+      ...row,
+      id: keys.get(row.hk),
+      month: row.load_dts.slice(5, 7),
+    }));
+    expect(shown(rows, 'id', 'month', 'present')).toEqual([
+      'A 01 true',
+      'B 01 true',
+      'C 01 true',
+      'C 03 false',
+      'C 04 true',
+      'D 02 true',
+      'D 03 false',
+    ]);
+  },
+);
 
 describe('a vault that is derived from a melted table', () => {
   const wide = (melt, more = {}) =>
