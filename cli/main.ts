@@ -87,7 +87,7 @@ program
   )
   .addOption(new Option('--history', 'write the full history (the default for the first three)').conflicts('asOf'))
   .option('--strict', 'exit with status 1 if anything was rejected')
-  .option('--approve', 'accept that a snapshot with unreadable rows ends the nodes that it lacks')
+  .option('--approve', 'accept that a snapshot with unreadable rows ends what it lacks')
   .action(async (project, options) => (await import('./commands/build')).build(project, options));
 
 program

@@ -63,7 +63,7 @@ export async function build(
   );
   if (doubts.length > 0 && !options.approve)
     throw new Refusal(
-      'The output has those ends, which may be wrong. Mend the rows that the rejects list, or pass --approve if the nodes are really gone.',
+      'The output has those ends, which may be wrong. Mend the rows that the rejects list, or pass --approve if they are right.',
     );
   if (options.strict && report.rejects > 0) process.exitCode = 1;
 }

@@ -49,7 +49,8 @@ export interface FileAccount extends FeedLabel {
 
 /** A snapshot with rows that could not be read, whose nodes it therefore ends. */
 export interface DamagedSnapshot extends FeedLabel {
-  entity: string;
+  /** Set when its subjects live by it. */
+  entity?: string;
   unreadableRows: number;
   /** Its records' earliest and latest date. */
   first: string;

@@ -3,12 +3,12 @@ import type { Ontology } from '../model/ontology';
 import { corrects } from '../model/roles';
 import { type Sql, sql } from '../sql/sql';
 import type { Table } from '../sql/step';
-import { holdsFirmly } from './aims';
+import { adds, holdsFirmly } from './aims';
 import type { Cast } from './cast';
 import type { Spelling } from './conventions';
 import { type ErasureList, planErasure } from './erasure';
 import type { Expanded } from './expand';
-import type { MeasuredRecords } from './extent';
+import { type MeasuredRecords, spanOver } from './extent';
 import { compareFeeds, type Feed } from './feeds';
 import { type GraphPlan, planGraph } from './graph';
 import type { LookupTable } from './lookup-joins';
@@ -55,8 +55,8 @@ export interface FeedAccount {
   overridden: Sql[];
   /** One row with `count` each. */
   lostSubjects: Table[];
-  /** Set when the feed is a snapshot that its subjects live by. */
-  snapshot?: { entity: string; first: string; last: string };
+  /** Set when the feed is a snapshot, and `entity` when its subjects live by it. */
+  snapshot?: { entity?: string; first: string; last: string };
 }
 
 export interface LoadPlan extends GraphPlan, RejectTables {
@@ -81,8 +81,10 @@ export function readFeed(feed: Feed, ontology: Ontology, spellings: readonly Spe
 }
 
 function snapshotIn(kept: readonly MeasuredRecords[]): FeedAccount['snapshot'] {
-  const records = kept.find((part) => isSnapshot(part) && holdsFirmly(part) && subjectOf(part).givesLife);
-  return records && { entity: subjectOf(records).entity.name, first: records.extent.first, last: records.extent.last };
+  const parts = kept.filter((part) => isSnapshot(part) && adds(part));
+  const firm = parts.find((part) => holdsFirmly(part) && subjectOf(part).givesLife);
+  if (parts.length === 0) return undefined;
+  return { entity: firm && subjectOf(firm).entity.name, ...spanOver(parts.map(({ extent }) => extent)) };
 }
 
 type FeedFindings = Omit<FeedAccount, 'records' | 'filtered'> & { rejects: Sql[]; filtered?: Table };

@@ -1,4 +1,5 @@
-import type { DamagedSnapshot } from '../model/version';
+import { isRelationship } from '../model/ontology';
+import type { DamagedSnapshot, TableKind } from '../model/version';
 import { counted, formatCount } from '../model/wording';
 import type { Session } from '../run/session';
 import { type GraphColumn, sqlOf } from '../sql/graph-tables';
@@ -54,7 +55,7 @@ function endedNodes(pair: TablePair, isCurrent: Sql): Sql {
   );
 }
 
-/** The nodes whose life ends with the snapshot. */
+/** The nodes or edges whose life ends with the snapshot. */
 function endingAt(pair: TablePair, side: Side, { first, last }: DamagedSnapshot): Sql {
   const key = numbered('k', pair.identity?.length ?? 0);
   const at = (time: Sql): Sql =>
@@ -62,7 +63,7 @@ function endingAt(pair: TablePair, side: Side, { first, last }: DamagedSnapshot)
   return sql`SELECT ${join(key)} FROM (${at(sql`_valid_to`)} EXCEPT ${at(sql`_valid_from`)})`;
 }
 
-/** How many nodes the snapshot newly ends, anywhere in history, or leaves with no history at all. */
+/** How many the snapshot newly ends, anywhere in history, or leaves with no history at all. */
 function victimsOf(session: Session, pair: TablePair, after: OpenTable, snapshot: DamagedSnapshot): Promise<number> {
   if (!pair.before || !pair.identity) {
     const alone = { ...pair, identity: after.columns.identity.map((column) => ({ after: column })) };
@@ -77,7 +78,13 @@ function victimsOf(session: Session, pair: TablePair, after: OpenTable, snapshot
   );
 }
 
-/** A node that a snapshot lacks may be in one of its unreadable rows. What `current` shows has been approved already. */
+/** A `one` edge goes only with its node, and so needs no word of its own. */
+function livesBy({ owner, feeds }: OpenTable, kind: TableKind, { entity, mapping }: DamagedSnapshot): boolean {
+  if (kind === 'nodes') return owner.name === entity;
+  return isRelationship(owner) && owner.cardinality === 'many' && feeds.some((feed) => feed.mapping === mapping);
+}
+
+/** What a snapshot lacks may be in one of its unreadable rows. What `current` shows has been approved already. */
 export async function damageHolds(
   session: Session,
   current: GraphVersion | undefined,
@@ -86,12 +93,12 @@ export async function damageHolds(
   const holds: string[] = [];
   for (const pair of pairTables(current, next)) {
     const { kind, name, before, after } = pair;
-    if (kind !== 'nodes' || !after || before?.tableId === after.tableId) continue;
-    for (const snapshot of next.manifest.damagedSnapshots.filter(({ entity }) => entity === name)) {
+    if (!after || before?.tableId === after.tableId) continue;
+    for (const snapshot of next.manifest.damagedSnapshots.filter((one) => livesBy(after, kind, one))) {
       const victims = await victimsOf(session, pair, after, snapshot);
       if (victims)
         holds.push(
-          `${snapshot.file} has ${counted(snapshot.unreadableRows, 'unreadable row')}, and would end ${counted(victims, `${name} node`)}.`,
+          `${snapshot.file} has ${counted(snapshot.unreadableRows, 'unreadable row')}, and would end ${counted(victims, `${name} ${kind === 'nodes' ? 'node' : 'relationship'}`)}.`,
         );
     }
   }

@@ -76,6 +76,18 @@ describe('holds', () => {
     expect((await addMonths(5, staff(39).replace('P8,Cook', ',Cook'), staff(39, 'Baker'))).holds).toEqual(hold(5));
   });
 
+  test('and so is a relationship that it ends, though both its nodes live on', async () => {
+    const members = (second) => csv('id,team', 'A,X', second, 'B,Y');
+    const { addFile, load } = await withSnapshots(members('A,Y'), {
+      nodes: [person(), team()],
+      relations: [link('HELPS')],
+    });
+    await addFile('hr', '2024-02-01.csv', members('A,Y,oops'));
+    expect((await load()).version.holds).toEqual([
+      '2024-02-01.csv has 1 unreadable row, and would end 1 HELPS relationship.',
+    ]);
+  });
+
   test('a wrong date column holds even the first load', async () => {
     const { addMapping, load } = await workspace();
     const hired = csv('id,hired', ...[1, 2, 3, 4, 5, 6].map((day) => `P${day},2020-01-0${day}`));
