@@ -7,7 +7,22 @@ import { castNumber } from '../sql/read-number';
 import { castDate, hasClock } from '../sql/read-time';
 import { DEFAULT_CONVENTIONS, isUnreadable, readValue, takesAnyText, wouldTakeErrors } from '../sql/read-value';
 import { isErrorCell } from '../sql/spreadsheet-cells';
-import { aliased, FALSE, identifier, join, literal, NOTHING, not, onlyIf, type Sql, sql, TRUE } from '../sql/sql';
+import {
+  aliased,
+  all,
+  FALSE,
+  identifier,
+  join,
+  known,
+  literal,
+  NOTHING,
+  not,
+  onlyIf,
+  type Sql,
+  sql,
+  TRUE,
+  unknown,
+} from '../sql/sql';
 import { stored, type Table, view } from '../sql/step';
 import type { Spelling } from './conventions';
 import type { Feed } from './feeds';
@@ -122,7 +137,9 @@ export function readRecords(feed: Feed, ontology: Ontology, spellings: readonly 
   const columnCell = (field: Field): Cell => {
     const { isPlain, textName, valueName: value } = byKey.get(fieldKey(field)) as Reading;
     const text = isPlain ? sql`CAST(${value} AS VARCHAR)` : textName;
-    const isUnread = takesAnyText(field.property.type) ? isErrorCell(text) : isUnreadable(text, value, field.property);
+    const isUnread = takesAnyText(field.property.type)
+      ? all([known(text), unknown(value)])
+      : isUnreadable(text, value, field.property);
     const [isBad, clock] = isPlain ? [FALSE, FALSE] : [isUnread, hasClock(text)];
     return { ...field, text, value, isBad, hasClock: clock, applies: appliesTo(field) };
   };

@@ -155,6 +155,16 @@ test('a `one` edge keeps its properties through an edit, and an undated delete m
   expect(rejects).toEqual(['2 no_match id']);
 });
 
+test('a spreadsheet’s error in a text says nothing, of a value or of an edge’s end', async () => {
+  const { history, edges } = await load({
+    hr: [
+      { nodes: [person('job'), team()], relations: [link('IN')] },
+      { '2024-01-01.csv': csv('id,job,team', 'A,Cook,T'), '2024-02-01.csv': csv('id,job,team', 'A,#REF!,#N/A') },
+    ],
+  });
+  expect([history('A', 'job'), edges('IN')]).toEqual([['2024-01-01.. Cook'], ['A>T 2024-01-01..']]);
+});
+
 test('an edit gives a node its first `one` edge', async () => {
   const { edges } = await load({
     hr: [{ nodes: [person(), team()] }, { '2024-01-01.csv': csv('id,team', 'A,T') }],
