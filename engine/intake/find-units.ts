@@ -8,6 +8,10 @@ const WORD =
   /^(?:[%‰°]|[°º] ?[cfk]|deg(?:rees?)?(?:_\w+|[cf])?|celsius|fahrenheit|kelvin|utc|gmt|k?\p{Sc}[km]?|(?:lb|hr|yr|sec|min|pc|second|minute|hour|day|week|month|year|gram|kilogram|ton|tonne|met(?:er|re)|kilomet(?:er|re)|mile|lit(?:er|re)|gal|piece|person|dollar|euro|thousand|million)s?|inch(?:es)?|percent|count|[dmy]{1,4}(?:[-/.][dmy]{1,4})+\S*|[tmj]{2,4}(?:\.[tmj]{2,4})+|yyyy\w*|hh?:mm\S*)$/iu;
 /** These may stand over a column of words too. */
 const LABEL = /^(?:units?:?|einheit|unité|text|string|[-–—])$/i;
+/** A size and a wildcard as often as litres and leks, so they prove nothing. */
+const AMBIGUOUS = ['L', 'ALL'];
+/** Such as `yes/no`. */
+const CHOICES = /^\p{Ll}+(?:\/\p{Ll}+)+$/u;
 const BRACKETED = /^[([](.*)[)\]]$/;
 
 const CURRENCIES = new Set(Intl.supportedValuesOf('currency'));
@@ -35,15 +39,15 @@ export function isUnitsRow(header: readonly string[], row: readonly string[], be
     return cells.filter(isMeasure).length * 2 > cells.length;
   };
   const isEmptyBelow = (index: number): boolean => !below.some((cells) => isFilled(cells[index] ?? ''));
-  const units = filled.filter(({ cell, index }) => isUnit(cell) && holdsFigures(index)).length;
+  const units = filled.filter(({ cell, index }) => isUnit(cell) && !AMBIGUOUS.includes(cell) && holdsFigures(index));
   const fits = ({ cell, index }: (typeof filled)[number]): boolean => {
     // A header's cell that is merged downwards fills this row too.
     if (LABEL.test(cell) || cell === header[index]?.trim()) return true;
-    if (isUnit(cell) && (holdsFigures(index) || isEmptyBelow(index) || BRACKETED.test(cell))) return true;
-    // Beside several units, words such as `yes/no` describe their column too.
-    return index !== first && !isMeasure(cell) && (units > 1 || holdsFigures(index) || BRACKETED.test(cell));
+    if (BRACKETED.test(cell)) return isUnit(cell) || (index !== first && !isMeasure(cell));
+    // Alone, one in the first column may be a key.
+    if (index === first) return isUnit(cell) && holdsFigures(index) && units.length > 1;
+    if (isMeasure(cell) && !isUnit(cell)) return false;
+    return holdsFigures(index) || (isUnit(cell) && isEmptyBelow(index)) || (units.length > 1 && CHOICES.test(cell));
   };
-  return units > 0 && filled.every(fits);
+  return units.length > 0 && filled.every(fits);
 }
-
-export const leftOutUnits = (row: number): string => `Left out row ${row}, which gives the columns’ units.`;

@@ -1,10 +1,11 @@
 import Papa from 'papaparse';
+import { leftOutUnits } from '../model/layout';
 import { LIMITS, refuseColumns } from '../model/limits';
 import { Refusal } from '../model/refusal';
 import type { SourceSettings } from '../model/source';
 import { counted } from '../model/wording';
 import { extent, findHeader } from './find-header';
-import { isUnitsRow, leftOutUnits } from './find-units';
+import { isUnitsRow } from './find-units';
 
 export interface TextLayout {
   delimiter: string;
@@ -78,7 +79,8 @@ export function detectLayout(text: string, isWhole: boolean, settings: SourceSet
   refuseColumns(headerRow === 0 ? headers.length : width);
 
   const above = rows.slice(0, Math.max(headerRow - 1, 0)).filter((row) => extent(row) > 0).length;
-  const hasUnitsRow = headerRow > 0 && isUnitsRow(header, rows[headerRow] ?? [], rows.slice(headerRow + 1));
+  const hasUnitsRow =
+    headerRow > 0 && !settings.keepUnits && isUnitsRow(header, rows[headerRow] ?? [], rows.slice(headerRow + 1));
   return {
     delimiter,
     newline,

@@ -86,7 +86,7 @@ export async function stageText(
   const layout = detectLayout(head, bytes.isWhole, settings);
   const { delimiter, headerRow, headers } = layout;
 
-  const id = contentId('staged', identity, encoding, delimiter, headerRow);
+  const id = contentId('staged', identity, encoding, delimiter, headerRow, layout.hasUnitsRow);
   const looksStrict = encoding === UTF8 && !bytes.notUtf8 && !bytes.hasOddLines && layout.isHeadPlain;
   const isDone = looksStrict && (await stageDirectly(session, id, path, layout));
   const padding = isDone ? [] : await stageUntidy(session, id, path, encoding, layout);

@@ -22,6 +22,8 @@ export const layoutSettingsSchema = documentObject({
     .regex(/^[^"\r\n\0]$/u, 'A delimiter is one character, and not a quote or a line end')
     .optional(),
   headerRow: z.int().min(0).optional(),
+  /** Takes a first row that looks like the columns’ units for a record. */
+  keepUnits: z.boolean().optional(),
   sheet: z.string().optional(),
   dropPrefix: z.string().optional(),
   /** Of `group/question`, keeps `question`. */
@@ -47,6 +49,8 @@ export const DELIMITER_NAMES: Record<string, string> = {
   '^': 'carets',
   '~': 'tildes',
 };
+
+export const leftOutUnits = (row: number): string => `Left out row ${row}, which gives the columns’ units.`;
 
 export function describeLayout({ format, headerRow, encoding = '', delimiter = '', sheet = '' }: Layout): string {
   const header = headerRow ? `header in row ${headerRow}` : 'no header';

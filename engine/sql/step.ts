@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { type Choice, identifier, type Sql, type Step } from './sql';
 
 /** Raise this when the same SQL or file would give another table, so that stored ones are not reused. */
-const ENGINE_VERSION = 1;
+const ENGINE_VERSION = 2;
 
 export const contentId = (...parts: unknown[]): string =>
   createHash('sha256')

@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { readRows, type TableRow } from '../../engine/intake/preview';
 import { sameDocument } from '../../engine/model/document';
-import { type LayoutSettings, layoutSettingsSchema } from '../../engine/model/layout';
+import { type LayoutSettings, layoutSettingsSchema, leftOutUnits } from '../../engine/model/layout';
 import { named } from '../../engine/model/ontology';
 import { isRefusal, Refusal } from '../../engine/model/refusal';
 import { haveSameColumns } from '../../engine/model/table';
@@ -34,16 +34,17 @@ export async function readAsSourceDoes(scope: Scope, upload: StoredFile, source:
   if (!usual?.layout) return upload;
   const newest = files.at(-1)?.staged;
   if (!newest?.stated || !sameDocument(newest.stated, usual.layout)) return restage(scope, upload.id, usual.layout);
-  const { sheet } = newest.stated;
+  const { sheet, keepUnits } = newest.stated;
   const isOtherSheet =
     sheet !== undefined && sheet !== upload.table.layout.sheet && upload.table.layout.sheets?.includes(sheet);
-  if (!isOtherSheet && haveSameColumns(newest.columns, upload.table.columns)) return upload;
+  const lostRecord = keepUnits && upload.table.warnings.includes(leftOutUnits(upload.table.layout.headerRow + 1));
+  if (!isOtherSheet && !lostRecord && haveSameColumns(newest.columns, upload.table.columns)) return upload;
   const again = await restage(scope, upload.id, newest.stated).catch((error) =>
     isRefusal(error) ? upload : Promise.reject(error),
   );
   const shared = ({ table }: StoredFile): number =>
     table.columns.filter(({ name }) => named(newest.columns, name)).length;
-  return isOtherSheet || shared(again) > shared(upload) ? again : upload;
+  return isOtherSheet || lostRecord || shared(again) > shared(upload) ? again : upload;
 }
 
 /** One sheet of an uploaded workbook, read as the source that has had this sheet before reads it. */

@@ -48,3 +48,14 @@ test('a workbook’s sheets go to their sources with their own preparers, all or
   await addToSources(scope, imports);
   expect((await sourcesOf(scope)).map(({ files }) => namesIn(files[0]))).toEqual(['code', 'id,job']);
 });
+
+test('a row that was taken for units and kept is kept in later files too', async () => {
+  const { scope, upload } = await newWorkspace();
+  const month = async (pay) => upload('a.csv', csv('id,weight,pay', ',kg,EUR', `A,70,${pay}`));
+  const kept = await restage(scope, (await month(1)).id, { keepUnits: true });
+  await addToSources(scope, [{ source: 'hr', files: [kept] }]);
+  const later = await month(2);
+  expect([later, kept, await readAsSourceDoes(scope, later, 'hr')].map(({ table }) => table.rowCount)).toEqual([
+    1, 2, 2,
+  ]);
+});

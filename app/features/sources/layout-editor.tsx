@@ -7,7 +7,7 @@ import { Problem } from '~/app/ui/messages';
 import type { TableRow } from '~/engine/intake/preview';
 import { distinct } from '~/engine/model/collections';
 import { sameDocument } from '~/engine/model/document';
-import { DELIMITER_NAMES, type LayoutSettings } from '~/engine/model/layout';
+import { DELIMITER_NAMES, type LayoutSettings, leftOutUnits } from '~/engine/model/layout';
 import { capitalised } from '~/engine/model/wording';
 import type { UploadSummary } from '~/services/sources/browse-sources';
 
@@ -142,6 +142,14 @@ export function LayoutEditor({ summary, onChange }: LayoutEditorProps): ReactEle
           {!problem && !sameDocument(settings, stated) && <Loader size="xs" />}
         </Box>
       </Group>
+      {('keepUnits' in settings || summary.warnings.includes(leftOutUnits(layout.headerRow + 1))) && (
+        <Checkbox
+          size="xs"
+          label="The row under the header is a record, even if it looks like units"
+          checked={settings.keepUnits ?? false}
+          onChange={({ target }) => set({ keepUnits: target.checked || undefined })}
+        />
+      )}
       <Checkbox
         size="xs"
         label="Drop a form’s group path: household/head/age becomes age"

@@ -1,4 +1,5 @@
 import { rm } from 'node:fs/promises';
+import { leftOutUnits } from '../../model/layout';
 import { namesOf } from '../../model/ontology';
 import { Refusal } from '../../model/refusal';
 import type { StagedTable } from '../../model/table';
@@ -6,7 +7,6 @@ import { counted, listed, quoted } from '../../model/wording';
 import type { Session } from '../../run/session';
 import { UTF8 } from '../encoding';
 import type { FileToStage } from '../file-kind';
-import { leftOutUnits } from '../find-units';
 import { stageText } from '../stage-text';
 import { openArchive } from './archive';
 import { type Book, readBook } from './book';

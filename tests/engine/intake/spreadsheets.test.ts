@@ -21,6 +21,12 @@ describe('a row of units', () => {
     },
   );
 
+  test('may start in the first column, and is kept where the source says so', async () => {
+    const content = csv('time,heat', 's,°C', '1,20', '2,21');
+    expect(await stage(content)).toMatchObject({ rowCount: 2 });
+    expect(await stage(content, 'a.csv', { keepUnits: true })).toMatchObject({ rowCount: 3, warnings: [] });
+  });
+
   test('may describe the columns of words too', async () => {
     expect(await stage(csv('id,weight,pay,paid', ',kg,EUR,yes/no', 'A,70,900,yes'))).toMatchObject({ rowCount: 1 });
   });
@@ -32,6 +38,12 @@ describe('a row of units', () => {
     table(',kg,12,'),
     csv('unit,factor', 'kg,', 'g,0.001', 't,1000'),
     csv('id,size', 'A1,m', '2,40', '3,42'),
+    csv('store,department,manager', 'ALL,ALL,Anna', '101,10,Bo', '102,20,Cy'),
+    csv('store,department', 'ALL,ALL', '101,10', '102,20'),
+    csv('postcode,surcharge', 'ALL,free', '1010,5', '1020,6'),
+    csv('account,name,balance', 'CAD,,n/a', '1001,Cash,5', '1002,Bank,6'),
+    csv('parent,name,shirt,trousers', ',Anna,L,L', '1,Bo,40,32', '1,Cy,42,34'),
+    csv('parent,name,weight,pay', ',Anna,kg,EUR', '1,Bo,40,32', '1,Cy,42,34'),
     csv('from,to', 'EUR,USD', 'GBP,CHF', 'JPY,SEK'),
   ])('is not seen in %j', async (content) => {
     expect(await stage(content)).toMatchObject({ rowCount: 3, warnings: [] });
