@@ -28,6 +28,21 @@ test('a file’s layout is corrected with a live preview, and the next file is r
   await expect(page.getByRole('main')).not.toContainText(/inv_|columns changed/);
 });
 
+test('a row that was taken for units can be kept', async ({ page, admin: _ }) => {
+  await open(page, '/sources');
+  await button(page, 'Upload files').click();
+  await page
+    .getByLabel('Files', { exact: true })
+    .setInputFiles(csvFile('rates.csv', 'id,buy,sell', ',EUR,USD', 'A,1,2'));
+  await expect(page.getByText('Left out row 2, which gives the columns’ units.')).toBeVisible();
+  await button(page, 'Check the layout of rates.csv').click();
+  const rows = page.getByRole('table', { name: 'First rows' });
+  await expect(rows.getByRole('row')).toHaveCount(2);
+  await page.getByLabel('The row under the header is a record').check();
+  await expect(rows.getByRole('row', { name: /EUR\s*USD/ })).toBeVisible();
+  await expect(page.getByText('Left out row 2')).toBeHidden();
+});
+
 test('one workbook feeds a source for each sheet', async ({ page, admin: _ }) => {
   const buffer = workbook({
     Households: [['Survey, January'], [], ['Household ID', 'Visited'], ['007', [45_300, 14]], ['008', [45_301, 14]]],
