@@ -16,9 +16,11 @@ import { regularise } from './regularise';
 import { scanBytes } from './scan-bytes';
 
 /** A staged table that lasts for one command is read often and never kept, so compressing it only costs time. */
-const writing = ({ store }: Session, { headers }: TextLayout): { width: number; compresses: boolean } => ({
+const writing = ({ store }: Session, { headers }: TextLayout): Parameters<Session['writeTable']>[2] => ({
   width: headers.length,
   compresses: store.options.durable,
+  // Its text is quicker to read, and only DuckDB has to.
+  version: 'V2',
 });
 
 function readCsv(path: string, delimiter: string, skip: number, columns: readonly Sql[], maxLine: number): Sql {

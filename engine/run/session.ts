@@ -76,11 +76,11 @@ export class Session {
   async writeFile(
     path: string,
     query: Sql,
-    { width = 1, compresses = true, mostPerGroup = USUAL_GROUP } = {},
+    { width = 1, compresses = true, version = 'V1', mostPerGroup = USUAL_GROUP } = {},
   ): Promise<number> {
     await this.makeRoomFor(width);
     return this.value(
-      sql`COPY (${query}) TO ${literal(path)} (${PARQUET}, ROW_GROUP_SIZE ${rowGroupSize(width, mostPerGroup)}, COMPRESSION ${literal(compresses ? 'snappy' : 'uncompressed')})`,
+      sql`COPY (${query}) TO ${literal(path)} (${PARQUET}, ROW_GROUP_SIZE ${rowGroupSize(width, mostPerGroup)}, PARQUET_VERSION ${literal(version)}, COMPRESSION ${literal(compresses ? 'snappy' : 'uncompressed')})`,
     );
   }
 
