@@ -1,5 +1,5 @@
 import { own } from '~/engine/model/collections';
-import { parseDocument, refuseIssues } from '~/engine/model/document';
+import { parseOrRefuse } from '~/engine/model/document';
 import type { Issue } from '~/engine/model/issue';
 import { orMissing } from '~/services/access/scope';
 import type { Operation } from '../api/operation';
@@ -12,7 +12,5 @@ const forForm = (issue: Issue): Issue => ({ ...issue, message: issue.message.rep
 export const action = endpoint('console', async (scope, { request, params }) => {
   const found = own<Operation>(OPERATIONS, params.name ?? '');
   const { input, run } = orMissing(found?.takes || found?.sends ? undefined : found, 'command');
-  const { value, issues } = parseDocument(input, await readJson(request));
-  refuseIssues(issues?.map(forForm) ?? []);
-  return Response.json({ result: await run(scope, value as NonNullable<typeof value>, request) });
+  return Response.json({ result: await run(scope, parseOrRefuse(input, await readJson(request), forForm), request) });
 });

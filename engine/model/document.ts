@@ -31,9 +31,9 @@ export function refuseIssues(issues: readonly Issue[]): void {
   if (issues.length > 0) throw new Refusal(messagesOf(issues).slice(0, 20).join('\n'));
 }
 
-export function parseOrRefuse<T>(schema: z.ZodType<T>, input: unknown): T {
-  const { value, issues } = parseDocument(schema, input);
-  refuseIssues(issues ?? []);
+export function parseOrRefuse<T>(schema: z.ZodType<T>, input: unknown, reword = (issue: Issue): Issue => issue): T {
+  const { value, issues = [] } = parseDocument(schema, input);
+  refuseIssues(issues.map(reword));
   return value as T;
 }
 

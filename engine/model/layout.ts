@@ -52,6 +52,9 @@ export const DELIMITER_NAMES: Record<string, string> = {
 
 export const leftOutUnits = (row: number): string => `Left out row ${row}, which gives the columns’ units.`;
 
+export const hasLeftOutUnits = ({ layout, warnings }: { layout: Layout; warnings: readonly string[] }): boolean =>
+  warnings.includes(leftOutUnits(layout.headerRow + 1));
+
 export function describeLayout({ format, headerRow, encoding = '', delimiter = '', sheet = '' }: Layout): string {
   const header = headerRow ? `header in row ${headerRow}` : 'no header';
   return {

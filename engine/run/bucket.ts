@@ -14,8 +14,8 @@ import {
   S3Client,
 } from '@aws-sdk/client-s3';
 import { Upload } from '@aws-sdk/lib-storage';
-import { inChunks } from '../model/collections';
 import { Refusal } from '../model/refusal';
+import { sideBySide } from '../model/side-by-side';
 
 export interface StoredObject {
   key: string;
@@ -69,8 +69,9 @@ export class Bucket {
   }
 
   async remove(keys: readonly string[]): Promise<void> {
-    for (const some of inChunks(keys, REMOVED_AT_ONCE))
-      await Promise.all(some.map((key) => client.send(new DeleteObjectCommand(this.at(key))).catch(this.refuse)));
+    await sideBySide(keys, REMOVED_AT_ONCE, (key) =>
+      client.send(new DeleteObjectCommand(this.at(key))).catch(this.refuse),
+    );
   }
 
   async list(folder = ''): Promise<StoredObject[]> {

@@ -8,7 +8,7 @@ import { standalone, stored } from '../sql/step';
 import type { PlannedVaultTable } from '../vault/plan-vault';
 import type { Session } from './session';
 
-export async function buildVault(session: Session, planned: readonly PlannedVaultTable[]): Promise<VaultTable[]> {
+export async function countVault(session: Session, planned: readonly PlannedVaultTable[]): Promise<VaultTable[]> {
   const tables: VaultTable[] = [];
   for (const { table, ...described } of planned) {
     const rows = (await session.value<number>(sql`SELECT count(*) FROM ${table}`)) - ghostCount(described.kind);

@@ -16,7 +16,7 @@ import { join, NOTHING, type Sql, sql, TRUE } from '../sql/sql';
 import { storedIdsBehind } from '../sql/step';
 import { type PlannedVaultTable, planVault } from '../vault/plan-vault';
 import { accountForRows } from './accounts';
-import { buildVault, keepVaultSql, vaultWarnings } from './build-vault';
+import { countVault, keepVaultSql, vaultWarnings } from './build-vault';
 import type { Session } from './session';
 import { storedAmong } from './store';
 import { surveyFeeds } from './survey';
@@ -96,7 +96,7 @@ export async function runPlan(
   const nodes = await countTables(session, plan.nodes, IS_CURRENT);
   const edges = await countTables(session, plan.edges, IS_CURRENT);
   const events = await countTables(session, plan.events, TRUE);
-  const vault = await buildVault(session, vaultPlan);
+  const vault = await countVault(session, vaultPlan);
   const byCode = await session.rows<{ code: string; count: number }>(
     sql`SELECT code, count(*) AS count FROM ${plan.rejects} GROUP BY code ORDER BY count DESC, code`,
   );

@@ -4,7 +4,7 @@ import { link, open, readdir, rename, rm, stat, utimes } from 'node:fs/promises'
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { inChunks } from '../model/collections';
+import { sideBySide } from '../model/side-by-side';
 import type { Bucket, StoredObject } from './bucket';
 
 export async function sync(path: string, flags: string): Promise<void> {
@@ -142,10 +142,6 @@ export class Store {
 
 /** Those of the tables that the store has. */
 export async function storedAmong(store: Store, ids: readonly string[]): Promise<string[]> {
-  const found: string[] = [];
-  for (const some of inChunks(ids, AT_ONCE)) {
-    const isThere = await Promise.all(some.map((id) => store.has(tableKey(id))));
-    found.push(...some.filter((_, index) => isThere[index]));
-  }
-  return found;
+  const isThere = await sideBySide(ids, AT_ONCE, (id) => store.has(tableKey(id)));
+  return ids.filter((_, index) => isThere[index]);
 }

@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { readRows, type TableRow } from '../../engine/intake/preview';
 import { sameDocument } from '../../engine/model/document';
-import { type LayoutSettings, layoutSettingsSchema, leftOutUnits } from '../../engine/model/layout';
+import { hasLeftOutUnits, type LayoutSettings, layoutSettingsSchema } from '../../engine/model/layout';
 import { named } from '../../engine/model/ontology';
 import { isRefusal, Refusal } from '../../engine/model/refusal';
 import { haveSameColumns } from '../../engine/model/table';
@@ -37,7 +37,7 @@ export async function readAsSourceDoes(scope: Scope, upload: StoredFile, source:
   const { sheet, keepUnits } = newest.stated;
   const isOtherSheet =
     sheet !== undefined && sheet !== upload.table.layout.sheet && upload.table.layout.sheets?.includes(sheet);
-  const lostRecord = keepUnits && upload.table.warnings.includes(leftOutUnits(upload.table.layout.headerRow + 1));
+  const lostRecord = keepUnits && hasLeftOutUnits(upload.table);
   if (!isOtherSheet && !lostRecord && haveSameColumns(newest.columns, upload.table.columns)) return upload;
   const again = await restage(scope, upload.id, newest.stated).catch((error) =>
     isRefusal(error) ? upload : Promise.reject(error),

@@ -7,7 +7,7 @@ import { Problem } from '~/app/ui/messages';
 import type { TableRow } from '~/engine/intake/preview';
 import { distinct } from '~/engine/model/collections';
 import { sameDocument } from '~/engine/model/document';
-import { DELIMITER_NAMES, type LayoutSettings, leftOutUnits } from '~/engine/model/layout';
+import { DELIMITER_NAMES, hasLeftOutUnits, type LayoutSettings } from '~/engine/model/layout';
 import { capitalised } from '~/engine/model/wording';
 import type { UploadSummary } from '~/services/sources/browse-sources';
 
@@ -142,7 +142,7 @@ export function LayoutEditor({ summary, onChange }: LayoutEditorProps): ReactEle
           {!problem && !sameDocument(settings, stated) && <Loader size="xs" />}
         </Box>
       </Group>
-      {('keepUnits' in settings || summary.warnings.includes(leftOutUnits(layout.headerRow + 1))) && (
+      {('keepUnits' in settings || hasLeftOutUnits(summary)) && (
         <Checkbox
           size="xs"
           label="The row under the header is a record, even if it looks like units"
